@@ -1,0 +1,100 @@
+"""The `reqs2ttl` program: its commands, and how errors become exit codes."""
+
+import os
+import signal
+import sys
+from importlib import import_module
+from typing import Annotated, Any, ClassVar
+
+import typer
+from typer.core import TyperGroup
+
+from converter.cli.output import print_error
+from converter.model.errors import ExitCode, Reqs2ttlError
+from converter.model.version import VERSION
+
+
+class _Commands(TyperGroup):
+    """Loads only the command that is called. Each is `command` in the module of its name."""
+
+    package = "converter.cli"
+    names: ClassVar = [
+        "build",
+        "query",
+        "status",
+        "check",
+        "diff",
+        "export",
+        "serve",
+        "publish",
+        "html",
+        "xml",
+    ]
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return self.names
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in self.names:
+            return None
+        if cmd_name in _GROUPS:
+            return _GROUPS[cmd_name](name=cmd_name, help=_GROUPS[cmd_name].__doc__, **_GROUP_STYLE)
+        single = typer.Typer(add_completion=False, rich_markup_mode=None)
+        single.command(cmd_name)(import_module(f"{self.package}.{cmd_name}").command)
+        return typer.main.get_command(single)
+
+
+class _HtmlCommands(_Commands):
+    """Stage HTML pages, extract from them and migrate their links."""
+
+    package = "converter.cli.html"
+    names: ClassVar = ["fetch", "links", "order", "relink", "tables", "text"]
+
+
+class _XmlCommands(_Commands):
+    """Extract and migrate values in XML documents."""
+
+    package = "converter.cli.xml"
+    names: ClassVar = ["extract", "migrate", "undo"]
+
+
+_GROUPS = {"html": _HtmlCommands, "xml": _XmlCommands}
+_GROUP_STYLE: dict[str, Any] = {"no_args_is_help": True, "rich_markup_mode": None}
+
+app = typer.Typer(cls=_Commands, add_completion=False, pretty_exceptions_enable=False, **_GROUP_STYLE)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"reqs2ttl {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _program(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Markdown requirements, HTML pages and XML records as one RDF graph."""
+
+
+def main() -> None:
+    # Cron has no locale, and the output formats are UTF-8 by definition.
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    # As an exception, SIGTERM lets each job clean up and end its child processes.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        try:
+            app(prog_name="reqs2ttl")
+        finally:
+            sys.stdout.flush()
+    except Reqs2ttlError as error:
+        print_error(f"error: {error}")
+        sys.exit(error.exit_code)
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            print_error(f"error: {error}")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would flush again
+        sys.exit(ExitCode.ENVIRONMENT)

@@ -1,0 +1,32 @@
+"""Options that several commands share, so that each has one name and one meaning."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+
+class RecordFormat(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+
+
+Data = Annotated[
+    Path | None,
+    Option(
+        "--data", metavar="DIR", help="The data directory. Default: $REQS2TTL_DATA, else ./reqs2ttl-data."
+    ),
+]
+Quiet = Annotated[bool, Option("--quiet", "-q", help="Print only the data asked for, and errors.")]
+Format = Annotated[
+    RecordFormat | None, Option("--format", help="Default: a table on a terminal, CSV in a pipe.")
+]
+Jobs = Annotated[
+    int | None, Option("--jobs", min=1, metavar="N", help="Worker processes. Default: one a core.")
+]
+Scheduler = Annotated[
+    str | None, Option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster.")
+]
+Apply = Annotated[bool, Option("--apply", help="Write the changes. Without it, only preview them.")]

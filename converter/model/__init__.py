@@ -1,0 +1,1 @@
+"""Records, findings, errors, settings, vocabulary and IRIs."""

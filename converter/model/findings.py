@@ -1,0 +1,31 @@
+"""Something to tell the user about one place in the input."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from converter.model.errors import InputError
+
+Severity = Literal["error", "warning", "info"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    severity: Severity
+    path: str
+    line: int | None
+    message: str
+
+    def __str__(self) -> str:
+        place = f"{self.path}:{self.line}" if self.line else self.path
+        return f"{place}: {self.severity} {self.code}: {self.message}"
+
+
+def unreadable(error: InputError, path: str) -> Finding:
+    """The finding for a document that could not be read; `path` serves where the error names none."""
+    return Finding("unreadable", "error", error.path or path, error.line, error.message)
+
+
+def has_errors(findings: Iterable[Finding]) -> bool:
+    return any(finding.severity == "error" for finding in findings)

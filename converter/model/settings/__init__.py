@@ -1,0 +1,1 @@
+"""What reqs2ttl.toml can say."""

@@ -1,0 +1,12 @@
+"""An [[html]] source."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from converter.model.documents import DocumentSource
+
+
+@dataclass(frozen=True, kw_only=True)
+class HtmlSettings(DocumentSource):
+    name: str
+    extract: tuple[Literal["links", "text", "tables"], ...] = ("links", "text", "tables")

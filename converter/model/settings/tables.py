@@ -1,0 +1,78 @@
+"""TOML tables as frozen dataclasses, with an error that names any wrong key or value."""
+
+import dataclasses
+import os
+import re
+from types import NoneType, UnionType
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin
+
+from converter.model.errors import UsageError
+
+Record = TypeVar("Record")
+
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+_NAMES = {str: "a string", bool: "true or false", int: "a whole number", float: "a number"}
+
+
+def read_table(record: type[Record], table: object, place: str) -> Record:
+    """Fields may be str, bool, int, float, Literal, tuple[X, ...], dict[str, X], dataclasses or unions."""
+    if not isinstance(table, dict):
+        raise UsageError(f"{place} must be a table")
+    fields = {field.name: field for field in dataclasses.fields(record)}  # type: ignore[arg-type]
+    for key in table.keys() - fields.keys():
+        raise UsageError(f"{place}: unknown key {key!r}. {suggestion(key, list(fields))}")
+    for name, field in fields.items():
+        if name not in table and field.default is field.default_factory is dataclasses.MISSING:
+            raise UsageError(f"{place}: the key {name!r} is missing")
+    values = {key: _read(fields[key].type, value, f"{place}: {key}") for key, value in table.items()}
+    try:
+        return record(**values)
+    except UsageError as error:
+        raise UsageError(f"{place}: {error}") from None
+
+
+def suggestion(word: str, known: list[str]) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(word.lower(), known, 1)
+    return f"Did you mean {close[0]!r}?" if close else f"Known are: {', '.join(known)}."
+
+
+def _read(kind: Any, value: object, place: str) -> Any:
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin in (Union, UnionType):
+        options = [option for option in arguments if option is not NoneType]
+        fitting = (
+            option for option in options if dataclasses.is_dataclass(option) == isinstance(value, dict)
+        )
+        return _read(next(fitting, options[0]), value, place)
+    if origin is Literal:
+        if value not in arguments:
+            raise UsageError(f"{place} must be one of {', '.join(arguments)}, not {value!r}")
+        return value
+    if origin is tuple:
+        items = value if isinstance(value, list) else [value]
+        return tuple(_read(arguments[0], item, f"{place} {n}") for n, item in enumerate(items, 1))
+    if origin is dict:
+        if not isinstance(value, dict):
+            raise UsageError(f"{place} must be a table")
+        return {key: _read(arguments[1], item, f"{place}.{key}") for key, item in value.items()}
+    if isinstance(kind, type) and dataclasses.is_dataclass(kind):
+        return read_table(kind, value, place)
+    if type(value) is not kind and not (kind is float and type(value) is int):
+        raise UsageError(f"{place} must be {_NAMES[kind]}")
+    return _expand(value, place) if isinstance(value, str) else value
+
+
+def _expand(text: str, place: str) -> str:
+    def value_of(variable: re.Match[str]) -> str:
+        from urllib.parse import quote
+
+        if variable[1] not in os.environ:
+            raise UsageError(f"{place} needs the environment variable {variable[1]}, which is not set")
+        is_credential = re.search(r"://[^/@]*$", text[: variable.start()]) and re.match(
+            r"[^/]*@", text[variable.end() :]
+        )
+        return quote(os.environ[variable[1]], safe=":") if is_credential else os.environ[variable[1]]
+
+    return _VARIABLE.sub(value_of, text)

@@ -1,0 +1,50 @@
+"""The unit of a build: one requirement with all its languages, one page or one XML row."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from pyoxigraph import Triple
+
+from converter.model.findings import Finding
+
+
+class Unit(NamedTuple):
+    key: str  # unique in its source and folder; names the .ttl file
+    fingerprint: bytes  # differs whenever the payload does
+    payload: Any
+    size: int = 0  # of the payload in bytes, roughly: it keeps batches small
+    folder: str = ""  # below the source's own
+
+
+class FailedUnit(NamedTuple):
+    """A unit that is there but cannot be read. It keeps the triples that it last had."""
+
+    key: str
+    finding: Finding
+    folder: str = ""
+
+
+class Description(NamedTuple):
+    """What a unit says. Every subject is `iri`, or `iri` with another fragment."""
+
+    iri: str
+    triples: list[Triple]  # in a fixed order, grouped by subject, with canonical literals
+    findings: Sequence[Finding] = ()  # kept, and shown by `check`, until the unit changes
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One source, opened for a build."""
+
+    # All else that the triples depend on. When its repr changes, every unit is redone.
+    context: object
+    units: Iterable[Unit | FailedUnit]
+    # (context, payload) → description, or None for "nothing to say". Pure, and importable by a worker.
+    # An InputError fails that unit alone.
+    describe: Callable[[Any, Any], Description | None]
+    # Completes the payloads of a batch of changed units, so that unchanged ones need not be read.
+    load: Callable[[list[Any]], list[Any]] = list
+    total: int | None = None
+    commit: str | None = None
+    note: str | None = None

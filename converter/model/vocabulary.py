@@ -1,0 +1,95 @@
+"""The terms that the product writes. A mistyped term fails at once; shapes/vocabulary.ttl explains each."""
+
+from pyoxigraph import NamedNode
+
+PREFIXES = {
+    "rq": "urn:reqs2ttl:vocab#",
+    "fm": "urn:reqs2ttl:front-matter#",
+    "oslc_rm": "http://open-services.net/ns/rm#",
+    "dcterms": "http://purl.org/dc/terms/",
+    "schema": "https://schema.org/",
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "xsd": "http://www.w3.org/2001/XMLSchema#",
+}
+
+
+def term(name: str) -> NamedNode:
+    prefix, _, local = name.partition(":")
+    return NamedNode(PREFIXES[prefix] + local)
+
+
+class RDF:
+    type = term("rdf:type")
+
+
+class XSD:
+    date = term("xsd:date")
+    dateTime = term("xsd:dateTime")
+
+
+class DCTERMS:
+    created = term("dcterms:created")
+    hasPart = term("dcterms:hasPart")
+    identifier = term("dcterms:identifier")
+    modified = term("dcterms:modified")
+    references = term("dcterms:references")
+    title = term("dcterms:title")
+
+
+class OSLC_RM:
+    Requirement = term("oslc_rm:Requirement")
+    RequirementCollection = term("oslc_rm:RequirementCollection")
+    uses = term("oslc_rm:uses")
+
+
+class SCHEMA:
+    WebPage = term("schema:WebPage")
+    url = term("schema:url")
+
+
+class RQ:
+    # Requirements and documents
+    Current = term("rq:Current")
+    Document = term("rq:Document")
+    Include = term("rq:Include")
+    Outdated = term("rq:Outdated")
+    Part = term("rq:Part")
+    Reference = term("rq:Reference")
+    Section = term("rq:Section")
+    SourceFile = term("rq:SourceFile")
+    Untranslated = term("rq:Untranslated")
+    contentLanguage = term("rq:contentLanguage")
+    earlierContent = term("rq:earlierContent")
+    hasContent = term("rq:hasContent")
+    hasId = term("rq:hasId")
+    hasInclude = term("rq:hasInclude")
+    hasReference = term("rq:hasReference")
+    hasSection = term("rq:hasSection")
+    hasSource = term("rq:hasSource")
+    heading = term("rq:heading")
+    href = term("rq:href")
+    includes = term("rq:includes")
+    language = term("rq:language")
+    line = term("rq:line")
+    markdown = term("rq:markdown")
+    missingLanguage = term("rq:missingLanguage")
+    path = term("rq:path")
+    placeholder = term("rq:placeholder")
+    text = term("rq:text")
+    translationStatus = term("rq:translationStatus")
+    url = term("rq:url")
+
+    # Shared
+    linksTo = term("rq:linksTo")
+    position = term("rq:position")
+    target = term("rq:target")
+
+    # Pages
+    Link = term("rq:Link")
+    hasLink = term("rq:hasLink")
+    hasTable = term("rq:hasTable")
+    label = term("rq:label")
+
+    # XML records
+    Record = term("rq:Record")

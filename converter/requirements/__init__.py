@@ -1,0 +1,1 @@
+"""Markdown → requirement → triples. No I/O."""

@@ -1,0 +1,1 @@
+"""The data directory: .ttl files, store generations, queries and remote stores."""

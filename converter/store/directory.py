@@ -1,0 +1,60 @@
+"""Where things lie in the data directory, and its format version."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from converter.model.errors import EnvironmentFailure, UsageError
+
+FORMAT_VERSION = 1
+
+DataPath = str | os.PathLike[str] | None
+
+
+@dataclass(frozen=True)
+class DataDirectory:
+    root: Path
+
+    @classmethod
+    def at(cls, data: DataPath) -> "DataDirectory":
+        """Creates nothing, and refuses a directory that a newer release wrote."""
+        directory = cls(Path(data or os.environ.get("REQS2TTL_DATA") or "reqs2ttl-data").absolute())
+        try:
+            version = directory.format_file.read_bytes().strip()
+        except FileNotFoundError:
+            return directory
+        except NotADirectoryError:
+            raise UsageError(f"the data directory {directory.root} is a file") from None
+        if version.isdigit() and int(version) > FORMAT_VERSION:
+            raise EnvironmentFailure(
+                f"{directory.root} has format {int(version)}, from a newer reqs2ttl; this one knows format "
+                f"{FORMAT_VERSION}. Upgrade reqs2ttl or use another --data."
+            )
+        return directory
+
+    @property
+    def ttl(self) -> Path:
+        return self.root / "ttl"
+
+    @property
+    def store(self) -> Path:
+        """A symbolic link to the newest generation."""
+        return self.root / "store"
+
+    @property
+    def private(self) -> Path:
+        return self.root / "private"
+
+    @property
+    def format_file(self) -> Path:
+        return self.private / "format"
+
+    @property
+    def generations(self) -> Path:
+        return self.private / "generations"
+
+    def replace_file(self, path: Path, content: bytes) -> None:
+        """Readers see the old file or the new one."""
+        draft = path.with_name(f"{path.name}.new")
+        draft.write_bytes(content)
+        os.replace(draft, path)

@@ -1,0 +1,1 @@
+"""Fields and rewriting of XML. No I/O."""
