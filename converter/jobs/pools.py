@@ -27,7 +27,7 @@ def process_pool(function: Work, context: object, jobs: int) -> Iterator[Pool]:
         jobs, multiprocessing.get_context("fork"), _start_worker, (partial(function, context), os.getpid())
     )
     try:
-        yield partial(pool.submit, _run), jobs
+        yield lambda batch: pool.submit(_run, batch), jobs
     except BrokenProcessPool:
         raise EnvironmentFailure("a worker process died, perhaps for lack of memory") from None
     finally:
