@@ -1,0 +1,89 @@
+"""The queries that ship with the product, one .rq file each.
+
+A file opens with a comment that describes it, and one for each parameter: `# ?name: Meaning.` or
+`# ?name (optional): Meaning.` A parameter is a variable that the query selects.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import takewhile
+from pathlib import Path
+from typing import cast
+
+from pyoxigraph import Literal, QuerySolutions, Store, Variable
+
+from converter.model.errors import UsageError
+
+_FOLDER = Path(__file__).with_name("queries")
+_PARAMETER = re.compile(r"\?(\w+)( \(optional\))?: (.+)")
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    description: str
+    required: bool
+
+
+@dataclass(frozen=True)
+class BundledQuery:
+    name: str
+    description: str
+    parameters: tuple[Parameter, ...]
+    text: str
+
+    def bind(self, values: Mapping[str, str]) -> dict[Variable, Literal]:
+        """The `substitutions` for Store.query. An empty value counts as none, as in a form."""
+        known = [parameter.name for parameter in self.parameters]
+        for name in values:
+            if name not in known:
+                takes = ", ".join(known) or "none"
+                raise UsageError(f"the query {self.name} has no parameter {name!r}. It takes: {takes}.")
+        for parameter in self.parameters:
+            if parameter.required and not values.get(parameter.name):
+                raise UsageError(
+                    f"the query {self.name} needs the parameter {parameter.name!r}. {parameter.description}"
+                )
+        return {Variable(name): _term(name, value) for name, value in values.items() if value}
+
+
+def _term(name: str, value: str) -> Literal:
+    if name == "language":
+        value = value.strip().lower().replace("_", "-")  # as the graph spells it
+    try:
+        return Literal(unicodedata.normalize("NFC", value))
+    except (TypeError, ValueError):
+        raise UsageError(f"the parameter {name!r} is not valid UTF-8") from None
+
+
+def bundled_names() -> list[str]:
+    return sorted(file.stem for file in _FOLDER.glob("*.rq"))
+
+
+def bundled_queries() -> list[BundledQuery]:
+    return [bundled_query(name) for name in bundled_names()]
+
+
+def bundled_query(name: str) -> BundledQuery:
+    if name not in (names := bundled_names()):
+        raise UsageError(f"there is no bundled query {name!r}. There are: {', '.join(names)}.")
+    text = (_FOLDER / f"{name}.rq").read_text("utf-8")
+    comments = [line[1:].strip() for line in takewhile(lambda line: line[:1] == "#", text.splitlines())]
+    declared = filter(None, map(_PARAMETER.fullmatch, comments))
+    return BundledQuery(
+        name,
+        " ".join(comment for comment in comments if not _PARAMETER.fullmatch(comment)),
+        tuple(Parameter(match[1], match[3], required=not match[2]) for match in declared),
+        text,
+    )
+
+
+def bundled_rows(store: Store, name: str, /, **values: str) -> Iterator[dict[str, str]]:
+    """A bundled query's answer as plain strings by column; an unbound value is the empty string."""
+    query = bundled_query(name)
+    solutions = cast(QuerySolutions, store.query(query.text, substitutions={**query.bind(values)}))
+    columns = [variable.value for variable in solutions.variables]
+    for solution in solutions:
+        yield {column: getattr(term, "value", "") for column, term in zip(columns, solution, strict=True)}
