@@ -1,0 +1,75 @@
+"""The links of a document."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from converter.html.tree import Element, Tree, one_line, parse, visible_text
+from converter.html.urls import address_of, resolve
+from converter.model.documents import Document
+
+_ANCHORS = "a[href], area[href]"
+_RESOURCES = f"{_ANCHORS}, link[href], [src], [srcset], video[poster], object[data]"
+_ATTRIBUTES = {"a": "href", "area": "href", "link": "href", "video": "poster", "object": "data"}
+_SRCSET_CANDIDATE = re.compile(r"([^\s,]\S*?)(?:,+(?:\s|$)|$|\s[^,]*)")
+
+
+class Link(NamedTuple):
+    href: str  # as written, with character references decoded
+    url: str | None  # None if the href is no URL; on UNKNOWN_SITE if it is relative to no known address
+    label: str
+
+
+class Place(NamedTuple):
+    """Where in the tree a link stands."""
+
+    element: Element
+    attribute: str
+    start: int = 0  # in the attribute's value, since a srcset holds several
+
+
+def links_of(document: Document, resources: bool = False) -> list[Link]:
+    return [link for link, _ in find_links(parse(document), address_of(document), resources)]
+
+
+def find_links(tree: Tree, address: str, resources: bool = False) -> list[tuple[Link, Place]]:
+    """Each link of the source once, in order."""
+    elements = tree.select(_RESOURCES if resources else _ANCHORS)
+    if not elements:
+        return []
+    base = tree.base_url(address)
+    found: list[tuple[Link, Place]] = []
+    latest: dict[str, int] = {}
+    for element in elements:
+        for href, place in _resources(element) if resources else _anchor(element):
+            if href in latest and element.source_location is None:
+                # The parser repeats an anchor that is left open at a block's edge: this is more of its label.
+                link, first = found[latest[href]]
+                label = one_line(f"{link.label} {_label(element)}")
+                found[latest[href]] = link._replace(label=label), first
+            else:
+                latest[href] = len(found)
+                found.append((Link(href, resolve(href, base), _label(element)), place))
+    return found
+
+
+def _anchor(element: Element) -> tuple[tuple[str, Place]]:
+    return ((element.attr("href") or "", Place(element, "href")),)
+
+
+def _resources(element: Element) -> Iterator[tuple[str, Place]]:
+    for attribute in (_ATTRIBUTES.get(element.tag), "src"):
+        if attribute and (href := element.attr(attribute)) is not None:
+            yield href, Place(element, attribute)
+    for candidate in _SRCSET_CANDIDATE.finditer(element.attr("srcset") or ""):
+        yield candidate[1], Place(element, "srcset", candidate.start())
+
+
+def _label(element: Element) -> str:
+    """The text that a reader sees; for a picture, its alternative text."""
+    if element.tag != "a":
+        return one_line(element.attr("alt") or "")
+    if element.select_one("*") is None:
+        return one_line(element.text)
+    pictures = (image.attr("alt") or "" for image in element.iter_elements("img"))
+    return one_line(visible_text(element)) or one_line(" ".join(pictures))

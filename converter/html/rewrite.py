@@ -1,0 +1,107 @@
+"""Changing some links of a document, and no other byte."""
+
+import re
+from collections.abc import Callable, Iterator
+from html import escape, unescape
+from typing import NamedTuple
+
+from converter.html.links import Link, Place, find_links
+from converter.html.markup import Edit, Markup, markup_of, splice
+from converter.html.tree import Element, parse_text
+from converter.html.urls import address_of
+from converter.model.documents import Document
+from converter.model.errors import InputError
+
+_ATTRIBUTE = re.compile(r"""[^=]*(=[ \t\n\r\f]*)?(["']?)""")
+_NEEDS_QUOTES = re.compile(r"""[\s"'<>`]|^$""")
+_TAG = r"""</?[a-z][^\s/>]*+(?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*+>"""
+_MARKUP_OR_TEXT = re.compile(
+    rf"<!--.*?-->|<(script|style)\b.*?</\1\s*>|(?P<tag>{_TAG})|(?P<text>(?:[^<]|<(?![a-z/!]))+)",
+    re.IGNORECASE | re.DOTALL,
+)
+_ANCHOR_TAG = re.compile(r"</?a[\s/>]", re.IGNORECASE)
+
+
+class Change(NamedTuple):
+    link: Link
+    href: str
+    label: str
+    line: int | None = None
+
+
+# Gives a link's new href and label, or None to leave it.
+Chooser = Callable[[Link], tuple[str, str] | None]
+
+
+def rewrite(
+    document: Document, choose: Chooser, resources: bool = False
+) -> tuple[bytes | str | None, list[Change]]:
+    """The content, of the type and in the encoding that it came in, and what changed in it."""
+    markup = markup_of(document)
+    changes: list[Change] = []
+    edits: list[Edit] = []
+    values: dict[tuple[Element, str], list[Edit]] = {}
+    for link, place in find_links(parse_text(markup.text), address_of(document), resources):
+        href, label = choose(link) or (link.href, link.label)
+        if href != link.href:
+            edit = Edit(place.start, place.start + len(link.href), href)
+            values.setdefault((place.element, place.attribute), []).append(edit)
+        if label != link.label:
+            edits += _relabel(markup, place, link.label, label)
+        if href != link.href or label != link.label:
+            changes.append(Change(link, href, label, place.element.source_line))
+    for (element, attribute), parts in values.items():
+        edits.append(_set_attribute(markup, element, attribute, splice(element.attr(attribute) or "", parts)))
+    return markup.edited(edits) if edits else document.content, changes
+
+
+def _set_attribute(markup: Markup, element: Element, name: str, value: str) -> Edit:
+    if (location := element.source_location) is None:
+        raise InputError(f"the place of <{element.tag} {name}> cannot be told", line=element.source_line)
+    span = location.attrs[name]
+    start, end = markup.index(span.start_offset), markup.index(span.end_offset)
+    head = _ATTRIBUTE.match(markup.text, start, end)
+    assert head
+    equals, quote = head.groups()
+    escaped = escape(value, quote=False)
+    if quote:
+        return Edit(head.end(), end - 1, escaped.replace(quote, escape(quote)))
+    if not equals or _NEEDS_QUOTES.search(value):
+        escaped = f'"{escape(value)}"'
+    return Edit(head.end(), end, escaped if equals else f"={escaped}")
+
+
+def _relabel(markup: Markup, place: Place, old: str, new: str) -> list[Edit]:
+    """The new label takes the place of the old one's first piece of text, so the markup around it stays."""
+    element = place.element
+    missing = "".join(old.split())
+    edits: list[Edit] = []
+    for start, end in _text_runs(markup, element):
+        run = markup.text[start:end]
+        letters = "".join(unescape(run).split())
+        if not missing.startswith(letters):
+            break
+        missing = missing[len(letters) :]
+        if letters or edits:
+            start += 0 if edits else len(run) - len(run.lstrip())
+            end -= 0 if missing else len(run) - len(run.rstrip())
+            edits.append(Edit(start, end, "" if edits else escape(new, quote=False)))
+        if edits and not missing:
+            return edits
+    pictures = element.select("img[alt]:not([alt=''])") if element.tag == "a" else [element]
+    if edits or len(pictures) != 1:
+        raise InputError(f"the label {old!r} is too entangled in markup to replace", line=element.source_line)
+    return [_set_attribute(markup, pictures[0], "alt", new)]
+
+
+def _text_runs(markup: Markup, anchor: Element) -> Iterator[tuple[int, int]]:
+    """The stretches of text after an anchor's start tag. Many anchors have no end tag to go by."""
+    if anchor.tag != "a" or (location := anchor.source_location) is None:
+        return
+    position = markup.index(location.start_tag.end_offset)
+    while found := _MARKUP_OR_TEXT.match(markup.text, position):
+        if found["tag"] and _ANCHOR_TAG.match(found["tag"]):
+            return
+        if found["text"]:
+            yield found.span()
+        position = found.end()

@@ -1,0 +1,66 @@
+"""Resolving and comparing URLs, by the rules that browsers follow."""
+
+import re
+from urllib.parse import quote, unquote
+
+from ada_url import join_url
+
+from converter.model.documents import Document
+
+# Documents without an address stand on this site, so that the links between them still resolve.
+UNKNOWN_SITE = "https://unknown.invalid/"
+
+_ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}|[\[\]|^']")
+_DELIMITERS = frozenset("/?#&=+;%")
+_WEB_HOST = re.compile(r"https?://(?:[^/@]*@)?(?:www\.)?([^/]*)")
+
+
+def resolve(href: str, base: str = UNKNOWN_SITE) -> str | None:
+    """The absolute URL, or None where a browser would find none."""
+    try:
+        return join_url(base, href)
+    except ValueError:
+        return None
+
+
+def address_of(document: Document) -> str:
+    return document.url or UNKNOWN_SITE + quote(document.key, errors="replace")
+
+
+def known(url: str | None) -> str | None:
+    """The URL, unless it only stands in for one."""
+    return None if url is None or url.startswith(UNKNOWN_SITE) else url
+
+
+def comparable(url: str) -> str:
+    """A resolved URL in one spelling: `%7e` and `~` are equal, `%2F` and `/` are not."""
+    return _ESCAPE.sub(_one_spelling, url)
+
+
+def _one_spelling(found: re.Match[str]) -> str:
+    character = unquote(found[0], "latin-1")
+    if character in _DELIMITERS or not character.isascii():
+        return found[0].upper()
+    return quote(character, safe="!$()*,:@")
+
+
+def page_of(url: str) -> str:
+    """What two resolved URLs share if they lead to the same page."""
+    return comparable(url.partition("#")[0])
+
+
+def site_of(url: str) -> str | None:
+    """The host of a resolved web URL, without `www.`."""
+    found = _WEB_HOST.match(url)
+    return found[1] if found else None
+
+
+def stays_on_page(href: str) -> bool:
+    """True for `#top` and the like, which work wherever the page moves."""
+    return href.lstrip()[:1] in ("", "#")
+
+
+def carry_fragment(href: str, new_url: str) -> str:
+    """As after an HTTP redirect, the link's fragment holds unless the new URL has its own."""
+    _, mark, fragment = href.partition("#")
+    return new_url if "#" in new_url else new_url + mark + fragment.rstrip()
