@@ -1,0 +1,54 @@
+"""URLs as people type them, as servers get them, and as they may be stored."""
+
+import hashlib
+import re
+from base64 import b64encode
+from typing import NamedTuple
+from urllib.parse import quote, unquote_to_bytes, urlsplit
+
+from yarl import URL
+
+from converter.model.credentials import redact
+from converter.model.errors import InputError
+
+MAX_URL_LENGTH = 16_000
+
+_USER_INFO = re.compile(r"(?<=://)[^/?#]*@")
+_SENT_AS_IT_IS = "%/?:@!$&'()*+,;=[]|"
+
+
+class Address(NamedTuple):
+    name: str  # as it was typed, without fragment and credentials
+    url: URL  # without user and password
+    authorization: str | None
+
+    @property
+    def key(self) -> str:
+        """Tells apart URLs that differ only in a parameter which the name hides, such as a page token."""
+        if "=***" not in self.name:
+            return self.name
+        return f"{self.name}#{hashlib.sha256(str(self.url).encode()).hexdigest()[:12]}"
+
+
+def parse_address(text: str) -> Address:
+    typed = text.strip().partition("#")[0]
+    if not typed.lower().startswith(("http://", "https://")):
+        raise InputError("only URLs that start with http:// or https:// are fetched")
+    if len(typed) > MAX_URL_LENGTH:
+        raise InputError(f"the URL is longer than {MAX_URL_LENGTH:,} characters")
+    try:
+        typed.encode()
+        parts = urlsplit(typed)
+        user_info, _, host = parts.netloc.rpartition("@")
+        if not parts.hostname or len(host.split()) > 1:
+            raise ValueError
+        origin = URL(f"{parts.scheme}://{host}").origin()
+    except ValueError:
+        raise InputError("this is not a valid URL") from None
+    # Left to itself, yarl would rewrite escapes such as %3A, which breaks signed URLs.
+    rest = quote((parts.path or "/") + (f"?{parts.query}" if parts.query else ""), safe=_SENT_AS_IT_IS)
+    url = URL(f"{origin}{rest}", encoded=True)
+    if not user_info:
+        return Address(redact(typed), url, None)
+    login = unquote_to_bytes(user_info if ":" in user_info else f"{user_info}:")
+    return Address(redact(_USER_INFO.sub("", typed, 1)), url, f"Basic {b64encode(login).decode()}")

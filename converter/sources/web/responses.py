@@ -1,0 +1,41 @@
+"""An HTTP response as a page, a redirect or a failure."""
+
+from aiohttp import ClientResponse
+
+from converter.sources.web.outcomes import NOT_FOUND, FetchFailure, Page, Redirect
+
+_REDIRECTS = (301, 302, 303, 307, 308)
+_PASSING = (408, 429)
+
+
+async def read_response(response: ClientResponse, name: str, limit: int, cut: bool) -> Page | Redirect:
+    """A body past the limit is a failure, or with `cut` is read that far."""
+    status = response.status
+    if status in _REDIRECTS and "Location" in response.headers:
+        return Redirect(response.headers["Location"])
+    if status >= 300 and not (status == 304 and _was_conditional(response)):
+        message = f"the server answered {status} {response.reason or ''}".strip()
+        if status in _PASSING or status >= 500:
+            raise FetchFailure("unavailable", message, status)
+        raise FetchFailure("not-found" if status in NOT_FOUND else "refused", message, status)
+    size = 0 if cut else response.content_length or 0
+    body = bytearray()
+    # The declared length may be missing, or be that of the compressed body.
+    while size <= limit and (chunk := await response.content.readany()):
+        body += chunk
+        size = len(body)
+    if size > limit and not cut:
+        raise FetchFailure("refused", f"the page is larger than {limit:,} bytes; see --max-size", status)
+    etag, modified = response.headers.get("ETag"), response.headers.get("Last-Modified")
+    charset = _plain(response.charset)
+    return Page(status, name, bytes(body), response.content_type, charset, _plain(etag), _plain(modified))
+
+
+def _was_conditional(response: ClientResponse) -> bool:
+    sent = response.request_info.headers
+    return "If-None-Match" in sent or "If-Modified-Since" in sent
+
+
+def _plain(value: str | None) -> str | None:
+    """A header with stray bytes could be neither logged nor sent back."""
+    return value if value and value.isprintable() else None
