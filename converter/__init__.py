@@ -9,6 +9,7 @@ from converter.model.version import VERSION as __version__  # noqa: F401
 _MODULE_OF = {
     "build": "jobs.build",
     "query": "jobs.query",
+    "serve": "web.server",
     "status": "jobs.status",
     "to_graph": "jobs.to_graph",
     "Reqs2ttlError": "model.errors",

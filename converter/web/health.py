@@ -1,0 +1,45 @@
+"""/health: the age and outcome of the last build."""
+
+import json
+from datetime import UTC, datetime
+
+from converter.store.directory import DataDirectory
+from converter.store.last_run import BuildReport, load_last_run
+from converter.store.snapshot import published_generation
+from converter.web.messages import Response
+
+
+def health(directory: DataDirectory) -> Response:
+    """A failed build leaves the status at 200: the graph before it is still served."""
+    report = load_last_run(directory)
+    serving = published_generation(directory) is not None
+    state: dict[str, object] = {"serving": serving, "outcome": outcome(report)}
+    if report:
+        state |= {
+            "exit_code": report.exit_code,
+            "started": report.started,
+            "age_seconds": age_seconds(report.started),
+            "last_success": report.last_success,
+            "last_success_age_seconds": age_seconds(report.last_success) if report.last_success else None,
+            "failures": failures(report),
+        }
+    body = json.dumps(state, indent=1).encode() + b"\n"
+    return Response(200 if serving else 503, "application/json", body, (("cache-control", "no-store"),))
+
+
+def outcome(report: BuildReport | None) -> str:
+    if report is None:
+        return "unknown"
+    if report.exit_code is None:
+        return "unfinished"
+    return "ok" if report.ok else "failed"
+
+
+def failures(report: BuildReport) -> list[str]:
+    causes = [report.failure, *(source.failure for source in report.sources)]
+    errors = [str(finding) for finding in report.findings if finding.severity == "error"]
+    return [cause for cause in causes if cause] + errors[:10]
+
+
+def age_seconds(moment: str) -> int:
+    return max(0, int((datetime.now(UTC) - datetime.fromisoformat(moment)).total_seconds()))

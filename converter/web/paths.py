@@ -1,0 +1,20 @@
+"""The server's own paths. Any other path is looked up in the graph."""
+
+ENDPOINT = ("sparql", "sparql/")
+HEALTH = "health"
+ASSETS = {"static/style.css": "text/css; charset=utf-8", "static/icon.svg": "image/svg+xml"}
+
+# Path to module of `pages`.
+PAGES = {
+    "": "overview",
+    "findings": "findings",
+    "requirements": "requirements",
+    "documents": "listings",
+    "pages": "listings",
+    "records": "listings",
+    "query": "query",
+    "vocab": "vocabulary",
+    "resource": "resource",
+}
+
+RESERVED = {*ENDPOINT, HEALTH, *ASSETS, *PAGES}

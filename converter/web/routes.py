@@ -1,0 +1,59 @@
+"""What answers which path, inside a worker."""
+
+import logging
+import re
+import zlib
+from importlib import import_module
+
+from converter.model.errors import InputError, Reqs2ttlError
+from converter.model.version import VERSION
+from converter.web import endpoint
+from converter.web.messages import HttpError, Request, Response
+from converter.web.negotiation import HTML
+from converter.web.options import Limits
+from converter.web.paths import ENDPOINT, PAGES
+from converter.web.served_build import BuildFollower, ServedBuild
+
+_CHANGES_BY_ITSELF = re.compile(rb"(?i)(?:NOW|RAND|UUID|BNODE)(?:\+|%20|%0[9AD])*(?:\(|%28)")
+
+
+def respond(builds: BuildFollower, request: Request, limits: Limits) -> Response:
+    try:
+        return _unless_unchanged(builds.newest(), request, limits)
+    except HttpError as error:
+        failure = error
+    except InputError as error:
+        failure = HttpError(400, str(error))
+    except (Reqs2ttlError, OSError) as error:
+        logging.getLogger(__name__).error("error: %s", error)
+        failure = HttpError(503, "The graph cannot be read now. The next build mends that.")
+    if request.path not in ENDPOINT and HTML in request.headers.get("accept", ""):
+        from converter.web.pages.rendering import error_page
+
+        return error_page(request, failure)
+    return failure.response()
+
+
+def _unless_unchanged(build: ServedBuild, request: Request, limits: Limits) -> Response:
+    # The overview tells the time since the last build.
+    if request.method == "POST" or not request.path or _CHANGES_BY_ITSELF.search(request.query_string):
+        return _answer(build, request, limits)
+    variant = f"{VERSION} {request.path} {request.headers.get('accept')} ".encode() + request.query_string
+    # Weak, since two stores with the same triples may list them in different orders.
+    tag = f'"{build.digest[:20]}-{zlib.crc32(variant):08x}"'
+    validators = (("etag", f"W/{tag}"), ("cache-control", "no-cache"), ("vary", "Accept"))
+    if tag in request.headers.get("if-none-match", ""):
+        return Response(304, headers=validators)
+    response = _answer(build, request, limits)
+    return response._replace(headers=response.headers + validators) if response.status == 200 else response
+
+
+def _answer(build: ServedBuild, request: Request, limits: Limits) -> Response:
+    if request.path in ENDPOINT:
+        return endpoint.answer(build, request, limits)
+    if request.failure and request.path != "query":
+        raise HttpError(*request.failure)
+    # Imported on first use: a worker that only answers queries starts without templates and Markdown.
+    page = import_module(f"converter.web.pages.{PAGES.get(request.path, 'resource')}")
+    response: Response = page.show(build, request)
+    return response

@@ -1,0 +1,102 @@
+"""Listening on a port until the process is told to stop."""
+
+import asyncio
+import socket
+from collections.abc import Callable
+from typing import Any
+
+import uvicorn
+from starlette.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp
+
+from converter.model.errors import EnvironmentFailure, UsageError
+from converter.store.directory import DataDirectory, DataPath
+from converter.store.snapshot import open_snapshot
+from converter.web.access import is_loopback
+from converter.web.app import Application
+from converter.web.options import TOKEN_VARIABLE, ServerOptions
+
+_GRACE_SECONDS = 2
+
+
+def serve(data: DataPath = None, *, on_ready: Callable[[str], object] | None = None, **options: Any) -> None:
+    """Serves the newest build until SIGINT or SIGTERM. `options` are the fields of `ServerOptions`.
+
+    `on_ready` is called with the server's address once it listens.
+    """
+    settings = ServerOptions(**options)
+    directory = DataDirectory.at(data)
+    family, address = _resolve(settings)
+    on_loopback = is_loopback(address[0])
+    if not (on_loopback or settings.public or settings.token):
+        raise UsageError(
+            f"on {settings.host}, other machines could read the whole graph. "
+            f"Set a token in {TOKEN_VARIABLE}, or allow that with --public."
+        )
+    with open_snapshot(directory):
+        pass  # a mistyped --data should fail now, not at the first request
+    with _listen(family, address) as listener:
+        application = Application(directory, settings, on_loopback=on_loopback)
+        config = uvicorn.Config(
+            _with_cors(application, settings),
+            interface="asgi3",
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            log_level="error",
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=2 * _GRACE_SECONDS,
+        )
+        if on_ready:
+            on_ready(_url(settings.host, listener.getsockname()[1]))
+        _Server(config, application).run([listener])
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, application: Application) -> None:
+        super().__init__(config)
+        self._application = application
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        self._application.start()
+        await super().startup(sockets)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        asyncio.get_running_loop().call_later(_GRACE_SECONDS, self._application.close)
+        await super().shutdown(sockets)
+        self._application.close()
+
+
+def _resolve(settings: ServerOptions) -> tuple[socket.AddressFamily, tuple[Any, ...]]:
+    try:
+        found = socket.getaddrinfo(settings.host, settings.port, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError) as error:
+        raise UsageError(f"--host {settings.host!r} is no known name or address: {error}") from None
+    family, *_, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+    return family, address
+
+
+def _listen(family: socket.AddressFamily, address: tuple[Any, ...]) -> socket.socket:
+    try:
+        return socket.create_server(address, family=family, backlog=2048)
+    except OSError as error:
+        raise EnvironmentFailure(f"cannot listen: {error.strerror}. Try another --port or --host.") from None
+
+
+def _with_cors(application: Application, settings: ServerOptions) -> ASGIApp:
+    if not settings.cors:
+        return application
+    return CORSMiddleware(
+        application,
+        allow_origins=[origin.rstrip("/").lower() for origin in settings.cors],
+        allow_methods=["GET", "HEAD", "POST"],
+        allow_headers=["Authorization", "If-None-Match"],
+        expose_headers=["ETag"],
+    )
+
+
+def _url(host: str, port: int) -> str:
+    name = "localhost" if host == ServerOptions.host else f"[{host}]" if ":" in host else host
+    return f"http://{name}:{port}/"
