@@ -8,6 +8,7 @@ from converter.model.version import VERSION as __version__  # noqa: F401
 # A name's module is imported on first use, so that a program pays only for what it calls.
 _MODULE_OF = {
     "build": "jobs.build",
+    "fetch": "jobs.fetch",
     "query": "jobs.query",
     "serve": "web.server",
     "status": "jobs.status",

@@ -6,6 +6,7 @@ from converter.model.errors import UsageError
 from converter.model.version import VERSION
 
 USER_AGENT = f"reqs2ttl/{VERSION}"
+MAX_MISSES = 10
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -31,7 +31,7 @@ class Address(NamedTuple):
 
 
 def parse_address(text: str) -> Address:
-    typed = text.strip().partition("#")[0]
+    typed = text.partition("#")[0].strip()
     if not typed.lower().startswith(("http://", "https://")):
         raise InputError("only URLs that start with http:// or https:// are fetched")
     if len(typed) > MAX_URL_LENGTH:

@@ -1,9 +1,9 @@
 """What asking for a URL can end in."""
 
+import zlib
 from typing import Literal, NamedTuple
 
 from converter.model.credentials import redact
-from converter.model.findings import Finding, Severity
 
 # "unavailable" may pass by itself; the others stay until someone acts.
 Cause = Literal["not-found", "refused", "disallowed", "unavailable"]
@@ -20,6 +20,10 @@ class Page(NamedTuple):
     etag: str | None
     last_modified: str | None
 
+    @property
+    def checksum(self) -> int:
+        return zlib.crc32(self.body)
+
 
 class Redirect(NamedTuple):
     location: str
@@ -30,6 +34,3 @@ class FetchFailure(Exception):
         super().__init__(redact(message).encode(errors="replace").decode())
         self.cause = cause
         self.status = status
-
-    def finding(self, url: str, severity: Severity = "error") -> Finding:
-        return Finding(self.cause, severity, url, None, str(self))

@@ -7,7 +7,6 @@ import os
 import re
 import sqlite3
 import time
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -49,12 +48,16 @@ class Stage:
             os.makedirs(f"{self._folder}/{os.path.dirname(file)}")
             os.replace(self._draft, f"{self._folder}/{file}")
         copy = (file, page.url, page.charset, page.etag, page.last_modified, len(page.body))
-        return self._save(Entry(url, page.status, time.time(), None, *copy, zlib.crc32(page.body)))
+        return self._save(Entry(url, page.status, time.time(), None, *copy, page.checksum))
 
     def save_failure(self, url: str, failure: FetchFailure, before: Entry | None) -> Entry:
         """An earlier copy stays: it may be the last one there is."""
         entry = before or Entry(url, None, 0)
         return self._save(entry._replace(status=failure.status, fetched_at=time.time(), failure=str(failure)))
+
+    def discard(self, entry: Entry, reason: str) -> None:
+        self._save(Entry(entry.url, entry.status, entry.fetched_at, reason))
+        os.unlink(f"{self._folder}/{entry.file}")
 
     def _save(self, entry: Entry) -> Entry:
         self._log.execute(_SAVE, entry)

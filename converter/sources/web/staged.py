@@ -9,7 +9,8 @@ from converter.model.findings import Finding
 from converter.sources.web.log import LOG_FILE, log_version, open_log
 
 _NEXT_PAGES = """
-SELECT url, file, final_url, charset, size FROM fetches WHERE url > ? AND file IS NOT NULL ORDER BY url LIMIT 1000
+SELECT url, file, final_url, charset, size FROM fetches
+WHERE url > ? AND file IS NOT NULL ORDER BY url LIMIT 1000
 """
 
 

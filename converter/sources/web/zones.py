@@ -31,18 +31,23 @@ class Zones(AbstractResolver):
         try:
             return is_public(host)
         except ValueError:
-            if host not in self._public:
+            if _spelling(host) not in self._public:
                 await self.resolve(host, family=socket.AF_UNSPEC)
-            return self._public[host]
+            return self._public[_spelling(host)]
 
     async def resolve(
         self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
     ) -> list[ResolveResult]:
         answers = await self._resolver.resolve(host, port, family)
-        public = self._public.setdefault(host, any(is_public(answer["host"]) for answer in answers))
+        public = self._public.setdefault(_spelling(host), any(is_public(each["host"]) for each in answers))
         if in_zone := [answer for answer in answers if is_public(answer["host"]) == public]:
             return in_zone
         raise OSError(0, f"{host} moved between a public and a private address")
 
     async def close(self) -> None:
         await self._resolver.close()
+
+
+def _spelling(host: str) -> str:
+    """aiohttp drops surplus dots before it resolves a name."""
+    return host.rstrip(".")
