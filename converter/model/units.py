@@ -1,6 +1,6 @@
 """The unit of a build: one requirement with all its languages, one page or one XML row."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -48,3 +48,7 @@ class Reading:
     total: int | None = None
     commit: str | None = None
     note: str | None = None
+    # A source that can tell what changed since `Workshop.memo` lists only those units, and names here
+    # the (folder, key) of each that it looked at. None: it lists them all.
+    scope: Collection[tuple[str, str]] | None = None
+    memo: bytes | None = None

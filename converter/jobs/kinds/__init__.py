@@ -18,3 +18,4 @@ class Workshop:
     base_iri: str
     cache: Path  # the source's own folder in the data directory; it may not exist yet
     workers: Workers
+    memo: bytes | None = None  # the `Reading.memo` of the last run, if that had these settings and no failure

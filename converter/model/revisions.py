@@ -1,0 +1,29 @@
+"""A file's past, as git's history hands it to the converter."""
+
+from typing import NamedTuple
+
+UNCOMMITTED = 1 << 62
+
+
+class Version(NamedTuple):
+    step: int  # the commit's place along first parents, from 1; 0 at the edge of a shallow clone
+    time: int  # the committer's, in seconds since 1970
+    blob: str
+
+    @property
+    def is_boundary(self) -> bool:
+        return self.step == 0
+
+    @property
+    def is_dated(self) -> bool:
+        return 0 < self.step < UNCOMMITTED
+
+
+def extend_lineage(lineage: str, step: int, time: str, blob: str) -> str:
+    """A lineage is a file's versions, oldest first, in one string: cheap to store, compare and send."""
+    return f"{lineage}{step},{time},{blob} "
+
+
+def versions_of(lineage: str) -> list[Version]:
+    fields = (version.split(",") for version in lineage.split())
+    return [Version(int(step), int(time), blob) for step, time, blob in fields]

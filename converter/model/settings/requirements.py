@@ -1,0 +1,57 @@
+"""A [[requirements]] source."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from converter.model.errors import UsageError
+from converter.model.languages import named_language, normal_tag
+
+
+@dataclass(frozen=True, kw_only=True)
+class RequirementSettings:
+    source: str
+    name: str | None = None
+    ref: str | None = None
+    timeout: float = 600
+    address: str | None = None
+    pattern: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    id_from: Literal["name", "content"] = "name"
+    iri_template: str = "requirement/{id}"
+    languages: tuple[str, ...] = ()
+    default_language: str = "en"
+    source_language: str | None = None
+    language_check: bool = True
+    file_languages: dict[str, str] = field(default_factory=dict)
+    accepted: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        normal = {
+            "languages": tuple(_tag(code) for item in self.languages for code in re.findall(r"[^,;\s]+", item)),
+            "default_language": _tag(self.default_language),
+            "source_language": self.source_language and _tag(self.source_language),
+            "file_languages": {path: _tag(code) for path, code in self.file_languages.items()},
+        }
+        for name, value in normal.items():
+            object.__setattr__(self, name, value)
+        if self.ref is not None and not re.fullmatch(r"[^-+\s:*][^\s:*]*", self.ref):
+            raise UsageError(f"{self.ref!r} is no branch, tag or commit")
+        if self.timeout <= 0:
+            raise UsageError("timeout must be above 0 seconds")
+        for pattern in self.pattern:
+            if sorted(re.findall(r"\{\w*\}", pattern)) not in (["{id}"], ["{id}", "{lang}"]):
+                raise UsageError(f"the pattern {pattern!r} must hold {{id}} once, and may hold {{lang}} once")
+        address, _, fragment = self.iri_template.partition("#")
+        fields = set(re.findall(r"\{[^{}]*\}", address))
+        if not fields or fields - {"{id}", "{number}"} or "{" in fragment:
+            raise UsageError("iri_template must hold {id} or {number} before any #, and no other field")
+
+
+def _tag(code: str) -> str:
+    if tag := named_language(code):
+        return tag
+    # A rarer language, which only counts where the user names it.
+    if re.fullmatch(r"[a-z]{3}(-[a-z]{4})?(-[a-z]{2})?", normal_tag(code)):
+        return normal_tag(code)
+    raise UsageError(f"{code!r} is not a language code such as en or pt-BR")

@@ -1,0 +1,59 @@
+"""What holds for a whole repository: the context in which each of its units is converted."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from converter.model.iris import escape
+from converter.model.languages import language_tag
+from converter.requirements.address import Address
+from converter.requirements.folders import FolderLayout
+from converter.requirements.identifiers import IdShape, number_of
+from converter.requirements.patterns import PatternLayout, glob_matcher, is_markdown
+
+Layout = FolderLayout | PatternLayout
+
+
+@dataclass(frozen=True)
+class Conventions:
+    base_iri: str
+    iri_template: str  # absolute
+    document_base: str
+    layout: Layout
+    exclude: tuple[str, ...]
+    shape: IdShape
+    part_owners: tuple[str, ...]  # folded IDs that have a folder of parts and stand in no series
+    address: Address
+    languages: tuple[str, ...]  # in which each requirement is expected
+    known_languages: tuple[str, ...]  # in which a text may turn out to be
+    default_language: str
+    source_language: str | None
+    language_check: bool
+    file_languages: dict[str, str]
+
+    @cached_property
+    def excluded(self) -> re.Pattern[str]:
+        return glob_matcher(self.exclude)
+
+    @cached_property
+    def fixed_languages(self) -> list[tuple[re.Pattern[str], str]]:
+        return [(glob_matcher([glob]), language) for glob, language in self.file_languages.items()]
+
+    def requirement_iri(self, identifier: str) -> str:
+        iri = self.iri_template.replace("{id}", escape(identifier, "/"))
+        return iri.replace("{number}", escape(number_of(identifier), "/")) if "{number}" in iri else iri
+
+    def document_iri(self, identifier: str) -> str:
+        return self.document_base + escape(identifier, "/")
+
+    def document_place(self, path: str) -> tuple[str, str]:
+        """(ID, language). Files that differ only in their language folder are one document."""
+        *folders, name = path.split("/")
+        for index, folder in enumerate(folders):
+            language = language_tag(folder)
+            if isinstance(self.layout, FolderLayout):
+                language = self.layout.folders[folder][0] if not index and folder in self.layout.folders else None
+            if language and language in self.known_languages:
+                bare = name.rpartition(".")[0] if is_markdown(name) else name
+                return "/".join([*folders[:index], *folders[index + 1 :], bare]), language
+        return path, self.default_language

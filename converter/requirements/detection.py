@@ -1,0 +1,74 @@
+"""Which language a text is really in."""
+
+import re
+from functools import cache
+from typing import Any
+
+from converter.model.languages import primary
+
+_SURE = 0.9
+_SURE_OF_TWO_WORDS = 0.99
+_SAMPLE = 3000
+
+# Each Chinese, Japanese or Thai character counts, since those scripts set no spaces.
+_WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|[^\W\d_]+")
+_URL = re.compile(r"\w+://\S+")
+_MODEL_CODE = {"nb": "no", "fil": "tl"}
+
+# Words that only one of the two has. They settle most texts without the model, which is slow to load.
+_COMMON_WORDS = {
+    "en": """a all and any are as at be by can each for from has have if is it its may must not of on only or
+        shall should that the their this to when which with""",
+    "de": """alle auch auf aus bei das dass dem den der des die durch ein eine einem einen einer eines für im
+        ist kann können mit muss müssen nach nicht oder sich sind soll sollen und von werden wird zu zum zur""",
+}
+_WORDS_OF = {language: frozenset(words.split()) for language, words in _COMMON_WORDS.items()}
+
+
+def real_language(prose: str, promised: str, languages: tuple[str, ...]) -> str:
+    """`promised`, unless the text is clearly in another of `languages`."""
+    own, tag_of = primary(promised), _tags_by_primary(languages)
+    if tag_of.keys() <= {own} or _plainly_in(own, prose[:_SAMPLE], tag_of):
+        return promised
+    sample = _URL.sub(" ", prose[:_SAMPLE])
+    words = len(_WORD.findall(sample))
+    if words < 2:
+        return promised
+    model, language_of = _model_for(frozenset([own, *tag_of]))
+    if own not in language_of.values():
+        return promised
+    code, probability = model.classify(sample)
+    is_clear = probability >= (_SURE if words > 2 else _SURE_OF_TWO_WORDS)
+    return tag_of[language_of[code]] if is_clear and language_of[code] != own else promised
+
+
+@cache
+def _tags_by_primary(languages: tuple[str, ...]) -> dict[str, str]:
+    return {primary(tag): tag for tag in sorted(languages, reverse=True)}
+
+
+def _plainly_in(language: str, prose: str, candidates: dict[str, str]) -> bool:
+    if language not in _WORDS_OF or not candidates.keys() <= _WORDS_OF.keys():
+        return False
+    words = prose.lower().split()
+    counts = {code: len(common.intersection(words)) for code, common in _WORDS_OF.items()}
+    own = counts.pop(language)
+    return own > 3 * sum(counts.values()) and own * 40 > len(set(words))
+
+
+@cache
+def load_model() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
+@cache
+def _model_for(languages: frozenset[str]) -> tuple[Any, dict[str, str]]:
+    from copy import copy
+
+    model = copy(load_model())
+    codes = {_MODEL_CODE.get(language, language): language for language in sorted(languages)}
+    known = {code: language for code, language in codes.items() if code in model.labels}
+    model.set_languages(list(known))
+    return model, known

@@ -1,0 +1,24 @@
+"""What a worker is given to convert one requirement or document."""
+
+from typing import NamedTuple
+
+from converter.model.errors import InputError
+
+
+class File(NamedTuple):
+    path: str
+    language: str  # the one that its place promises
+    part: str  # "" for a requirement's or document's own file
+    blob: str  # git's hash of the content; "" for a file whose content is not wanted
+    lineage: str  # see model/revisions.py; "" without history
+
+
+class Bundle(NamedTuple):
+    identifier: str
+    is_document: bool
+    files: list[File]
+    accepted_at: int | None
+
+
+# By blob: the files' contents now and earlier, or why they cannot be had.
+Contents = dict[str, bytes | InputError]

@@ -1,0 +1,85 @@
+"""The layout that needs no options: a folder for each language, at the top of the repository."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from converter.model.errors import InputError
+from converter.model.languages import language_tag, named_language, normal_tag
+from converter.requirements.patterns import Place, is_markdown
+
+LANGUAGE_LIST = "LANGS.md"
+
+_NO_REQUIREMENT = re.compile(
+    r"(?i)\..*|(?:readme|summary|licen[cs]e|copying|notice|authors|change(?:log|s)|contribut(?:ing|ors)"
+    r"|code[-_]of[-_]conduct|glossary|langs|_?index|_sidebar|_navbar|_?template)(?:\.[\w-]+)?"
+)
+
+
+@dataclass(frozen=True)
+class FolderLayout:
+    # Language folder → its language, and whether it has a requirements folder.
+    folders: dict[str, tuple[str, bool]]
+
+    def place(self, path: str) -> Place | None:
+        top, _, rest = path.partition("/")
+        if top not in self.folders or not is_markdown(rest):
+            return None
+        language, has_requirements = self.folders[top]
+        below, _, name = rest.rpartition("/")
+        if has_requirements and (rest[:13].lower() != "requirements/" or "/." in below):
+            return None
+        identifier = name.rpartition(".")[0]
+        if not identifier or _NO_REQUIREMENT.fullmatch(identifier):
+            return None
+        # Beside no requirements folder, a subfolder holds documents, unless it holds a requirement's parts.
+        return (identifier, language, True) if has_requirements or not below else None
+
+    def language_of(self, path: str) -> str:
+        return self.folders[path.partition("/")[0]][0]
+
+    def subfolders(self, path: str) -> list[str]:
+        """The folders between the language's requirements and this file: one may be named after its owner."""
+        top, *below = path.split("/")[:-1] or [""]
+        if top not in self.folders or not is_markdown(path) or "/." in path:
+            return []
+        if not self.folders[top][1]:
+            return below
+        return below[1:] if below and below[0].lower() == "requirements" else []
+
+
+def find_folders(paths: Iterable[str], listed: dict[str, str], named: tuple[str, ...]) -> FolderLayout:
+    """`listed` is what LANGS.md says. Beside it, only a folder with a requirements folder counts."""
+    has_requirements: dict[str, bool] = defaultdict(bool)
+    for folder in {path.rpartition("/")[0] for path in paths if is_markdown(path)}:
+        top, _, rest = folder.partition("/")
+        has_requirements[top] |= rest.partition("/")[0].lower() == "requirements"
+    folders = {}
+    for top, has_folder in sorted(has_requirements.items()):
+        language: str | None
+        if top.lower() in listed:
+            language = named_language(top) or named_language(listed[top.lower()])
+            if not language and normal_tag(top) not in named:
+                message = f"the language of {top}/ is unknown: name the folder by its code, such as en"
+                raise InputError(message, path=LANGUAGE_LIST)
+        else:
+            language = language_tag(top) if has_folder or not listed else None
+        if language or normal_tag(top) in named:
+            folders[top] = (language or normal_tag(top), has_folder)
+    return FolderLayout(folders)
+
+
+def listed_folders(language_list: bytes) -> dict[str, str]:
+    """Folder → label, for each link in GitBook's LANGS.md."""
+    from converter.model.text import decode
+    from converter.requirements.markdown import read_blocks
+
+    return {
+        unquote(link.href).removeprefix("./").strip("/").partition("/")[0].lower(): block.text[
+            link.start : link.end
+        ]
+        for block in read_blocks(decode(language_list, LANGUAGE_LIST).text)
+        for link in block.links
+    }

@@ -1,0 +1,79 @@
+"""Layouts that the user describes: patterns with {lang} and {id}, and globs."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from unicodedata import normalize
+
+from converter.model.languages import CODE, normal_tag
+
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+
+_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+_TOKEN = re.compile(r"(\{id\}|\{lang\}|\*\*/|\*\*|\*|\?|\.md$)")
+
+# (ID, language, whether the path itself tells the language)
+Place = tuple[str, str, bool]
+
+
+def is_markdown(path: str) -> bool:
+    return path[-9:].lower().endswith(MARKDOWN_SUFFIXES)
+
+
+def _regex(pattern: str, fields: dict[str, str]) -> str:
+    tidy = normalize("NFC", pattern).replace("\\", "/").removeprefix("./").strip("/")
+    meaning = _WILDCARDS | fields | {".md": r"\.(?i:md)"}
+    return "".join(meaning.get(token) or re.escape(token) for token in _TOKEN.split(tidy))
+
+
+def glob_matcher(globs: Iterable[str]) -> re.Pattern[str]:
+    """As in .gitignore: a glob without a slash matches at any depth, and a folder stands for its files."""
+    forms = [("" if "/" in glob.rstrip("/") else "(?:.*/)?") + _regex(glob, {}) for glob in globs]
+    return re.compile(f"(?s)(?:{'|'.join(forms) or '(?!)'})(?:/|\\Z)")
+
+
+@dataclass(frozen=True)
+class PatternLayout:
+    patterns: tuple[str, ...]
+    default_language: str
+    named_languages: tuple[str, ...]
+
+    @cached_property
+    def _regexes(self) -> list[re.Pattern[str]]:
+        named = "".join(f"|(?i:{tag.replace('-', '[-_]')})" for tag in self.named_languages)
+        fields = {"{id}": "(?P<id>.+?)", "{lang}": f"(?P<lang>{CODE}{named})"}
+        with_language_first = sorted(self.patterns, key=lambda pattern: "{lang}" not in pattern)
+        return [re.compile(_regex(pattern, fields), re.DOTALL) for pattern in with_language_first]
+
+    def place(self, path: str) -> Place | None:
+        for regex in self._regexes:
+            if match := regex.fullmatch(path):
+                if "lang" in regex.groupindex:
+                    return match["id"], normal_tag(match["lang"]), True
+                return match["id"], self.default_language, False
+        return None
+
+    def subfolders(self, path: str) -> list[str]:
+        """Every matching file is a requirement, so none is a part."""
+        return []
+
+
+def fitting_patterns(paths: Iterable[str]) -> list[tuple[str, int]]:
+    """The patterns that would find the most Markdown files, with their counts."""
+    before_id = re.compile(rf"(?:^|(?<=[/._-])){CODE}(?=/)")
+    after_id = re.compile(rf"([._-]){CODE}(\.\w+)$")
+    with_language: Counter[str] = Counter()
+    without: Counter[str] = Counter()
+    for path in filter(is_markdown, paths):
+        top = path.partition("/")[0] + "/" if "/" in path else ""
+        suffix = "." + path.rpartition(".")[2]
+        if code := before_id.search(path):
+            below = "/requirements" if path.startswith("/requirements/", code.end()) else ""
+            with_language[f"{path[: code.start()]}{{lang}}{below}/{{id}}{suffix}"] += 1
+        elif code := after_id.search(path):
+            with_language[f"{top}{{id}}{code[1]}{{lang}}{suffix}"] += 1
+        else:
+            without[f"{top}{{id}}{suffix}"] += 1
+    return with_language.most_common(3) + without.most_common(2)

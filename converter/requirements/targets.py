@@ -1,0 +1,109 @@
+"""What a link, a mention or an include tag points at."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from unicodedata import normalize
+from urllib.parse import quote, unquote, urljoin
+
+from converter.model.credentials import redact
+from converter.model.languages import language_tag
+from converter.requirements.conventions import Conventions
+from converter.requirements.identifiers import folded, stem
+from converter.requirements.text import Text
+
+_ABSOLUTE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
+_BARE_URL = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:!?)\]']")
+_HAS_SUFFIX = re.compile(r"\.[a-zA-Z]\w{0,7}$")
+_REFERRING_KEYS = ("links", "references", "parent", "parents", "depends_on", "related")
+
+
+class Target(NamedTuple):
+    href: str  # as written
+    line: int
+    requirement: str | None = None  # its ID
+    path: str | None = None  # in this repository
+    url: str | None = None  # anywhere else
+
+
+def link_targets(text: Text, path: str, conventions: Conventions) -> Iterator[Target]:
+    shape = conventions.shape
+    for key in _REFERRING_KEYS:
+        for value in map(str, text.properties.get(key, ())):
+            line = text.markdown.count("\n", 0, max(text.markdown.find(value), 0)) + 1
+            if _ABSOLUTE.match(value) or _HAS_SUFFIX.search(value):
+                yield _link_target(value, line, path, conventions)
+            elif key == "links" or shape.in_series(value):
+                yield Target(value, line, shape.spelling(value))
+    for block in text.blocks:
+        for link in block.links:
+            if link.href and not link.href.startswith("#"):
+                yield _link_target(link.href, link.line, path, conventions)
+        if block.is_code:
+            continue
+        for match in shape.mention.finditer(block.text):
+            yield Target(match[0], block.line + block.text.count("\n", 0, match.start()), shape.spelling(match[0]))
+        for match in _BARE_URL.finditer(block.text) if "://" in block.text else ():
+            yield _link_target(match[0], block.line + block.text.count("\n", 0, match.start()), path, conventions)
+
+
+def include_targets(text: Text, path: str, conventions: Conventions) -> Iterator[Target]:
+    for block in text.blocks:
+        for include in block.includes:
+            href = include.href.strip()
+            # GitBook starts an absolute path at the book's root, which is the language's folder.
+            top = path.partition("/")[0]
+            root = top if "/" in path and language_tag(top) in conventions.known_languages else ""
+            target = _repository_path(href, path, conventions, root)
+            if target is None:
+                yield Target(redact(include.href), include.line, url=redact(href))
+            else:
+                yield Target(redact(include.href), include.line, _requirement_at(target, conventions), target)
+
+
+def _link_target(href: str, line: int, path: str, conventions: Conventions) -> Target:
+    target = _repository_path(href, path, conventions, "")
+    href = redact(href)
+    if target is not None and (requirement := _linked_requirement(href, target, conventions)):
+        return Target(href, line, requirement)
+    if _ABSOLUTE.match(href):
+        return Target(href, line, url="https:" + href if href.startswith("//") else href)
+    files = conventions.address.file_pages or conventions.base_iri + "file/"
+    fragment = href.partition("#")[2]
+    return Target(href, line, url=urljoin(files, "./" + quote(target or "")) + (fragment and "#" + fragment))
+
+
+def _repository_path(href: str, origin: str, conventions: Conventions, root: str) -> str | None:
+    if _ABSOLUTE.match(href):
+        path = conventions.address.path_of(href)
+    else:
+        written = unquote(re.split("[?#]", href)[0]).replace("\\", "/")
+        start = root if written.startswith("/") else posixpath.dirname(origin)
+        path = posixpath.join(start, written.lstrip("/")) if written else origin
+    return path and normalize("NFC", posixpath.normpath(path))
+
+
+def _linked_requirement(href: str, path: str, conventions: Conventions) -> str | None:
+    if requirement := _requirement_at(path, conventions):
+        return requirement
+    page = path.removesuffix(".html")
+    if _HAS_SUFFIX.search(page) or page.startswith("."):
+        return None
+    # Site generators link to pages: without .md, and from the site's root with or without a language.
+    if (requirement := _requirement_at(page + ".md", conventions)) or not href.startswith("/"):
+        return requirement
+    language, _, rest = page.partition("/")
+    name = rest if language_tag(language) in conventions.known_languages else page
+    return conventions.shape.spelling(name) if name else None
+
+
+def _requirement_at(path: str, conventions: Conventions) -> str | None:
+    shape = conventions.shape
+    if conventions.excluded.match(path) or path.startswith("../"):
+        return None
+    for folder in conventions.layout.subfolders(path):
+        if folded(folder) in conventions.part_owners or (shape.in_series(folder) and not shape.in_series(stem(path))):
+            return shape.spelling(folder)
+    place = conventions.layout.place(path)
+    return shape.spelling(place[0]) if place else None

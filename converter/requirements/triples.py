@@ -1,0 +1,215 @@
+"""A requirement or document → its triples."""
+
+import time
+from collections.abc import Iterable
+from datetime import date
+from functools import lru_cache
+
+from pyoxigraph import Literal, NamedNode, Triple
+
+from converter.model.errors import InputError
+from converter.model.iris import escape, url_node
+from converter.model.units import Description
+from converter.model.vocabulary import DCTERMS, OSLC_RM, PREFIXES, RDF, RQ, XSD
+from converter.requirements.conventions import Conventions
+from converter.requirements.files import Bundle, Contents, File
+from converter.requirements.front_matter import Properties
+from converter.requirements.identifiers import folded, number_of
+from converter.requirements.merge import Translation, read_translations, speakers, standings
+from converter.requirements.targets import Target, include_targets, link_targets
+from converter.requirements.translation import Standing, Status
+
+Statement = tuple[NamedNode, NamedNode | Literal]
+# Subject → what is said of it, in the order of the file.
+Subjects = dict[NamedNode, list[Statement]]
+
+_STATUS = {Status.CURRENT: RQ.Current, Status.OUTDATED: RQ.Outdated}
+
+
+def describe(conventions: Conventions, payload: tuple[Bundle, Contents]) -> Description | None:
+    bundle, loaded = payload
+    for file in bundle.files:
+        if isinstance(problem := loaded.get(file.blob), InputError):
+            raise InputError(problem.message, path=file.path)
+    contents = {blob: data for blob, data in loaded.items() if isinstance(data, bytes)} | {"": b""}
+    identifier = bundle.identifier
+    iri = (conventions.document_iri if bundle.is_document else conventions.requirement_iri)(identifier)
+    stem, owner = iri.partition("#")[0] + "#", NamedNode(iri)
+    kind = RQ.Document if bundle.is_document else OSLC_RM.Requirement
+    subjects: Subjects = {owner: [(RDF.type, kind), (DCTERMS.identifier, Literal(identifier))]}
+    if not bundle.is_document:
+        present = {file.language for file in bundle.files if not file.part}
+        subjects[owner].append((RQ.hasId, Literal(number_of(identifier))))
+        subjects[owner] += [(RQ.missingLanguage, Literal(tag)) for tag in conventions.languages if tag not in present]
+
+    by_part: dict[str, list[File]] = {}
+    for file in bundle.files:
+        by_part.setdefault(folded(file.part), []).append(file)
+    findings = []
+    for part, files in sorted(by_part.items()):
+        subject, prefix, name = owner, stem, identifier
+        if part:
+            subject = NamedNode(f"{stem}part/{escape(part)}")
+            prefix, name = subject.value + "/", f"{identifier}/{files[0].part}"
+            subjects[owner].append((DCTERMS.hasPart, subject))
+            subjects[subject] = [(RDF.type, RQ.Part), (DCTERMS.identifier, Literal(name))]
+        translations = read_translations(name, files, contents, conventions)
+        _add_texts(subjects, subject, prefix, translations, bundle.is_document, conventions)
+        standing = {} if bundle.is_document else standings(name, translations, contents, bundle.accepted_at, conventions)
+        for translation in translations:
+            language = translation.file.language
+            source = NamedNode(prefix + language)
+            subjects[subject].append((RQ.hasSource, source))
+            subjects[source] = _source_statements(translation, standing.get(language), conventions)
+            _add_includes(subjects, owner, source, translation, bundle.is_document, conventions)
+            _add_links(subjects, owner, source, translation, bundle.is_document, conventions)
+            findings += translation.text.findings
+    return Description(iri, _in_order(subjects, owner), findings)
+
+
+def _in_order(subjects: Subjects, owner: NamedNode) -> list[Triple]:
+    # What the owner's files say of it comes mixed and repeated; Turtle reads better grouped.
+    grouped: dict[NamedNode, dict[NamedNode | Literal, None]] = {}
+    for predicate, value in subjects[owner]:
+        grouped.setdefault(predicate, {})[value] = None
+    subjects[owner] = [(predicate, value) for predicate, values in grouped.items() for value in values]
+    return [Triple(subject, predicate, value) for subject, said in subjects.items() for predicate, value in said]
+
+
+def _add_texts(
+    subjects: Subjects,
+    subject: NamedNode,
+    prefix: str,
+    translations: list[Translation],
+    is_document: bool,
+    conventions: Conventions,
+) -> None:
+    said, chosen = subjects[subject], speakers(translations)
+    said += [(DCTERMS.title, Literal(each.text.title, language=each.language)) for each in chosen]
+    if is_document:
+        return
+    said += [(RQ.hasContent, Literal(each.text.content, language=each.language)) for each in chosen]
+    for each in chosen:
+        for position, section in enumerate(each.text.sections(), 1):
+            node = NamedNode(f"{prefix}{each.file.language}/section{position}")
+            said.append((RQ.hasSection, node))
+            subjects[node] = [
+                (RDF.type, RQ.Section),
+                (RQ.position, Literal(position)),
+                (RQ.heading, Literal(section.heading, language=each.language)),
+                (RQ.text, Literal(section.text, language=each.language)),
+            ]
+    # Where the files' front matter differs, the leading language has the say, key by key.
+    leading = conventions.source_language or conventions.default_language
+    properties: Properties = {}
+    for each in sorted(reversed(translations), key=lambda each: each.file.language == leading):
+        properties |= each.text.properties
+    said += _property_statements(properties)
+
+
+def _source_statements(translation: Translation, standing: Standing | None, conventions: Conventions) -> list[Statement]:
+    file, text, versions = translation.file, translation.text, translation.versions
+    said: list[Statement] = [
+        (RDF.type, RQ.SourceFile),
+        (RQ.language, Literal(file.language)),
+        (RQ.path, Literal(file.path)),
+    ]
+    if (url := conventions.address.url_of(file.path)) and (node := url_node(url)):
+        said.append((RQ.url, node))
+    if not file.blob:
+        return said
+    said.append((RQ.markdown, Literal(text.markdown)))
+    if versions[0].is_dated:
+        said.append((DCTERMS.created, _date_time(versions[0].time)))
+    if versions[-1].is_dated:
+        said.append((DCTERMS.modified, _date_time(versions[-1].time)))
+    if standing:
+        if not translation.is_translated:
+            said += [(RQ.translationStatus, RQ.Untranslated), (RQ.contentLanguage, Literal(translation.language))]
+        elif standing.status in _STATUS:
+            said.append((RQ.translationStatus, _STATUS[standing.status]))
+            earlier = {wording.language: wording.content for _, wording in sorted(standing.missed.items())}
+            said += [(RQ.earlierContent, Literal(content, language=tag)) for tag, content in earlier.items()]
+        if text.is_placeholder:
+            said.append((RQ.placeholder, Literal(True)))
+    return said + _property_statements(text.properties)
+
+
+@lru_cache(maxsize=4096)
+def _date_time(seconds: int) -> Literal:
+    return Literal(time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds)), datatype=XSD.dateTime)
+
+
+def _property_statements(properties: Properties) -> list[Statement]:
+    if not properties:
+        return []
+    statements = (
+        (
+            NamedNode(PREFIXES["fm"] + escape(key)),
+            Literal(value.isoformat(), datatype=XSD.date) if isinstance(value, date) else Literal(value),
+        )
+        for key, values in sorted(properties.items())
+        for value in values
+    )
+    return list(dict.fromkeys(statements))
+
+
+def _add_links(
+    subjects: Subjects,
+    owner: NamedNode,
+    source: NamedNode,
+    translation: Translation,
+    is_document: bool,
+    conventions: Conventions,
+) -> None:
+    references: dict[tuple[NamedNode, int], Target] = {}
+    for target in link_targets(translation.text, translation.file.path, conventions):
+        if target.requirement:
+            node = NamedNode(conventions.requirement_iri(target.requirement))
+            if node != owner:
+                references.setdefault((node, target.line), target)
+        elif target.url and (url := url_node(target.url)):
+            subjects[owner].append((RQ.linksTo, url))
+    if not is_document:
+        subjects[owner] += [(DCTERMS.references, node) for node, _ in references]
+    places = (_place(RQ.Reference, target, (RQ.target, node)) for (node, _), target in references.items())
+    _add_numbered(subjects, source, RQ.hasReference, "reference", places)
+
+
+def _add_includes(
+    subjects: Subjects,
+    owner: NamedNode,
+    source: NamedNode,
+    translation: Translation,
+    is_document: bool,
+    conventions: Conventions,
+) -> None:
+    places = []
+    for target in include_targets(translation.text, translation.file.path, conventions):
+        if target.path is None:
+            places.append(_place(RQ.Include, target))
+            if url := url_node(target.url or ""):
+                subjects[owner].append((RQ.includes, url))
+            continue
+        if not target.requirement:
+            node = NamedNode(conventions.document_iri(conventions.document_place(target.path)[0]))
+            subjects[owner].append((RQ.includes, node))
+        elif (node := NamedNode(conventions.requirement_iri(target.requirement))) and is_document:
+            subjects[owner] += [(RDF.type, OSLC_RM.RequirementCollection), (OSLC_RM.uses, node)]
+        elif node != owner:
+            subjects[owner].append((DCTERMS.references, node))
+        places.append(_place(RQ.Include, target, (RQ.target, node), (RQ.path, Literal(target.path))))
+    _add_numbered(subjects, source, RQ.hasInclude, "include", places)
+
+
+def _place(kind: NamedNode, target: Target, *more: Statement) -> list[Statement]:
+    return [(RDF.type, kind), (RQ.line, Literal(target.line)), (RQ.href, Literal(target.href)), *more]
+
+
+def _add_numbered(
+    subjects: Subjects, source: NamedNode, predicate: NamedNode, word: str, nodes: Iterable[list[Statement]]
+) -> None:
+    for number, said in enumerate(nodes, 1):
+        node = NamedNode(f"{source.value}/{word}{number}")
+        subjects[source].append((predicate, node))
+        subjects[node] = said
