@@ -1,10 +1,10 @@
 """Running a user's SPARQL query: known prefixes, located syntax errors, and what is refused."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from pyoxigraph import NamedNode, QueryBoolean, QuerySolutions, QueryTriples, Store
+from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples, Store, Variable
 
 from converter.model.errors import InputError
 from converter.model.vocabulary import PREFIXES
@@ -34,6 +34,7 @@ def run_query(
     base_iri: str | None = None,
     default_graphs: Sequence[NamedNode] = (),
     named_graphs: Sequence[NamedNode] = (),
+    substitutions: Mapping[Variable, Literal] | None = None,
     path: str | None = None,
 ) -> Result:
     """The lazy result: read it on this thread, inside `evaluation_errors`. `path` is for messages.
@@ -55,6 +56,7 @@ def run_query(
                 prefixes=PREFIXES,
                 default_graph=list(default_graphs) if dataset_given else None,
                 named_graphs=list(named_graphs) if dataset_given else None,
+                substitutions={**substitutions} if substitutions else None,
             )
     except SyntaxError as error:
         raise _explain(error, text, path) from None

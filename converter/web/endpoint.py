@@ -1,6 +1,6 @@
 """/sparql: the query operation of the SPARQL 1.1 Protocol, and the service description."""
 
-from pyoxigraph import NamedNode, QueryTriples, RdfFormat, parse
+from pyoxigraph import Literal, NamedNode, QueryTriples, RdfFormat, Variable, parse
 
 from converter.model.iris import url_node
 from converter.store.sparql import evaluation_errors, run_query
@@ -48,6 +48,7 @@ def answer(build: ServedBuild, request: Request, limits: Limits) -> Response:
         base_iri=build.base_iri,
         default_graphs=_graphs(parameters, "default-graph-uri"),
         named_graphs=_graphs(parameters, "named-graph-uri"),
+        substitutions=_substitutions(parameters),
     )
     offers = RDF_OFFERS if isinstance(result, QueryTriples) else RESULT_OFFERS
     download = parameters.get("download", [""])[0]
@@ -84,6 +85,16 @@ def _graphs(parameters: dict[str, list[str]], name: str) -> list[NamedNode]:
         return [NamedNode(iri) for iri in parameters.get(name, ()) if iri]
     except ValueError as error:
         raise HttpError(400, f"{name} is not an absolute IRI: {error}") from None
+
+
+def _substitutions(parameters: dict[str, list[str]]) -> dict[Variable, Literal]:
+    """`$name=text` binds ?name to a string, which so never has to be pasted into a query."""
+    try:
+        return {
+            Variable(name[1:]): Literal(given[0]) for name, given in parameters.items() if name[:1] == "$"
+        }
+    except ValueError:
+        raise HttpError(400, "A parameter that starts with $ must name a variable.") from None
 
 
 def _describe_service(request: Request) -> Response:

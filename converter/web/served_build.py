@@ -20,11 +20,12 @@ class ServedBuild:
         self.digest = snapshot.digest()
         self._derived: dict[object, Any] = {}
 
-    def derived(self, compute: Callable[["ServedBuild"], T]) -> T:
-        """Computes once for each build."""
-        if compute not in self._derived:
-            self._derived[compute] = compute(self)
-        result: T = self._derived[compute]
+    def derived(self, compute: Callable[..., T], *arguments: str) -> T:
+        """`compute(build, *arguments)`, once for each build."""
+        key = (compute, arguments)
+        if key not in self._derived:
+            self._derived[key] = compute(self, *arguments)
+        result: T = self._derived[key]
         return result
 
 

@@ -1,0 +1,1 @@
+"""The pages. Each module that `web.paths` names has a function `show`."""

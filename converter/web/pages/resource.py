@@ -1,0 +1,40 @@
+"""Whatever the graph has at an IRI: as a page for people, or as RDF for programs."""
+
+from converter.model.vocabulary import OSLC_RM, RQ, SCHEMA
+from converter.web.messages import HttpError, Request, Response
+from converter.web.negotiation import PAGE_OFFERS, by_ending, negotiate
+from converter.web.pages.addresses import requested_subject
+from converter.web.pages.graph import Subject
+from converter.web.pages.rendering import render
+from converter.web.pages.units import show_document, show_requirement, show_web_page
+from converter.web.results import serialize_triples
+from converter.web.served_build import ServedBuild
+
+_PAGE_OF_KIND = {
+    OSLC_RM.Requirement: show_requirement,
+    RQ.Part: show_requirement,
+    RQ.Document: show_document,
+    SCHEMA.WebPage: show_web_page,
+}
+
+
+def show(build: ServedBuild, request: Request) -> Response:
+    subject = requested_subject(build, request)
+    if subject is None:
+        raise HttpError(404, "The graph has nothing at this address.")
+    content_type, ending = requested_format(request)
+    if ending != "html":
+        return Response(200, content_type, serialize_triples(subject.unit_triples(), ending))
+    page = next((page for kind, page in _PAGE_OF_KIND.items() if subject.is_a(kind)), _show_properties)
+    return page(build, request, subject)
+
+
+def requested_format(request: Request) -> tuple[str, str]:
+    if ending := request.parameters().get("format"):
+        return by_ending(ending, PAGE_OFFERS)
+    return negotiate(request.headers.get("accept", ""), PAGE_OFFERS)
+
+
+def _show_properties(build: ServedBuild, request: Request, subject: Subject) -> Response:
+    section = "records" if subject.is_a(RQ.Record) else None
+    return render("properties.html", build, request, subject=subject, section=section)

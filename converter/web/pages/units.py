@@ -1,0 +1,78 @@
+"""The pages of a requirement, a document and a web page."""
+
+from typing import NamedTuple
+
+from markupsafe import Markup
+from pyoxigraph import NamedNode
+
+from converter.model.vocabulary import DCTERMS, OSLC_RM, PREFIXES, RQ
+from converter.requirements.changes import word_changes
+from converter.web.messages import Request, Response
+from converter.web.pages.drawing import draw_links
+from converter.web.pages.graph import Subject
+from converter.web.pages.rendering import render
+from converter.web.pages.source_files import FileRenderer, text_language
+from converter.web.pages.translations import Translation, translations
+from converter.web.served_build import ServedBuild
+
+
+class Column(NamedTuple):
+    translation: Translation
+    html: Markup
+    text_language: str
+    missed_edits: dict[str, object]  # by the language that they were made in
+
+
+def show_requirement(build: ServedBuild, request: Request, subject: Subject) -> Response:
+    renderer = FileRenderer(build, request)
+    found = translations(subject)
+    return render(
+        "requirement.html",
+        build,
+        request,
+        subject=subject,
+        columns=[_column(subject, translation, renderer) for translation in found if translation.file],
+        missing=[translation for translation in found if not translation.file],
+        documents=_linking(subject, OSLC_RM.uses),
+        wholes=_linking(subject, DCTERMS.hasPart),
+        own_parts=subject.linked(DCTERMS.hasPart),
+        front_matter=[name for name in subject.properties if name.value.startswith(PREFIXES["fm"])],
+        drawing=draw_links(subject),
+    )
+
+
+def show_document(build: ServedBuild, request: Request, subject: Subject) -> Response:
+    files = subject.sources()
+    wanted = request.parameters().get("language")
+    file = next((file for file in files if file.value(RQ.language) == wanted), files[0])
+    return render(
+        "document.html",
+        build,
+        request,
+        subject=subject,
+        files=files,
+        file=file,
+        html=FileRenderer(build, request).render(file),
+        used=len(subject.properties.get(OSLC_RM.uses, ())),
+        includers=_linking(subject, RQ.includes),
+    )
+
+
+def show_web_page(build: ServedBuild, request: Request, subject: Subject) -> Response:
+    links = sorted(subject.linked(RQ.hasLink), key=lambda link: int(link.value(RQ.position) or 0))
+    return render("web_page.html", build, request, subject=subject, links=links)
+
+
+def _column(subject: Subject, translation: Translation, renderer: FileRenderer) -> Column:
+    file = translation.file
+    assert file
+    today = subject.texts(RQ.hasContent)
+    missed_edits: dict[str, object] = {
+        language: word_changes(earlier, today.get(language, ""))
+        for language, earlier in file.texts(RQ.earlierContent).items()
+    }
+    return Column(translation, renderer.render(file), text_language(file), missed_edits)
+
+
+def _linking(subject: Subject, predicate: NamedNode) -> list[Subject]:
+    return [Subject(subject.store, iri) for iri in subject.linking(predicate)]

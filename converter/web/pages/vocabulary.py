@@ -1,0 +1,37 @@
+"""/vocab: the product's own terms, as a page or as RDF."""
+
+from functools import cache
+
+from pyoxigraph import NamedNode, Store
+
+from converter.model.shapes import vocabulary_files
+from converter.model.vocabulary import PREFIXES, RDF, term
+from converter.web.messages import Request, Response
+from converter.web.pages.graph import Subject
+from converter.web.pages.rendering import render
+from converter.web.pages.resource import requested_format
+from converter.web.results import serialize_triples
+from converter.web.served_build import ServedBuild
+
+_GROUPS = {term("rdfs:Class"): "Classes", term("rdf:Property"): "Properties"}
+
+
+def show(build: ServedBuild, request: Request) -> Response:
+    store = _vocabulary()
+    content_type, ending = requested_format(request)
+    if ending != "html":
+        return Response(200, content_type, serialize_triples((quad.triple for quad in store), ending))
+    groups: dict[str, list[Subject]] = {"Classes": [], "Properties": [], "Values": []}
+    for quad in sorted(store.quads_for_pattern(None, RDF.type, None), key=lambda quad: str(quad.subject)):
+        if isinstance(quad.subject, NamedNode) and isinstance(quad.object, NamedNode):
+            groups[_GROUPS.get(quad.object, "Values")].append(Subject(store, quad.subject.value))
+    labels = {"label": term("rdfs:label"), "comment": term("rdfs:comment")}
+    return render("vocabulary.html", build, request, groups=groups, prefixes=PREFIXES, **labels)
+
+
+@cache
+def _vocabulary() -> Store:
+    store = Store()
+    for file in vocabulary_files():
+        store.load(path=file)
+    return store
