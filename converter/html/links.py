@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from converter.html.tree import Element, Tree, one_line, parse, visible_text
+from converter.html.tree import Element, Tree, alternative_text, mark_breaks, one_line, parse
 from converter.html.urls import address_of, resolve
 from converter.model.documents import Document
 
@@ -69,7 +69,6 @@ def _label(element: Element) -> str:
     """The text that a reader sees; for a picture, its alternative text."""
     if element.tag != "a":
         return one_line(element.attr("alt") or "")
-    if element.select_one("*") is None:
-        return one_line(element.text)
-    pictures = (image.attr("alt") or "" for image in element.iter_elements("img"))
-    return one_line(visible_text(element)) or one_line(" ".join(pictures))
+    if element.select_one("*"):
+        mark_breaks(element)
+    return one_line(element.text) or alternative_text(element)

@@ -4,19 +4,19 @@ from contextlib import suppress
 
 import turbohtml
 from turbohtml import Document as Tree
-from turbohtml import Element, Markdown, Node, SelectorSyntaxError, Text
+from turbohtml import Element, Markdown, SelectorSyntaxError, Text
 
 from converter.model.documents import Document
 from converter.model.errors import UsageError
 
-__all__ = ["Element", "Markdown", "Tree", "check_selector", "one_line", "parse", "parse_text", "visible_text"]
+__all__ = ["Element", "Markdown", "Tree"]  # for the modules that walk a tree
 
 # The elements that part the words on either side of them.
-_BREAKS = frozenset(
-    "br p div li dt dd h1 h2 h3 h4 h5 h6 hr pre blockquote section article header footer figcaption address "
-    "center caption td th".split()  # noqa: SIM905
+_BLOCKS = (
+    "br, p, div, li, dt, dd, h1, h2, h3, h4, h5, h6, hr, pre, blockquote, section, article, header, footer, "
+    "figcaption, address, center, table"
 )
-_UNSEEN = frozenset(("script", "style", "template"))
+_BREAK = "\N{PARAGRAPH SEPARATOR}"
 
 
 def parse(document: Document) -> Tree:
@@ -40,20 +40,20 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def visible_text(element: Element) -> str:
-    """The element's text, with a line for each block or <br>."""
-    pieces: list[str] = []
-    pending: list[Node | None] = [*element][::-1]  # None stands for a break
-    while pending:
-        node = pending.pop()
-        if isinstance(node, Text):
-            pieces.append(node.data.replace("\n", " "))
-        elif node is None:
-            pieces.append("\n")
-        elif isinstance(node, Element) and node.tag not in _UNSEEN:
-            inside = list(node)[::-1]
-            pending += [None, *inside, None] if node.tag in _BREAKS else inside
-    return "\n".join(filter(None, map(one_line, "".join(pieces).split("\n"))))
+def mark_breaks(element: Element) -> None:
+    """Changes the element so that its text is what a reader sees, with blocks and lines kept apart."""
+    for block in element.remove("script, style, template").select(_BLOCKS):
+        block.insert_before(Text(_BREAK))
+        block.insert_after(Text(_BREAK))
+
+
+def lines(text: str) -> str:
+    """Text with a newline at each marked break, and all other white space collapsed."""
+    return "\n".join(filter(None, map(one_line, text.split(_BREAK)))) if _BREAK in text else one_line(text)
+
+
+def alternative_text(element: Element) -> str:
+    return one_line(" ".join(picture.attr("alt") or "" for picture in element.iter_elements("img")))
 
 
 def check_selector(selector: str) -> None:
