@@ -9,6 +9,8 @@ from converter.model.version import VERSION as __version__  # noqa: F401
 _MODULE_OF = {
     "build": "jobs.build",
     "fetch": "jobs.fetch",
+    "check": "jobs.check",
+    "export": "jobs.export",
     "query": "jobs.query",
     "serve": "web.server",
     "status": "jobs.status",

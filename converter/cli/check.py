@@ -1,0 +1,70 @@
+"""`reqs2ttl check`."""
+
+from collections import Counter
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Exit, Option
+
+from converter.cli.options import Data, Jobs, Quiet, RecordFormat
+from converter.cli.output import count, printable, say
+from converter.model.errors import ExitCode, UsageError
+
+_COLUMNS = ("code", "severity", "path", "line", "message")
+
+
+class FindingFormat(StrEnum):
+    TEXT = "text"
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+
+
+def command(
+    shapes: Annotated[
+        list[Path] | None,
+        Option("--shapes", metavar="FILE", help="SHACL shapes to add to the bundled ones. Repeatable."),
+    ] = None,
+    severity: Annotated[
+        list[str] | None,
+        Option(
+            "--severity",
+            metavar="CODE=LEVEL",
+            help="Make a kind of finding an error, warning or info, or turn it off. Repeatable.",
+        ),
+    ] = None,
+    strict: Annotated[bool, Option("--strict", help="Fail on warnings too.")] = False,
+    chosen: Annotated[FindingFormat, Option("--format", help="How to print findings.")] = FindingFormat.TEXT,
+    jobs: Jobs = None,
+    data: Data = None,
+    quiet: Quiet = False,
+) -> None:
+    """Find missing translations, broken links, orphans and more.
+
+    Reads the newest build and changes nothing. Exits with 1 if it finds an error.
+
+    Example: reqs2ttl check --strict --severity orphan=off --shapes team.ttl
+    """
+    from converter.cli.records import print_records
+    from converter.jobs.check import check
+
+    report = check(data=data, shapes=shapes or (), severity=_levels(severity or []), strict=strict, jobs=jobs)
+    if chosen is FindingFormat.TEXT:
+        for finding in report.failing if quiet else report.findings:
+            print(printable(str(finding)))
+    else:
+        rows = ([getattr(finding, column) for column in _COLUMNS] for finding in report.findings)
+        print_records(_COLUMNS, rows, RecordFormat(chosen))
+    tally = Counter(finding.severity for finding in report.findings)
+    totals = f"{count(tally['error'], 'error')}, {count(tally['warning'], 'warning')}"
+    say(f"{'Passed' if report.ok else 'Failed'}: {totals}.", quiet)
+    if not report.ok:
+        raise Exit(ExitCode.INPUT)
+
+
+def _levels(pairs: list[str]) -> dict[str, Any]:
+    for pair in pairs:
+        if "=" not in pair:
+            raise UsageError(f"--severity takes CODE=LEVEL, such as orphan=error, not {pair!r}")
+    return {code.strip(): level.strip() for code, level in (pair.lower().split("=", 1) for pair in pairs)}

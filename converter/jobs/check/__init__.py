@@ -1,0 +1,95 @@
+"""`check`: what is wrong with the published graph, and whether a new one may be published."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from converter.jobs.check.rules import last_run_findings, rule_findings
+from converter.jobs.executor import Workers
+from converter.model.errors import InputError
+from converter.model.findings import Finding
+from converter.model.settings.check import CheckSettings, Level
+from converter.store.directory import DataDirectory, DataPath
+from converter.store.last_run import load_last_run
+from converter.store.snapshot import Snapshot, open_snapshot
+
+_LISTED_BY_THE_GATE = 20
+
+ShapesPath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class CheckReport:
+    findings: list[Finding]
+    strict: bool
+
+    @property
+    def failing(self) -> list[Finding]:
+        severities = ("error", "warning") if self.strict else ("error",)
+        return [finding for finding in self.findings if finding.severity in severities]
+
+    @property
+    def ok(self) -> bool:
+        return not self.failing
+
+
+def check(
+    *,
+    data: DataPath = None,
+    shapes: ShapesPath | Iterable[ShapesPath] = (),
+    severity: Mapping[str, Level] | None = None,
+    strict: bool = False,
+    jobs: int | None = None,
+) -> CheckReport:
+    """Checks the newest build. The arguments add to the [check] table that it was built with."""
+    files = [os.fspath(file) for file in ([shapes] if isinstance(shapes, str | os.PathLike) else shapes)]
+    directory = DataDirectory.at(data)
+    with open_snapshot(directory) as snapshot:
+        saved = CheckSettings(**snapshot.check_settings())
+        levels = dict(saved.severity)
+        if files and levels.get("shape") == "off":
+            del levels["shape"]  # whoever names shapes wants them run
+        settings = CheckSettings(
+            shapes=(*saved.shapes, *files),
+            severity={**levels, **(severity or {})},
+            strict=strict or saved.strict,
+        )
+        return _report(snapshot, settings, Workers(jobs), last_run_findings(load_last_run(directory)))
+
+
+def require_passing(snapshot: Snapshot, jobs: int | None = None) -> None:
+    """The build's gate."""
+    failing = _report(snapshot, CheckSettings(**snapshot.check_settings()), Workers(jobs)).failing
+    if failing:
+        lines = [f"  {finding}" for finding in failing[:_LISTED_BY_THE_GATE]]
+        if len(failing) > len(lines):
+            lines.append(f"  and {len(failing) - len(lines):,} more")
+        raise InputError("\n".join(["the new graph fails the check, so it was not published:", *lines]))
+
+
+def graph_findings(snapshot: Snapshot) -> list[Finding]:
+    """All findings but those of SHACL, which take far longer."""
+    settings = CheckSettings(**snapshot.check_settings())
+    return _settled([*snapshot.findings(), *rule_findings(snapshot.store)], settings)
+
+
+def _report(
+    snapshot: Snapshot, settings: CheckSettings, workers: Workers, further: Iterable[Finding] = ()
+) -> CheckReport:
+    findings = [*further, *snapshot.findings()]
+    if settings.severity.get("shape") != "off":
+        from converter.jobs.check.shacl import shape_findings
+
+        findings += shape_findings(snapshot.store, settings.shapes, workers)
+    findings += rule_findings(snapshot.store)
+    return CheckReport(_settled(findings, settings), settings.strict)
+
+
+def _settled(findings: Iterable[Finding], settings: CheckSettings) -> list[Finding]:
+    """With the team's severities, each once, by place."""
+    settled = set()
+    for finding in findings:
+        level = settings.severity.get(finding.code, finding.severity)
+        if level != "off":
+            settled.add(finding if level == finding.severity else replace(finding, severity=level))
+    return sorted(settled, key=lambda f: (f.path, f.line or 0, f.code, f.message, f.severity))

@@ -1,0 +1,105 @@
+"""SHACL by pyshacl, a batch of nodes at a time. Each shape sees the whole graph, so it may span units."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from pyoxigraph import Store
+from pyshacl.functions import apply_functions, gather_functions, unapply_functions
+from pyshacl.graph_abstraction import DataGraph
+from pyshacl.pytypes import SHACLExecutor
+from pyshacl.shape import Shape
+from pyshacl.shapes_graph import ShapesGraph
+from pyshacl.target import apply_target_types, gather_target_types
+from rdflib import SH
+
+from converter.jobs.check.rdflib_view import SUBJECTS_HELD, StoreView
+from converter.jobs.check.shape_results import as_finding
+from converter.jobs.check.shapes_files import load_shapes
+from converter.jobs.executor import Workers, batched, map_batches
+from converter.model.errors import InputError, Reqs2ttlError
+from converter.model.findings import Finding
+
+_EXECUTOR = SHACLExecutor(advanced_mode=True)
+# pyshacl logs what it then raises.
+_SILENT = logging.Logger("pyshacl", logging.CRITICAL)
+_NODES_A_BATCH = SUBJECTS_HELD // 8  # leaves room for the nodes that they point at
+
+
+@dataclass(frozen=True)
+class _Validation:
+    view: StoreView
+    groups: list[list[Shape]]  # the shapes of one group have the same targets
+
+
+def shape_findings(store: Store, own_files: tuple[str, ...], workers: Workers) -> list[Finding]:
+    graph = load_shapes(own_files)
+    try:
+        return _validate(StoreView(store), ShapesGraph(graph, logger=_SILENT), workers)
+    except (Reqs2ttlError, OSError):
+        raise
+    except Exception as error:  # a bad pattern or query surfaces as whatever re, pyparsing or rdflib raise
+        if not own_files:
+            raise
+        reason = str(getattr(error, "message", error)).partition("\n")[0]
+        raise InputError(f"the shapes cannot be run: {reason}", path=", ".join(own_files)) from None
+
+
+def _validate(view: StoreView, shapes: ShapesGraph, workers: Workers) -> list[Finding]:
+    for shape in shapes.shapes:
+        shape.set_advanced(True)
+    apply_target_types(gather_target_types(shapes))
+    functions, data = gather_functions(_EXECUTOR, shapes), DataGraph.from_rdflib(view)
+    apply_functions(_EXECUTOR, functions, data)
+    try:
+        validation = _Validation(view, _groups(shapes))
+        results = map_batches(_validate_batch, validation, _batches(validation), workers)
+        return [finding for findings in results for finding in findings]
+    finally:
+        unapply_functions(functions, data)
+
+
+def _groups(shapes: ShapesGraph) -> list[list[Shape]]:
+    """Shapes with the same targets run together, while their nodes are in memory."""
+    groups: dict[object, list[Shape]] = defaultdict(list)
+    for shape in shapes.shapes:
+        targets = (*map(frozenset, shape.target()), frozenset(shape.objects(SH.target)))
+        if any(targets) and not shape.deactivated:
+            groups[targets] += [shape, *_detached_properties(shapes, shape)]
+    return list(groups.values())
+
+
+def _detached_properties(shapes: ShapesGraph, shape: Shape) -> list[Shape]:
+    """The shape's property shapes, taken out of it where that changes no result.
+
+    Inside a shape, pyshacl sets each of them up anew for every node, at several times the cost of the test.
+    """
+    graph = shapes.graph
+    properties = list(graph.objects(shape.node, SH.property))
+    if (
+        shape.is_property_shape
+        or (None, None, shape.node) in graph
+        or (shape.node, SH.closed, None) in graph
+        or any((node, SH.qualifiedValueShapesDisjoint, None) in graph for node in properties)
+    ):
+        return []
+    graph.remove((shape.node, SH.property, None))
+    return [shapes.lookup_shape_from_node(node) for node in properties]
+
+
+def _batches(validation: _Validation) -> Iterator[tuple[int, list[Any]]]:
+    groups: list[Any] = validation.groups
+    for number, group in enumerate(groups):
+        for batch in batched(group[0].focus_nodes(validation.view), lambda node: 0, count=_NODES_A_BATCH):
+            yield number, batch
+
+
+def _validate_batch(validation: _Validation, batch: tuple[int, list[Any]]) -> list[Finding]:
+    number, nodes = batch
+    return [
+        as_finding(validation.view, triples)
+        for shape in validation.groups[number]
+        for _, _, triples in shape.validate(_EXECUTOR, validation.view, focus=nodes)[1]
+    ]

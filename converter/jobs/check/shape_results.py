@@ -1,0 +1,96 @@
+"""A SHACL result as a finding, at the file and line that a person has to open."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from pyoxigraph import NamedNode
+from rdflib import SH, Graph, Literal, URIRef
+
+from converter.model.findings import Finding, Severity
+from converter.model.vocabulary import DCTERMS, PREFIXES, RQ, SCHEMA
+
+_SEVERITIES: dict[object, Severity] = {SH.Warning: "warning", SH.Info: "info"}
+_LONGEST_VALUE = 60
+
+
+def as_finding(graph: Graph, triples: Iterable[tuple[Any, Any, Any]]) -> Finding:
+    """`triples` are pyshacl's for one result. It gives most nodes as (graph, node)."""
+    own = None
+    values = defaultdict(list)
+    for subject, predicate, value in triples:
+        own = own or subject
+        if subject == own:  # the others are the details of nested shapes
+            values[predicate].append(value[1] if isinstance(value, tuple) else value)
+    focus, path, value, severity = (
+        next(iter(values[key]), None) for key in (SH.focusNode, SH.resultPath, SH.value, SH.resultSeverity)
+    )
+    unit = _owner(graph, focus)
+    about = [_first(graph, unit, DCTERMS.identifier) or _short(focus)]
+    if isinstance(path, URIRef):
+        about.append(_short(path))
+    if value is not None and value != focus:
+        about.append(_short(value))
+    # Of several messages: the English one, else one without a language.
+    messages = sorted(values[SH.resultMessage], key=lambda m: (m.language != "en", bool(m.language), str(m)))
+    reason = messages[0] if messages else _short(values[SH.sourceConstraintComponent][0])
+    message = " ".join(f"{' '.join(about)}: {reason}".split())
+    return Finding(
+        "shape", _SEVERITIES.get(severity, "error"), *_place(graph, unit, focus, path, value), message
+    )
+
+
+def _first(graph: Graph, subject: Any, predicate: NamedNode) -> Any:
+    return min(graph.objects(subject, URIRef(predicate.value)), default=None)  # type: ignore[type-var]
+
+
+def _holder(graph: Graph, node: Any, *predicates: NamedNode) -> Any:
+    holders = (holder for predicate in predicates for holder in graph.subjects(URIRef(predicate.value), node))
+    return min(holders, default=None)  # type: ignore[type-var]
+
+
+def _owner(graph: Graph, node: Any) -> Any:
+    """The requirement, part, document, page or record that a node belongs to."""
+    file = _holder(graph, node, RQ.hasReference, RQ.hasInclude) or node
+    return _holder(graph, file, RQ.hasSource, RQ.hasSection, RQ.hasLink, RQ.hasTable) or node
+
+
+def _place(graph: Graph, unit: Any, focus: Any, path: Any, value: Any) -> tuple[str, int | None]:
+    files = list(graph.objects(unit, URIRef(RQ.hasSource.value)))
+    if not files:
+        return str(_first(graph, unit, SCHEMA.url) or unit), None
+    holder = _holder(graph, focus, RQ.hasReference, RQ.hasInclude)
+    language = getattr(value, "language", None) or getattr(_first(graph, focus, RQ.heading), "language", None)
+
+    def unlikeliness(file: Any) -> tuple[bool, bool, bool, str]:
+        return (
+            file not in (focus, holder, value),
+            not isinstance(path, URIRef) or (file, path, value) not in graph,
+            str(_first(graph, file, RQ.language)) != language,
+            str(file),
+        )
+
+    file = min(files, key=unlikeliness)
+    line = str(_first(graph, focus, RQ.line))
+    return str(_first(graph, file, RQ.path) or file), int(line) if line.isdigit() else _key_line(
+        graph, file, path
+    )
+
+
+def _key_line(graph: Graph, file: Any, path: Any) -> int:
+    """The line of the front matter key that the path stands for, else the first."""
+    if not str(path).startswith(PREFIXES["fm"]):
+        return 1
+    markdown = str(_first(graph, file, RQ.markdown))
+    key = re.search(rf"(?m)^{re.escape(str(path).removeprefix(PREFIXES['fm']))} *[:=]", markdown)
+    return markdown.count("\n", 0, key.start()) + 1 if key else 1
+
+
+def _short(node: Any) -> str:
+    if isinstance(node, Literal):
+        text = node if len(node) <= _LONGEST_VALUE else f"{node[:_LONGEST_VALUE]}…"
+        return f'"{text}"' + (f"@{node.language}" if node.language else "")
+    prefixes = {**PREFIXES, "sh": str(SH)}.items()
+    known = (f"{prefix}:{node.removeprefix(iri)}" for prefix, iri in prefixes if node.startswith(iri))
+    return next(known, f"<{node}>")

@@ -1,0 +1,98 @@
+"""Reading shapes. A team's file is refused if a slip in it would let everything pass."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from pyoxigraph import RdfFormat, parse
+from pyshacl.entrypoints import meta_validate
+from pyshacl.graph_abstraction import to_rdf
+from rdflib import OWL, RDF, RDFS, SH, Graph
+
+from converter.model.errors import InputError, UsageError
+from converter.model.settings.tables import suggestion
+from converter.model.shapes import shape_files
+from converter.model.text import decode
+from converter.model.vocabulary import PREFIXES
+
+MAX_SHAPES_BYTES = 10_000_000
+
+_TARGETS = (SH.targetClass, SH.targetNode, SH.targetSubjectsOf, SH.targetObjectsOf, SH.target)
+_NEED_NO_TARGET = (RDFS.Class, OWL.Class, SH.ConstraintComponent, SH.SPARQLFunction)
+_SH = str(SH)
+
+
+def load_shapes(own_files: Iterable[str]) -> Graph:
+    """The bundled shapes and the team's, as one graph."""
+    shapes = Graph(bind_namespaces="none")
+    for prefix, namespace in {**PREFIXES, "sh": _SH}.items():
+        shapes.bind(prefix, namespace)
+    for file in shape_files():
+        shapes += _read(file)
+    owns = {}
+    for name in dict.fromkeys(own_files):
+        own = _read(Path(name))
+        _refuse_unknown_terms(own, name)
+        _refuse_malformed(own, name)
+        shapes += own
+        owns[name] = own
+    for name, own in owns.items():
+        _refuse_idle(own, shapes, name)
+    return shapes
+
+
+def _read(file: Path) -> Graph:
+    if not file.is_file():
+        raise UsageError(f"there is no shapes file {file}")
+    if file.stat().st_size > MAX_SHAPES_BYTES:
+        raise InputError(f"larger than the limit of {MAX_SHAPES_BYTES:,} bytes", path=str(file))
+    syntax = RdfFormat.from_extension(file.suffix[1:])
+    if syntax not in (RdfFormat.RDF_XML, RdfFormat.JSON_LD):
+        syntax = RdfFormat.TURTLE
+    text = decode(file.read_bytes(), str(file)).text.removeprefix("\ufeff")
+    graph = Graph()
+    try:
+        for quad in parse(text, syntax, base_iri=file.absolute().as_uri(), rename_blank_nodes=True):
+            triple: Any = tuple(map(to_rdf, quad.triple))
+            graph.add(triple)
+    except SyntaxError as error:
+        raise InputError(f"not valid {syntax.name}: {error.msg}", path=str(file), line=error.lineno) from None
+    return graph
+
+
+def _refuse_unknown_terms(shapes: Graph, path: str) -> None:
+    known = [str(term).removeprefix(_SH) for term in dir(SH)]
+    for predicate in sorted(map(str, shapes.predicates(unique=True))):
+        if predicate.startswith(_SH) and (name := predicate.removeprefix(_SH)) not in known:
+            raise InputError(f"SHACL has no sh:{name}. {suggestion(name, known)}", path=path)
+    if (None, SH.rule, None) in shapes or (None, SH.js, None) in shapes:
+        raise InputError("sh:rule and sh:js are not run; state it with sh:sparql", path=path)
+
+
+def _refuse_idle(own: Graph, shapes: Graph, path: str) -> None:
+    """A file needs no target of its own if it serves, or switches off, the shapes of another."""
+    subjects = {subject for subject, predicate, _ in own if str(predicate).startswith(_SH)}
+    if not subjects:
+        raise InputError(f"there is no shape in this file. The SHACL namespace is <{_SH}>.", path=path)
+    others = shapes - own
+    if not any(
+        any((subject, target, None) in shapes for target in _TARGETS)
+        or any((subject, RDF.type, kind) in shapes for kind in _NEED_NO_TARGET)
+        or (None, None, subject) in others
+        for subject in subjects
+    ):
+        raise InputError(
+            "no shape in this file has a target, so it would check nothing. "
+            "Add one, such as `sh:targetClass oslc_rm:Requirement`.",
+            path=path,
+        )
+
+
+def _refuse_malformed(shapes: Graph, path: str) -> None:
+    conforms, report, _ = meta_validate(shapes, inference="none")
+    if not conforms:
+        faults = sorted(
+            f"{report.value(result, SH.resultPath) or ''} {report.value(result, SH.resultMessage)}".strip()
+            for result in report.objects(None, SH.result)
+        )
+        raise InputError(f"not valid SHACL: {faults[0].replace(_SH, 'sh:')}", path=path)

@@ -1,0 +1,108 @@
+"""CSV and XLSX: a row for each requirement and a column for each language."""
+
+import codecs
+import csv
+import tempfile
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+from pyoxigraph import Store
+
+from converter.jobs.export.requirements import front_matter_keys, languages, listed, read_requirement
+from converter.model.errors import InputError
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+_CELL_UNITS = 32_767  # Excel's limit, in UTF-16 units
+
+
+def _table(store: Store) -> Iterator[list[str]]:
+    """The header, then the rows."""
+    tags, keys, requirements = languages(store), front_matter_keys(store), listed(store)
+    named = any(source for _, _, source in requirements)
+    yield [
+        "id",
+        "number",
+        *("id (Indonesian)" if tag == "id" else tag for tag in tags),
+        *(f"fm:{key}" for key in keys),
+        *["source"] * named,
+    ]
+    for entry in requirements:
+        requirement = read_requirement(store, *entry)
+        yield [
+            requirement.id,
+            requirement.number,
+            *(requirement.contents.get(tag, "") for tag in tags),
+            *("\n".join(requirement.front_matter.get(key, ())) for key in keys),
+            *[requirement.source] * named,
+        ]
+
+
+def write_csv(store: Store, output: BinaryIO) -> None:
+    rows = _table(store)
+    text = codecs.getwriter("utf-8-sig")(output)  # without the mark, Excel assumes a legacy code page
+    csv.writer(text).writerow(next(rows))
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(_inert, row) for row in rows)
+
+
+def _inert(cell: str) -> str:
+    """Quotes do not stop a spreadsheet from running a formula; an apostrophe does."""
+    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell
+
+
+def write_xlsx(store: Store, output: BinaryIO) -> None:
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    rows = _table(store)
+    header = next(rows)
+    with tempfile.TemporaryDirectory() as scratch:
+        book = Workbook(output, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        sheet, continued = _Sheet(book, "Requirements", header), None
+        for row in rows:
+            cells = [_pieces(cell) for cell in row]
+            sheet.append([pieces[0] for pieces in cells])
+            for column, pieces in zip(header, cells, strict=True):
+                for piece in pieces[1:]:
+                    continued = continued or _Sheet(book, "Continued", ["id", "column", "text"])
+                    continued.append([row[0], column, piece])
+        sheet.add_filter()
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None  # the OSError behind it
+
+
+def _pieces(text: str) -> list[str]:
+    step = _CELL_UNITS // 2  # a character takes at most two units
+    if len(text) <= step or len(text.encode("utf-16-le")) <= 2 * _CELL_UNITS:
+        return [text]
+    return [text[start : start + step] for start in range(0, len(text), step)]
+
+
+class _Sheet:
+    """A worksheet in which every cell is text, and stays so when someone edits it."""
+
+    def __init__(self, book: Any, name: str, header: list[str]) -> None:
+        self._sheet = book.add_worksheet(name)
+        self._text = book.add_format({"num_format": "@", "text_wrap": True, "valign": "top"})
+        self._rows = 0
+        self._columns = len(header)
+        for column, title in enumerate(header):
+            narrow = column < 2 or title == "source" or title.startswith("fm:")
+            self._sheet.set_column(column, column, 18 if narrow else 70, self._text)
+        self._sheet.freeze_panes(1, 1)
+        self.append(header, book.add_format({"bold": True}))
+
+    def append(self, cells: list[str], style: object = None) -> None:
+        style = style or self._text
+        for column, cell in enumerate(cells):
+            if cell.startswith("<r>"):  # XlsxWriter would take it for its own markup
+                failed = self._sheet.write_rich_string(self._rows, column, *cell[:2], cell[2:], style)
+            else:
+                failed = cell and self._sheet.write_string(self._rows, column, cell, style)
+            if failed:
+                raise InputError("a worksheet ends at 1,048,576 rows and 16,384 columns. Export to .csv.")
+        self._rows += 1
+
+    def add_filter(self) -> None:
+        self._sheet.autofilter(0, 0, self._rows - 1, self._columns - 1)
