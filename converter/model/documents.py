@@ -1,7 +1,14 @@
 """What the HTML and XML commands work on, and where it comes from."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from converter.model.errors import InputError
+
+MAX_DOCUMENT_BYTES = 100_000_000
+
+Content = bytes | str | None  # a file's bytes, a cell's text, or None for NULL
+Handle = int | float | str | bytes  # what finds a document again: a row's key in its own type, a file's path
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +30,29 @@ class Document(NamedTuple):
     """A tuple, since millions of them cross to the worker processes."""
 
     key: str  # the path inside the folder, the fetched URL, or the row's key
-    content: bytes | str | None  # a file's bytes, a cell's text, or None for NULL
+    content: Content
     url: str | None = None
     charset: str | None = None  # as the web server declared it
+    fields: dict[str, Any] | None = None  # the row's columns, if they were asked for
+    handle: Handle | None = None  # None if the document cannot be written back
+
+
+class Rewritten(NamedTuple):
+    content: Content  # of the document's own type, or None if nothing changes
+    details: Any = None  # for the command's report
+
+
+class Change(NamedTuple):
+    handle: Handle
+    old: bytes | str
+    new: bytes | str
+
+
+def size_of(item: object) -> int:
+    """The weight of a document in a batch. A finding in its place weighs nothing."""
+    return len(item.content or "") if isinstance(item, Document) else 0
+
+
+def check_size(size: int) -> None:
+    if size > MAX_DOCUMENT_BYTES:
+        raise InputError(f"the document is larger than {MAX_DOCUMENT_BYTES // 1_000_000} MB")

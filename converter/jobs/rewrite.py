@@ -1,0 +1,226 @@
+"""The one write path of `html relink` and `xml migrate`: a preview, a changed copy, or changes in place."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from converter.jobs.executor import Workers, batched, map_batches
+from converter.jobs.journals import journal_for
+from converter.model.documents import Change, Content, Document, DocumentSource, Handle, Rewritten, size_of
+from converter.model.errors import InputError, UsageError
+from converter.model.findings import Finding, unreadable
+from converter.sources.documents import read_documents
+from converter.sources.journal import Entry, Journal, State, Subject
+from converter.sources.targets.copies import Add, copies_columns, open_copy
+from converter.sources.targets.in_place import is_writable, open_target, storable
+from converter.sources.targets.target import Target
+
+_DOCUMENTS_A_BATCH = 2000
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    # (context, document) → the result. Pure, and importable by a worker. An InputError fails that document
+    # alone. It is not called for a NULL or blank document.
+    function: Callable[[Any, Document], Rewritten]
+    context: object
+    suffixes: tuple[str, ...]  # of a folder's documents
+    recipe: str  # equal for equal rewrites, so that a run finds the journal of a killed one
+    repeatable: bool  # a second run would change nothing more
+
+
+@dataclass
+class RewriteCounts:
+    changed: int = 0  # in a preview: would be changed
+    unchanged: int = 0
+    empty: int = 0
+    failed: int = 0
+    done_before: int = 0  # by an earlier run, as its journal shows
+    journal: Path | None = None
+
+    @property
+    def documents(self) -> int:
+        return self.changed + self.unchanged + self.empty + self.failed + self.done_before
+
+
+def rewrite_documents(
+    source: DocumentSource,
+    rewrite: Rewrite,
+    *,
+    output: Path | None = None,
+    apply: bool = False,
+    journal: Path | None = None,
+    workers: Workers,
+    on_details: Callable[[str, Any], object],
+    on_finding: Callable[[Finding], object],
+    on_progress: Callable[[int, int | None], object] = lambda done, total: None,
+) -> RewriteCounts:
+    """Calls `on_details(key, details)` once for each document that has any, unless it failed."""
+    if output and apply:
+        raise UsageError("give --output or --apply, not both")
+    run = _Run(rewrite, on_details, on_finding)
+    with ExitStack() as stack:
+        if output:
+            run.add_to_copy = stack.enter_context(open_copy(source, rewrite.suffixes, output))
+        elif apply or is_writable(source):
+            subject = Subject(storable(source), rewrite.suffixes, rewrite.recipe)
+            run.journal = stack.enter_context(
+                journal_for(subject, journal, repeatable=rewrite.repeatable, apply=apply)
+            )
+            run.resumes = bool(run.journal and not run.journal.is_empty())
+        with ExitStack() as writing:
+            if not output and (apply or is_writable(source)):
+                target = writing.enter_context(open_target(source))  # a preview shows its refusals too
+                run.target = target if apply else None
+            with_fields = bool(output and copies_columns(source, output))
+            documents = read_documents(source, rewrite.suffixes, with_fields=with_fields)
+            for batch, results in _rewritten(documents, rewrite, workers):
+                run.take(batch, results)
+                on_progress(run.counts.documents, None)
+        if run.journal and apply:
+            run.journal.confirm()
+        if run.journal and not run.journal.is_empty():
+            run.counts.journal = run.journal.path
+    return run.counts
+
+
+Result = Rewritten | Finding | None  # None for an empty document
+
+
+def _rewritten(
+    documents: Iterable[Document | Finding], rewrite: Rewrite, workers: Workers
+) -> Iterator[tuple[list[Document | Finding], list[Result]]]:
+    waiting: deque[list[Document | Finding]] = deque()
+
+    def sent() -> Iterator[list[Any]]:
+        for batch in batched(documents, size_of, count=_DOCUMENTS_A_BATCH):
+            waiting.append(batch)
+            # Plain tuples are pickled several times as fast as named ones.
+            yield [item[:4] if isinstance(item, Document) else item for item in batch]
+
+    for results in map_batches(_rewrite_batch, (rewrite.function, rewrite.context), sent(), workers):
+        yield waiting.popleft(), results
+
+
+def _rewrite_batch(
+    work: tuple[Callable[[Any, Document], Rewritten], object], batch: list[Any]
+) -> list[Result]:
+    return [item if isinstance(item, Finding) else _rewrite_one(*work, Document(*item)) for item in batch]
+
+
+def _rewrite_one(
+    function: Callable[[Any, Document], Rewritten], context: object, document: Document
+) -> Result:
+    if not document.content or document.content.isspace():
+        return None
+    try:
+        return function(context, document)
+    except InputError as error:
+        return unreadable(error, document.key)
+
+
+class _Run:
+    """Takes each batch's results to their destination, and counts them."""
+
+    def __init__(
+        self,
+        rewrite: Rewrite,
+        on_details: Callable[[str, Any], object],
+        on_finding: Callable[[Finding], object],
+    ) -> None:
+        self.rewrite, self.on_details, self.on_finding = rewrite, on_details, on_finding
+        self.counts = RewriteCounts()
+        self.add_to_copy: Add | None = None
+        self.target: Target | None = None
+        self.journal: Journal | None = None
+        self.resumes = False
+
+    def take(self, batch: list[Document | Finding], results: list[Result]) -> None:
+        entries: dict[Handle, Entry] = {}
+        if self.journal and self.resumes:
+            handles = [item.handle for item in batch if isinstance(item, Document)]
+            entries = self.journal.entries([handle for handle in handles if handle is not None])
+        pending: dict[Any, tuple[Document, Result]] = {}
+        for document, result in zip(batch, results, strict=True):
+            if isinstance(document, Finding):
+                self._count(document.path, result)
+                continue
+            new = _new_content(result)
+            if document.handle in entries and self._was_done(document, entries[document.handle], new):
+                continue
+            if self.add_to_copy:
+                if reason := self.add_to_copy(document, document.content if new is None else new):
+                    result = _not_written(document, reason)
+            elif self.target and new is not None:
+                pending[document.handle] = document, result
+                continue
+            self._count(document.key, result)
+        if pending and self.target and self.journal:
+            self._write(pending, self.target, self.journal)
+
+    def _was_done(self, document: Document, entry: Entry, new: Content) -> bool:
+        if entry.state == State.UNDONE or document.content == entry.old:
+            return False
+        if entry.state == State.INTENDED and document.content != entry.new and new is not None:
+            if self.rewrite.repeatable:
+                return False
+            reason = "it changed while a run was interrupted, so it may be mapped already; check it by hand"
+            self._count(document.key, _not_written(document, reason))
+        else:
+            self.counts.done_before += 1
+        return True
+
+    def _write(self, pending: dict[Any, tuple[Document, Result]], target: Target, journal: Journal) -> None:
+        def settle(change: Change, current: Content) -> Change | None:
+            document = pending[change.handle][0]._replace(content=current)
+            result = _rewrite_one(self.rewrite.function, self.rewrite.context, document)
+            pending[change.handle] = document, result
+            instead = _change(document, result)
+            if instead:
+                journal.record([instead])
+            else:
+                journal.forget([change.handle])
+            return instead
+
+        changes = [change for entry in pending.values() if (change := _change(*entry))]
+        journal.record(changes)
+        refused = target.swap(changes, settle)
+        journal.forget(refused)
+        if target.writes_at_once:
+            journal.confirm()
+        for handle, (document, result) in pending.items():
+            self._count(
+                document.key, _not_written(document, refused[handle]) if handle in refused else result
+            )
+
+    def _count(self, key: str, result: Result) -> None:
+        if result is None:
+            self.counts.empty += 1
+        elif isinstance(result, Finding):
+            self.counts.failed += result.severity == "error"
+            self.on_finding(result)
+        else:
+            if result.content is None:
+                self.counts.unchanged += 1
+            else:
+                self.counts.changed += 1
+            if result.details:
+                self.on_details(key, result.details)
+
+
+def _new_content(result: Result) -> Content:
+    return result.content if isinstance(result, Rewritten) else None
+
+
+def _change(document: Document, result: Result) -> Change | None:
+    new = _new_content(result)
+    if new is None or document.handle is None or document.content is None:
+        return None
+    return Change(document.handle, document.content, new)
+
+
+def _not_written(document: Document, reason: str) -> Finding:
+    return Finding("not-written", "error", document.key, None, reason)

@@ -1,0 +1,231 @@
+"""A connection to SQLite, MySQL/MariaDB or PostgreSQL, whose failures are this product's errors."""
+
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from sqlalchemy import URL, Connection, create_engine, inspect, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError, NoSuchTableError
+from sqlalchemy.pool import NullPool
+
+from converter.model.errors import EnvironmentFailure, InputError, Reqs2ttlError, UsageError, missing_extra
+from converter.sources.columns import match_column
+
+_DIALECTS = {
+    "sqlite": "sqlite",
+    "mysql": "mysql",
+    "mariadb": "mysql",
+    "postgresql": "postgresql",
+    "postgres": "postgresql",
+}
+_DRIVERS = {"sqlite": "sqlite", "mysql": "mysql+pymysql", "postgresql": "postgresql+psycopg"}
+_CONNECT_SECONDS = 15
+_LOCK_SECONDS = 60
+_ANSWER_SECONDS = 900
+# MySQL's and PostgreSQL's SQLSTATE classes: bad data, a constraint, a trigger's own complaint.
+_REFUSING_STATES = ("22", "23", "44", "45", "P0", "01")
+_MYSQL_BAD_STRING = 1366
+
+
+class ValueRefused(InputError):
+    """The database does not take a value: too long, outside its character set, or against a constraint."""
+
+
+class NotUtf8(bytes):
+    """What SQLite holds as text although it is not UTF-8."""
+
+
+class Database:
+    """Each statement commits by itself, except inside `transaction`."""
+
+    def __init__(self, connection: Connection, name: str) -> None:
+        self.connection = connection
+        self.name = name
+        self.dialect = _DIALECTS[connection.dialect.name]
+        self.mark = "?" if self.dialect == "sqlite" else "%s"  # stands for a bound value
+
+    def quote(self, name: str) -> str:
+        return self.connection.dialect.identifier_preparer.quote_identifier(name)
+
+    def verbatim(self, sql: str) -> str:
+        """SQL of the user's own, safe from the driver's % formatting."""
+        return sql if self.dialect == "sqlite" else sql.replace("%", "%%")
+
+    def marks(self, count: int) -> str:
+        return ", ".join([self.mark] * count)
+
+    def execute(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
+        """Runs one statement and gives its rows, as tuples."""
+        with self._cursor() as cursor:
+            cursor.execute(sql, values)
+            return list(cursor.fetchall()) if cursor.description else []
+
+    def execute_many(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
+        with self._cursor() as cursor:
+            cursor.executemany(sql, rows)
+
+    @contextmanager
+    def _cursor(self) -> Iterator[Any]:
+        # The driver's own cursor: SQLAlchemy's rows would add a third to the time of a large table.
+        with self.errors():
+            cursor = self.connection.connection.cursor()
+            yield cursor
+            cursor.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        # SQLite has no row locks, so it takes its write lock at once.
+        self.execute("BEGIN IMMEDIATE" if self.dialect == "sqlite" else "BEGIN")
+        try:
+            yield
+        except BaseException:
+            with suppress(Reqs2ttlError):
+                self.execute("ROLLBACK")
+            raise
+        self.execute("COMMIT")
+
+    @contextmanager
+    def errors(self) -> Iterator[None]:
+        """Turns the driver's and SQLAlchemy's errors into this product's."""
+        try:
+            yield
+        except DBAPIError as error:
+            raise _translated(error.orig or error, self.name) from None
+        except self.connection.dialect.loaded_dbapi.Error as error:
+            raise _translated(error, self.name) from None
+
+    def locate(self, table: str) -> tuple[str | None, str] | None:
+        """The schema and the name of a table or view, given as `name` or `schema.name`; None if absent."""
+        places: list[tuple[str | None, str]] = [(None, table)]
+        with self.errors():
+            inspector = inspect(self.connection)
+            schema, dot, name = table.partition(".")
+            if dot and schema in inspector.get_schema_names():
+                places.append((schema, name))
+            for place, name in places:
+                names = inspector.get_table_names(place) + inspector.get_view_names(place)
+                if found := match_column(name, names):
+                    return place, found
+            # PostgreSQL's materialised views and foreign tables are in neither list.
+            with suppress(NoSuchTableError):
+                return (None, table) if inspector.has_table(table) else None
+        return None
+
+    def quote_table(self, schema: str | None, name: str) -> str:
+        return f"{self.quote(schema)}.{self.quote(name)}" if schema else self.quote(name)
+
+
+def database_url(source: str) -> URL:
+    """The URL with the driver that is in use here. A plain path is an SQLite file."""
+    if "://" not in source:
+        return URL.create("sqlite", database=str(Path(source).absolute()))
+    scheme, _, rest = source.partition("://")
+    dialect = _DIALECTS.get(scheme.lower().partition("+")[0])
+    if dialect is None:
+        raise UsageError(f"a database URL starts with sqlite, mysql, mariadb or postgresql, not {scheme!r}")
+    try:
+        url = make_url(f"{_DRIVERS[dialect]}://{rest}")
+    except (ArgumentError, ValueError):
+        url = None
+    # After an unescaped @, the rest of the password would pass for the host and show in messages.
+    if url is None or "@" in f"{url.host}{url.database if dialect != 'sqlite' else ''}":
+        raise UsageError(
+            "the database URL must read scheme://user:password@host:port/database, "
+            "with %40 for an @ in the password"
+        )
+    return url.set(database=str(Path(url.database or "").absolute())) if dialect == "sqlite" else url
+
+
+def without_password(source: str) -> str:
+    url = database_url(source)
+    query = {name: value for name, value in url.query.items() if "pass" not in name.lower()}
+    bare = URL.create(url.drivername, url.username, None, url.host, url.port, url.database, query)
+    return bare.render_as_string()
+
+
+@contextmanager
+def connect(source: str, *, create: bool = False) -> Iterator[Database]:
+    """Only with `create` is a missing SQLite file made."""
+    url = database_url(source)
+    dialect = url.get_backend_name()
+    name = str(url.database) if dialect == "sqlite" else without_password(source)
+    if dialect == "sqlite" and not create and not Path(name).is_file():
+        raise UsageError(f"there is no SQLite file at {name}")
+    try:
+        engine = create_engine(url, poolclass=NullPool, isolation_level="AUTOCOMMIT", **_options(url))
+    except ImportError:
+        raise missing_extra(dialect, f"a {dialect} URL") from None
+    try:
+        connection = engine.connect()
+    except DBAPIError as error:
+        raise EnvironmentFailure(f"cannot connect to {name}: {_message(error.orig or error)}") from None
+    except (TypeError, ValueError, AttributeError) as error:
+        raise UsageError(f"the driver does not take the options in {name}: {error}") from None
+    try:
+        database = Database(connection, name)
+        if dialect == "mysql":
+            # Otherwise the server truncates, stores ? for what its character set lacks, and reports success.
+            database.execute("SET SESSION sql_mode = CONCAT(@@sql_mode, ',STRICT_ALL_TABLES')")
+            database.execute(f"SET SESSION lock_wait_timeout = {_LOCK_SECONDS}")
+        elif dialect == "postgresql":
+            database.execute(f"SET lock_timeout = '{_LOCK_SECONDS}s'")
+        yield database
+    finally:
+        connection.invalidate()  # closes it without a last word to a server that may be gone
+
+
+def _options(url: URL) -> dict[str, Any]:
+    if url.get_backend_name() == "sqlite":
+        return {"creator": lambda: _open_sqlite(str(url.database))}
+    if url.get_backend_name() == "mysql":
+        defaults: dict[str, Any] = {"read_timeout": _ANSWER_SECONDS, "write_timeout": _ANSWER_SECONDS}
+        forced = {"charset": "utf8mb4"}  # any other would garble text on its way here
+    else:
+        defaults = {"keepalives_idle": 60}
+        forced = {"client_encoding": "utf8"}
+    defaults["connect_timeout"] = _CONNECT_SECONDS
+    if not url.password and (password := os.environ.get("REQS2TTL_DB_PASSWORD")):
+        defaults["password"] = password
+    return {"connect_args": {key: value for key, value in defaults.items() if key not in url.query} | forced}
+
+
+def _open_sqlite(path: str) -> sqlite3.Connection:
+    connection = sqlite3.connect(f"file:{quote(path)}", timeout=_LOCK_SECONDS, uri=True)
+    connection.text_factory = _sqlite_text
+    return connection
+
+
+def _sqlite_text(data: bytes) -> str | NotUtf8:
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return NotUtf8(data)
+
+
+def _message(error: BaseException) -> str:
+    # The first line only: the rest may quote a document.
+    return str(error.args[-1] if error.args else "").partition("\n")[0] or "the connection was lost"
+
+
+def _translated(error: BaseException, name: str) -> Reqs2ttlError:
+    state = getattr(error, "sqlstate", None) or ""
+    kinds = {kind.__name__ for kind in type(error).__mro__}
+    sqlite_code = getattr(error, "sqlite_errorname", None)
+    message = _message(error)
+    if (
+        kinds & {"DataError", "IntegrityError"}
+        or state.startswith(_REFUSING_STATES)
+        or error.args[:1] == (_MYSQL_BAD_STRING,)
+    ):
+        return ValueRefused(message)
+    if sqlite_code == "SQLITE_NOTADB":
+        return InputError("this is not an SQLite database", path=name)
+    if sqlite_code == "SQLITE_ERROR" or (
+        ("ProgrammingError" in kinds or state.startswith("42")) and "denied" not in message
+    ):
+        return UsageError(f"{name}: {message}")
+    return EnvironmentFailure(f"{name}: {message}")

@@ -1,0 +1,204 @@
+"""CSV and JSON Lines files, read record by record and written in one step."""
+
+import csv
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from io import TextIOWrapper
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from converter.model.documents import MAX_DOCUMENT_BYTES
+from converter.model.errors import InputError, UsageError
+from converter.model.text import decode
+from converter.sources.columns import find_column, match_column
+from converter.sources.files import replacing
+
+CSV_SUFFIXES = (".csv", ".tsv")
+DATASET_SUFFIXES = (*CSV_SUFFIXES, ".jsonl", ".ndjson")
+
+_DELIMITERS = ",;\t|"
+_LINES_BEFORE_HEADER = 50
+_BOM = "\ufeff"
+_JSON_GAP = re.compile(r"[\s{,:\ufeff]*")
+
+
+class Record(NamedTuple):
+    line: int
+    text: str  # as in the file: all records together are the file
+    fields: dict[str, Any] | None  # None for a title, the header, an empty row or a faulty one
+    fault: str | None = None
+
+
+@dataclass(frozen=True)
+class Dataset:
+    path: Path
+    encoding: str  # one that keeps a byte order mark as a character
+    delimiter: str | None  # None for JSON Lines
+    header_line: int
+    columns: tuple[str, ...]  # for JSON Lines, those of the first records
+
+    def column(self, name: str) -> str:
+        return find_column(name, self.columns, str(self.path)) if self.columns else name
+
+    def records(self) -> Iterator[Record]:
+        with open(self.path, encoding=self.encoding, newline="" if self.delimiter else "\n") as lines:
+            try:
+                yield from (
+                    self._csv_records(lines, self.delimiter) if self.delimiter else _json_records(lines)
+                )
+            except UnicodeDecodeError:
+                message = f"the file starts in {self.encoding}, but goes on in another encoding"
+                raise InputError(message, path=str(self.path)) from None
+
+    def _csv_records(self, lines: Iterator[str], delimiter: str) -> Iterator[Record]:
+        line = 1
+        for text in islice(lines, self.header_line):
+            yield Record(line, text, None)
+            line += 1
+        taken: list[str] = []
+
+        def noted() -> Iterator[str]:
+            for text in lines:
+                taken.append(text)
+                yield text
+
+        width = len(self.columns)
+        csv.field_size_limit(MAX_DOCUMENT_BYTES)
+        try:
+            for cells in csv.reader(noted(), delimiter=delimiter, strict=True):
+                text = "".join(taken)
+                if any(cells[width:]):
+                    yield Record(line, text, None, f"the row has {len(cells)} cells, the header {width}")
+                elif any(map(str.strip, cells)):
+                    cells += [""] * (width - len(cells))
+                    yield Record(line, text, dict(zip(self.columns, cells, strict=False)))
+                else:
+                    yield Record(line, text, None)
+                line += len(taken)
+                taken.clear()
+        except csv.Error as error:
+            message = f"this row is not valid CSV ({error}); look for an unpaired quote"
+            raise InputError(message, path=str(self.path), line=line) from None
+
+    def with_cell(self, record: Record, column: str, value: str) -> str:
+        """The record's text with another value in one cell, and no other change."""
+        text = record.text
+        if self.delimiter is None:
+            start, end = _json_span(text, column)
+            return text[:start] + json.dumps(value, ensure_ascii=text.isascii()) + text[end:]
+        cell = re.compile(rf'"(?:[^"]++|"")*+"|[^{re.escape(self.delimiter)}\r\n]*')
+        start = end = -1
+        for _ in range(self.columns.index(column) + 1):
+            start = end + 1
+            end = found.end() if (found := cell.match(text, start)) else start
+        if text.startswith('"', start) or any(mark in value for mark in f'{self.delimiter}"\r\n'):
+            value = '"' + value.replace('"', '""') + '"'
+        return text[:start] + value + text[end:]
+
+
+def open_dataset(path: Path, column: str) -> Dataset:
+    """The header of a CSV file is the first row that names this column, which also tells the separator."""
+    encoding = _encoding(path)
+    if path.suffix.lower() in (".jsonl", ".ndjson"):
+        first = islice(Dataset(path, encoding, None, 0, ()).records(), 1000)
+        names = {name: None for record in first for name in record.fields or ()}
+        return Dataset(path, encoding, None, 0, tuple(names))
+    with open(path, encoding=encoding, newline="", errors="replace") as file:
+        lines = [line[:100_000].removeprefix(_BOM) for line in islice(file, _LINES_BEFORE_HEADER)]
+    headers = [
+        (number, delimiter, cells)
+        for number, line in enumerate(lines, 1)
+        for delimiter in _DELIMITERS
+        if match_column(column, cells := next(csv.reader([line], delimiter=delimiter), []))
+    ]
+    if not headers:
+        start = "".join(lines).strip()[:200].splitlines()
+        raise UsageError(
+            f"{path} has no column {column!r}. It starts with: {start[0] if start else 'nothing'}"
+        )
+    # A title may be the column's name; a header with further columns is the better guess.
+    number, delimiter, cells = min(headers, key=lambda header: sum(map(bool, header[2])) < 2)
+    names = {}
+    for position, name in enumerate(cells, 1):
+        if name.strip() in names:
+            raise InputError(f"two columns are named {name!r}", path=str(path), line=number)
+        names[name.strip() or f"column {position}"] = None
+    return Dataset(path, encoding, delimiter, number, tuple(names))
+
+
+def _encoding(path: Path) -> str:
+    """Judged by the first block that is not plain ASCII, since the file may not fit in memory."""
+    with open(path, "rb") as file:
+        while block := file.read(1 << 16) + file.readline():
+            if b"\0" in block or not block.isascii():
+                encoding = decode(block[: len(block) & ~1] if b"\0" in block else block, str(path)).encoding
+                if encoding == "utf_16":
+                    return "utf_16_be" if block.startswith(b"\xfe\xff") else "utf_16_le"
+                return encoding
+    return "utf_8"
+
+
+def _json_records(lines: Iterable[str]) -> Iterator[Record]:
+    for number, text in enumerate(lines, 1):
+        try:
+            fields = json.loads(body) if (body := text.removeprefix(_BOM).strip()) else None
+            if "\\ud" in text or "\\uD" in text:
+                json.dumps(fields, ensure_ascii=False).encode()  # fails on half a surrogate pair
+        except (ValueError, RecursionError) as error:
+            yield Record(number, text, None, f"the line is not JSON: {getattr(error, 'msg', error)}")
+            continue
+        if fields is None or isinstance(fields, dict):
+            yield Record(number, text, fields)
+        else:
+            yield Record(number, text, None, "the line is not a JSON object")
+
+
+def _json_span(text: str, column: str) -> tuple[int, int]:
+    """Where the value of this member stands in the text of an object."""
+    read = json.JSONDecoder().raw_decode
+    span, position = (0, 0), 0
+    while text[position := _skip(_JSON_GAP, text, position)] != "}":
+        name, position = read(text, position)
+        start = len(text) - len(text[position:].lstrip().removeprefix(":").lstrip())
+        position = read(text, start)[1]
+        if name == column:
+            span = start, position
+    return span
+
+
+def _skip(gap: re.Pattern[str], text: str, position: int) -> int:
+    return found.end() if (found := gap.match(text, position)) else position
+
+
+def plain(value: object) -> str:
+    """A database's or JSON's value as the text of a cell."""
+    if isinstance(value, dict | list | bool):
+        return json.dumps(value, ensure_ascii=False, default=plain)
+    if isinstance(value, bytes):
+        try:
+            return value.decode()
+        except UnicodeDecodeError:
+            return f"\\x{value.hex()}"
+    return "" if value is None else str(value)
+
+
+@contextmanager
+def writing_dataset(path: Path, columns: Sequence[str]) -> Iterator[Callable[[Mapping[str, Any]], object]]:
+    """A function that adds a row to a new file in UTF-8, which appears whole or not at all."""
+    suffix = path.suffix.lower()
+    with replacing(path) as file:
+        text = TextIOWrapper(file, "utf-8", errors="backslashreplace", newline="", write_through=True)
+        try:
+            if suffix in CSV_SUFFIXES:
+                writer = csv.writer(text, delimiter="\t" if suffix == ".tsv" else ",")
+                writer.writerow(columns)
+                yield lambda row: writer.writerow([plain(row.get(name)) for name in columns])
+            else:
+                encode = json.JSONEncoder(ensure_ascii=False, default=plain).encode
+                yield lambda row: text.write(encode(row) + "\n")
+        finally:
+            text.detach()

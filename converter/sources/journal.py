@@ -1,0 +1,178 @@
+"""The journal: each document's old and new content, on disk before the document is changed."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import asdict, dataclass
+from enum import IntEnum
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from converter.model.documents import Change, DocumentSource, Handle
+from converter.model.errors import EnvironmentFailure, InputError, UsageError
+
+FORMAT_VERSION = 1
+
+_APPLICATION_ID = int.from_bytes(b"rq2J")
+_LOCK_SECONDS = 2
+_SCHEMA = [
+    "CREATE TABLE run (subject TEXT NOT NULL, finished INTEGER NOT NULL)",
+    # Without types, so that keys, text and bytes come back as they went in.
+    "CREATE TABLE changes (handle NOT NULL UNIQUE, old NOT NULL, new NOT NULL, state INTEGER NOT NULL)",
+    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT_VERSION}",
+]
+
+
+class State(IntEnum):
+    INTENDED = 0  # a killed run may or may not have written it
+    WRITTEN = 1
+    UNDONE = 2
+
+
+class Entry(NamedTuple):
+    old: bytes | str
+    new: bytes | str
+    state: int
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a journal is about."""
+
+    source: DocumentSource  # with an absolute path, or a URL without its password
+    suffixes: tuple[str, ...]
+    recipe: str  # a digest of what was done to the documents
+
+
+class Journal:
+    """Held by one process at a time. Only `record` waits for the disk; the rest is saved with the next."""
+
+    def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
+        self.path = path
+        self._connection = connection
+        self.subject: Subject | None = None
+        self.finished = False
+        self._confirmed = 0
+        application, version, tables = self._run(
+            "SELECT *, (SELECT COUNT(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+        )[0]
+        if not tables:
+            return
+        if application != _APPLICATION_ID:
+            raise InputError("this is not a journal", path=str(path))
+        if version > FORMAT_VERSION:
+            raise EnvironmentFailure(
+                f"{path} has format {version}, from a newer reqs2ttl; this one knows format {FORMAT_VERSION}"
+            )
+        text, self.finished = self._run("SELECT subject, finished FROM run")[0]
+        stored = json.loads(text)
+        self.subject = Subject(
+            DocumentSource(**stored["source"]), tuple(stored["suffixes"]), stored["recipe"]
+        )
+
+    def _run(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
+        with _errors(self.path):
+            return self._connection.execute(sql, values).fetchall()
+
+    def _write(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        with _errors(self.path):
+            self._connection.executemany(sql, rows)
+
+    def _save(self) -> None:
+        with _errors(self.path):
+            self._connection.commit()
+
+    def start(self, subject: Subject) -> None:
+        self._run("BEGIN EXCLUSIVE")
+        if self.subject is None:
+            for statement in _SCHEMA:
+                self._run(statement)
+            self._run("INSERT INTO run VALUES (?, 0)", [json.dumps(asdict(subject))])
+            self.subject = subject
+        self._run("UPDATE run SET finished = 0")
+        self._confirmed = self._last_row()
+        self._save()
+
+    def _last_row(self) -> int:
+        return self._run("SELECT MAX(rowid) FROM changes")[0][0] or 0
+
+    def is_empty(self) -> bool:
+        return self.subject is None or not self._last_row()
+
+    def entries(self, handles: Sequence[Handle]) -> dict[Handle, Entry]:
+        sql = f"SELECT * FROM changes WHERE handle IN ({', '.join('?' * len(handles))})"
+        return {handle: Entry(*entry) for handle, *entry in self._run(sql, handles)}
+
+    def record(self, changes: Iterable[Change]) -> None:
+        self._write(f"INSERT OR REPLACE INTO changes VALUES (?, ?, ?, {State.INTENDED})", changes)
+        self._save()
+
+    def forget(self, handles: Iterable[Handle]) -> None:
+        self._write("DELETE FROM changes WHERE handle = ?", zip(handles))
+        self._confirmed = min(self._confirmed, self._last_row())
+
+    def confirm(self) -> None:
+        """All that this run has recorded is written."""
+        self._run(f"UPDATE changes SET state = {State.WRITTEN} WHERE rowid > ?", [self._confirmed])
+        self._confirmed = self._last_row()
+
+    def mark_undone(self, handles: Iterable[Handle]) -> None:
+        self._write(f"UPDATE changes SET state = {State.UNDONE} WHERE handle = ?", zip(handles))
+
+    def tick_off(self, handles: Iterable[Handle]) -> None:
+        self._run("CREATE TEMP TABLE IF NOT EXISTS seen (handle PRIMARY KEY) WITHOUT ROWID")
+        self._write("INSERT OR IGNORE INTO seen VALUES (?)", zip(handles))
+
+    def not_ticked_off(self) -> Iterator[Handle]:
+        self.tick_off([])
+        sql = f"SELECT handle FROM changes WHERE state != {State.UNDONE} AND handle NOT IN seen"
+        with _errors(self.path):
+            for (handle,) in self._connection.execute(sql):
+                yield handle
+
+    def finish(self) -> None:
+        self._run("UPDATE run SET finished = 1")
+        self._save()
+
+
+@contextmanager
+def open_journal(path: Path, *, create: bool = False) -> Iterator[Journal]:
+    if create:
+        try:
+            path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            # SQLite gives its own side file the same mode.
+            with suppress(FileExistsError):
+                path.touch(0o600, exist_ok=False)
+            if not path.stat().st_size:
+                os.chmod(path, 0o600)
+        except OSError as error:
+            message = f"cannot write the journal {path}: {error.strerror}. Name another place with --journal."
+            raise EnvironmentFailure(message) from None
+    elif not path.is_file():
+        raise UsageError(f"there is no journal at {path}")
+    with _errors(path):
+        connection = sqlite3.connect(path.absolute(), timeout=_LOCK_SECONDS)
+    with closing(connection):
+        with _errors(path):
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+        try:
+            yield Journal(path, connection)
+        finally:
+            with suppress(sqlite3.Error):
+                connection.commit()
+
+
+@contextmanager
+def _errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        cause = getattr(error, "sqlite_errorname", "")
+        if cause in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
+            raise InputError("this is not a journal, or a damaged one", path=str(path)) from None
+        if cause.startswith("SQLITE_BUSY"):
+            raise EnvironmentFailure(f"another run is using the journal {path}") from None
+        raise EnvironmentFailure(f"cannot write the journal {path}: {error}") from None

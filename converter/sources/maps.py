@@ -1,0 +1,78 @@
+"""Users' lookup tables of two or three columns, as spreadsheets save them."""
+
+import csv
+import re
+from collections.abc import Sequence
+from io import StringIO
+from pathlib import Path
+from typing import NamedTuple
+
+from converter.model.errors import InputError, UsageError
+from converter.model.text import decode
+
+MAX_MAP_BYTES = 500_000_000
+
+_DELIMITERS = ",;\t|"
+_SAMPLE_LINES = 60
+_SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)
+
+
+class MapRow(NamedTuple):
+    line: int
+    cells: tuple[str, ...]
+
+
+def read_map(path: Path) -> list[MapRow]:
+    """The rows that hold anything, all equally wide, with trimmed cells and without empty columns."""
+    if not path.exists() or path.is_dir():
+        raise UsageError(f"there is no file at {path}")
+    if path.stat().st_size > MAX_MAP_BYTES:
+        raise InputError(f"the map is larger than {MAX_MAP_BYTES // 1_000_000} MB", path=str(path))
+    data = path.read_bytes()
+    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+        raise InputError("this is a workbook; save it as CSV", path=str(path))
+    text = decode(data, str(path)).text
+    hint = _SEPARATOR_HINT.match(text)
+    text = "\n" + text[hint.end() :] if hint else text
+    reader = csv.reader(
+        StringIO(text, newline=""), delimiter=hint[1] if hint else _delimiter(text), skipinitialspace=True
+    )
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            if any(trimmed := [cell.strip() for cell in cells]):
+                rows.append((line, trimmed))
+            line = reader.line_num + 1
+        if rows and "\n" in rows[-1][1][-1] and text.count('"') % 2:
+            raise csv.Error("the quote is never closed")
+    except csv.Error as error:
+        raise InputError(f"not valid CSV: {error}", path=str(path), line=rows[-1][0] if rows else 1) from None
+    used = sorted({place for _, cells in rows for place, cell in enumerate(cells) if cell})
+    return [MapRow(line, tuple(cells[n] if n < len(cells) else "" for n in used)) for line, cells in rows]
+
+
+def _delimiter(text: str) -> str:
+    from clevercsv import Detector
+
+    sample = "".join(StringIO(text[:20_000].lstrip(), newline="").readlines()[:_SAMPLE_LINES])
+    dialect = Detector().detect(sample, delimiters=list(_DELIMITERS)) if sample else None
+    return (dialect and dialect.delimiter) or ","
+
+
+def find_header(rows: Sequence[MapRow], names: Sequence[str]) -> list[MapRow] | None:
+    """The rows below the header with these names, cut to those columns in that order; None without one.
+
+    Case, spaces, hyphens and underscores in the header do not count, and rows above it are a title.
+    """
+    wanted = [_folded(name) for name in names]
+    for number, row in enumerate(rows[:_SAMPLE_LINES]):
+        header = [_folded(cell) for cell in row.cells]
+        if all(name in header for name in wanted):
+            places = [header.index(name) for name in wanted]
+            cut = (MapRow(line, tuple(cells[n] for n in places)) for line, cells in rows[number + 1 :])
+            return [row for row in cut if any(row.cells)]
+    return None
+
+
+def _folded(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name).casefold()

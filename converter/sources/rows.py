@@ -1,0 +1,103 @@
+"""The rows of datasets and tables as documents, each with its own address."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, urljoin
+
+from converter.model.documents import Document, DocumentSource, Handle, check_size
+from converter.model.errors import InputError, UsageError
+from converter.model.findings import Finding, unreadable
+from converter.sources.datasets import Dataset, Record, open_dataset, plain
+
+_PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+
+
+class _Addresses:
+    """A row's address, from --url-column or --url-template, relative to --base-url."""
+
+    def __init__(self, source: DocumentSource, column: Callable[[str], str]) -> None:
+        self.base = source.base_url
+        self.url_column = source.url_column and column(source.url_column)
+        # Text and column names in turn; None is the key.
+        self.template: list[Any] = _PLACEHOLDER.split(source.url_template or "")
+        self.template[1::2] = [None if name in ("key", "") else column(name) for name in self.template[1::2]]
+        if source.url_template and len(self.template) == 1:
+            raise UsageError("--url-template needs {key} or a column's name in braces")
+        self.columns = [name for name in (self.url_column, *self.template[1::2]) if name]
+        self.wanted = bool(source.url_column or source.url_template)
+
+    def of(self, key: str, fields: Mapping[str, Any]) -> str | None:
+        if self.url_column:
+            url = plain(fields.get(self.url_column)).strip()
+        else:
+            parts = self.template.copy()
+            parts[1::2] = [quote(plain(fields.get(name)) if name else key) for name in parts[1::2]]
+            url = "".join(parts)
+        try:
+            return (urljoin(self.base, url) if self.base else url) if url else None
+        except ValueError:
+            raise InputError("the row's address is not a URL") from None
+
+
+def _document(
+    key: str, handle: Handle, content: object, fields: dict[str, Any], addresses: _Addresses, keep: bool
+) -> Document | Finding:
+    try:
+        if type(content) is str or type(content) is bytes:
+            check_size(len(content))
+        elif content is not None:
+            kind = "text that is not UTF-8" if isinstance(content, bytes) else "something other than text"
+            raise InputError(f"the cell holds {kind}")
+        url = addresses.of(key, fields) if addresses.wanted else None
+    except InputError as error:
+        return unreadable(error, key)
+    return Document(key, content, url, None, fields if keep else None, handle)
+
+
+def source_dataset(source: DocumentSource) -> Dataset:
+    return open_dataset(Path(source.source), source.column or "")
+
+
+def keyed_records(dataset: Dataset, key: str | None) -> Iterator[tuple[str, Record]]:
+    """Each record with its key: without a key column, the row's number. What is no row has the key ''."""
+    key = key and dataset.column(key)
+    number = 0
+    for record in dataset.records():
+        number += bool(record.fields is not None or record.fault)
+        if record.fields is None:
+            yield "", record
+        elif text := plain(record.fields.get(key)).strip() if key else str(number):
+            yield text, record
+        else:
+            yield "", record._replace(fault=f"the row has no {key}")
+
+
+def read_dataset(source: DocumentSource, with_fields: bool) -> Iterator[Document | Finding]:
+    dataset = source_dataset(source)
+    column = dataset.column(source.column or "")
+    addresses = _Addresses(source, dataset.column)
+    for key, record in keyed_records(dataset, source.key):
+        if record.fault:
+            yield unreadable(InputError(record.fault, line=record.line), source.source)
+        elif record.fields is not None:
+            yield _document(key, key, record.fields.get(column), record.fields, addresses, with_fields)
+
+
+def read_table(source: DocumentSource, with_fields: bool) -> Iterator[Document | Finding]:
+    from converter.sources import tables
+    from converter.sources.database import connect
+
+    with connect(source.source) as database:
+        table = tables.open_table(database, source.table or "")
+        key = tables.key_column(table, source)
+        column = table.column(source.column or "")
+        addresses = _Addresses(source, table.column)
+        names = list(table.columns if with_fields else dict.fromkeys([column, *addresses.columns]))
+        place = names.index(column) + 1
+        tables.check_key(table, key, source.where)
+        for row in tables.read_rows(table, key, names, source.where):
+            handle = tables.handle_of(row[0])
+            fields = dict(zip(names, row[1:], strict=True)) if with_fields or addresses.wanted else {}
+            yield _document(tables.key_text(handle), handle, row[place], fields, addresses, with_fields)

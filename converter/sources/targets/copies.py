@@ -1,0 +1,134 @@
+"""A full copy of a source, with its documents changed."""
+
+import os
+import shutil
+from collections.abc import Callable, Collection, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from pathlib import Path
+from urllib.parse import quote
+
+from converter.model.documents import Change, Content, Document, DocumentSource
+from converter.model.errors import UsageError
+from converter.sources.datasets import DATASET_SUFFIXES, writing_dataset
+from converter.sources.documents import kind_of
+from converter.sources.files import replacing
+from converter.sources.targets.dataset import dataset_target
+
+# Takes each readable document with its content in the copy. Gives the reason if that is refused.
+Add = Callable[[Document, Content], str | None]
+
+_LONGEST_NAME = 200
+
+
+def copies_columns(source: DocumentSource, destination: Path) -> bool:
+    """Whether the copy is a new dataset, which needs each row's other columns."""
+    kind, suffix = kind_of(source), destination.suffix.lower()
+    if kind == "dataset" and suffix == Path(source.source).suffix.lower():
+        return False
+    return kind in ("table", "dataset") and suffix in DATASET_SUFFIXES
+
+
+def open_copy(
+    source: DocumentSource, suffixes: Collection[str], destination: Path
+) -> AbstractContextManager[Add]:
+    kind, path = kind_of(source), Path(source.source)
+    if kind == "file" and destination.is_dir():
+        destination /= path.name
+    if destination.resolve().is_relative_to(path.resolve()):
+        raise UsageError("--output must lie outside the source. To change the source itself, use --apply.")
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    if kind == "file":
+        return _files(lambda _: destination)
+    if kind == "folder":
+        return _folder(path, tuple(suffixes), destination)
+    if source.fetch or kind == "url":
+        if destination.suffix.lower() in suffixes:
+            return _files(lambda _: destination) if kind == "url" else _refuse(destination)
+    elif copies_columns(source, destination):
+        return _new_dataset(source, destination)
+    elif kind == "dataset" and destination.suffix.lower() == path.suffix.lower():
+        return _same_dataset(source, destination)
+    if destination.suffix and not destination.is_dir():
+        return _refuse(destination)
+    suffix = next(iter(suffixes))
+    return _files(lambda key: destination / _file_name(key, suffix))
+
+
+def _refuse(destination: Path) -> AbstractContextManager[Add]:
+    raise UsageError(
+        f"for this source, --output is a folder or, for rows, a .csv or .jsonl file: {destination}"
+    )
+
+
+def _file_name(key: str, suffix: str) -> str:
+    name = quote(key, safe="").removesuffix(suffix) if "://" in key else quote(key, safe="")
+    if len(name) > _LONGEST_NAME or name.startswith("."):
+        from hashlib import sha256
+
+        name = f"{name[:_LONGEST_NAME].lstrip('.')}-{sha256(key.encode()).hexdigest()[:16]}"
+    return name + suffix
+
+
+def _write(path: Path, content: Content) -> None:
+    if content is not None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path, durable=False) as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+
+
+@contextmanager
+def _files(path_of: Callable[[str], Path]) -> Iterator[Add]:
+    yield lambda document, content: _write(path_of(document.key), content)
+
+
+@contextmanager
+def _folder(folder: Path, suffixes: tuple[str, ...], destination: Path) -> Iterator[Add]:
+    """Images, unreadable documents and all other files come along."""
+    written: set[int] = set()
+
+    def add(document: Document, content: Content) -> None:
+        _write(destination / document.key, content)
+        written.add(hash(os.path.join(folder, document.key)))
+
+    yield add
+    for parent, folders, names in os.walk(folder):
+        copy = destination / os.path.relpath(parent, folder)
+        copy.mkdir(parents=True, exist_ok=True)
+        for name in folders + names:
+            path = os.path.join(parent, name)
+            if hash(path) not in written and (os.path.islink(path) or os.path.isfile(path)):
+                (copy / name).unlink(missing_ok=True)
+                shutil.copy2(path, copy / name, follow_symlinks=False)
+
+
+@contextmanager
+def _same_dataset(source: DocumentSource, destination: Path) -> Iterator[Add]:
+    with dataset_target(source, destination) as target:
+
+        def add(document: Document, content: Content) -> str | None:
+            if content is None or document.content in (None, content):
+                return None
+            change = Change(document.key, str(document.content), content)
+            return target.swap([change], lambda *_: None).get(document.key)
+
+        yield add
+
+
+@contextmanager
+def _new_dataset(source: DocumentSource, destination: Path) -> Iterator[Add]:
+    from converter.sources.columns import find_column
+
+    with ExitStack() as stack:
+        write, column = None, ""
+
+        def add(document: Document, content: Content) -> None:
+            nonlocal write, column
+            fields = document.fields or {}
+            if write is None:
+                write = stack.enter_context(writing_dataset(destination, list(fields)))
+                column = find_column(source.column or "", fields, source.source)
+            write(fields | {column: content})
+
+        yield add
+        if write is None:
+            stack.enter_context(writing_dataset(destination, [source.column or ""]))

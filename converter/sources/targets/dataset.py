@@ -1,0 +1,91 @@
+"""Changes to the cells of a CSV or JSON Lines file. All other bytes stay."""
+
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from converter.model.documents import Change, DocumentSource, Handle
+from converter.model.errors import EnvironmentFailure, InputError
+from converter.sources.files import replacing
+from converter.sources.rows import keyed_records, source_dataset
+from converter.sources.targets.target import Settle
+
+
+class DatasetTarget:
+    """Takes changes in the file's order, and copies the records between them to a draft."""
+
+    writes_at_once = False
+
+    def __init__(self, source: DocumentSource, destination: Path, stack: ExitStack) -> None:
+        self._path = Path(source.source)
+        self._stamp = _stamp(self._path)
+        self._dataset = source_dataset(source)
+        self._column = self._dataset.column(source.column or "")
+        self._records = keyed_records(self._dataset, source.key)
+        self._destination = destination
+        self._stack = stack
+        self._draft: BinaryIO | None = None
+
+    def _write(self, text: str) -> None:
+        if self._draft is None:
+            self._draft = self._stack.enter_context(replacing(self._destination, last_check=self._check))
+        self._draft.write(text.encode(self._dataset.encoding))
+
+    def _check(self) -> None:
+        if _stamp(self._path) != self._stamp:
+            raise EnvironmentFailure(f"someone else changed {self._path}, so nothing was written; run again")
+
+    def swap(self, changes: Sequence[Change], settle: Settle) -> dict[Handle, str]:
+        refused: dict[Handle, str] = {}
+        for change in changes:
+            for key, record in self._records:
+                if key == change.handle and record.fields and record.fields.get(self._column) == change.old:
+                    try:
+                        self._write(self._dataset.with_cell(record, self._column, str(change.new)))
+                    except UnicodeEncodeError as error:
+                        lacking = error.object[error.start]
+                        refused[change.handle] = (
+                            f"the file is in {self._dataset.encoding}, without {lacking!r}"
+                        )
+                        self._write(record.text)
+                    break
+                self._write(record.text)
+        return refused
+
+    def finish(self) -> None:
+        if self._draft or self._destination != self._path:
+            self._write("")
+            for _, record in self._records:
+                self._write(record.text)
+
+
+def _stamp(path: Path) -> tuple[int, int, int]:
+    status = os.stat(path)
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+@contextmanager
+def dataset_target(source: DocumentSource, destination: Path) -> Iterator[DatasetTarget]:
+    with ExitStack() as stack:
+        target = DatasetTarget(source, destination, stack)
+        yield target
+        target.finish()
+
+
+def check_dataset_key(source: DocumentSource) -> None:
+    if not source.key:
+        return
+    # A nameless database lies on disk, so memory stays flat.
+    with closing(sqlite3.connect("")) as seen:
+        seen.execute("CREATE TABLE keys (key TEXT PRIMARY KEY) WITHOUT ROWID")
+        for key, record in keyed_records(source_dataset(source), source.key):
+            try:
+                seen.execute("INSERT INTO keys SELECT ?1 WHERE ?1 != ''", [key])
+            except sqlite3.IntegrityError:
+                message = f"the key {source.key} is not unique: several rows have {key!r}"
+                raise InputError(message, path=source.source, line=record.line) from None
+            except sqlite3.OperationalError as error:
+                raise EnvironmentFailure(f"cannot write a temporary file: {error}") from None

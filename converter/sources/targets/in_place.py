@@ -1,0 +1,54 @@
+"""The target that changes a source itself."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from converter.model.documents import DocumentSource, Handle
+from converter.model.errors import UsageError
+from converter.sources.documents import kind_of
+from converter.sources.targets.dataset import check_dataset_key, dataset_target
+from converter.sources.targets.folder import FolderTarget
+from converter.sources.targets.target import Target
+
+
+def is_writable(source: DocumentSource) -> bool:
+    return not source.fetch and kind_of(source) not in ("staged", "url")
+
+
+@contextmanager
+def open_target(source: DocumentSource) -> Iterator[Target]:
+    """Refuses a key that is not unique. Writes nothing by itself."""
+    kind, path = kind_of(source), Path(source.source)
+    if not is_writable(source):
+        raise UsageError("downloaded pages are only a copy of the server's, and cannot be changed in place")
+    if kind == "table":
+        from converter.sources.database import connect
+        from converter.sources.targets.table import TableTarget
+
+        with connect(source.source) as database:
+            yield TableTarget(database, source)
+    elif kind == "dataset":
+        check_dataset_key(source)
+        with dataset_target(source, path) as target:
+            yield target
+    else:
+        yield FolderTarget(path if kind == "folder" else path.parent)
+
+
+def storable(source: DocumentSource) -> DocumentSource:
+    """What finds the same documents from any folder, with no filter and no password."""
+    if kind_of(source) == "table":
+        from converter.sources.database import without_password
+
+        location = without_password(source.source)
+    else:
+        location = str(Path(source.source).resolve())
+    return DocumentSource(source=location, table=source.table, key=source.key, column=source.column)
+
+
+def key_of(source: DocumentSource, handle: Handle) -> str:
+    if isinstance(handle, bytes):
+        return handle.hex() if source.table else os.fsdecode(handle)
+    return str(handle)

@@ -1,0 +1,147 @@
+"""Changes to the cells of a database table, beside a running application."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from converter.model.documents import Change, Content, DocumentSource, Handle
+from converter.model.errors import InputError, Reqs2ttlError, UsageError
+from converter.sources.database import Database, ValueRefused
+from converter.sources.tables import check_unique, handle_of, key_column, open_table
+from converter.sources.targets.target import Settle
+
+_ROWS_A_TRANSACTION = 500
+
+
+class TableTarget:
+    """Locks rows, compares them here, writes them and reads them back, in one short transaction.
+
+    The database's own `=` is of no use: MariaDB's ignores case and accents, and PostgreSQL's xml has none.
+    """
+
+    writes_at_once = True
+
+    def __init__(self, database: Database, source: DocumentSource) -> None:
+        self._database = database
+        self._table = table = open_table(database, source.table or "")
+        self._key_name = key_column(table, source)
+        self._column_name = table.column(source.column or "")
+        if self._key_name == self._column_name:
+            raise UsageError("--key and --column must differ")
+        check_unique(table, self._key_name, None)  # an UPDATE by key also reaches rows outside --where
+        self._key, self._column = database.quote(self._key_name), database.quote(self._column_name)
+        self._can_skip_locked = database.dialect == "postgresql"
+        self._has_transactions = True
+        self._timestamps: list[str] = []
+        if database.dialect == "mysql":
+            self._prepare_mysql()
+
+    def _prepare_mysql(self) -> None:
+        run, dialect = self._database.execute, self._database.connection.dialect
+        is_mariadb = getattr(dialect, "is_mariadb", False)
+        self._can_skip_locked = (dialect.server_version_info or ()) >= ((10, 6) if is_mariadb else (8, 0, 1))
+        this_table = "table_schema = COALESCE(%s, DATABASE()) AND table_name = %s"
+        names = [self._table.schema, self._table.name]
+        self._has_transactions = not run(
+            "SELECT 1 FROM information_schema.tables JOIN information_schema.engines USING (engine) "
+            f"WHERE {this_table} AND transactions != 'YES'",
+            names,
+        )
+        sql = f"SELECT column_name FROM information_schema.columns WHERE {this_table} AND extra LIKE %s"
+        self._timestamps = [self._database.quote(name) for (name,) in run(sql, [*names, "%on update%"])]
+        # This level locks no gaps and no other rows, but a statement-based binary log forbids it.
+        if not run("SELECT 1 FROM DUAL WHERE @@log_bin AND @@binlog_format = 'STATEMENT'"):
+            run("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED")
+
+    def swap(self, changes: Sequence[Change], settle: Settle) -> dict[Handle, str]:
+        refused: dict[Handle, str] = {}
+        for start in range(0, len(changes), _ROWS_A_TRANSACTION):
+            # Waiting for one row while holding others could deadlock the application. So wait afterwards.
+            for busy in self._swap(changes[start : start + _ROWS_A_TRANSACTION], settle, refused, wait=False):
+                if self._swap([busy], settle, refused, wait=True):
+                    settle(busy, None)
+        return refused
+
+    def _swap(
+        self, changes: Sequence[Change], settle: Settle, refused: dict[Handle, str], *, wait: bool
+    ) -> list[Change]:
+        """Gives the changes whose rows were locked or gone."""
+        lock = "" if self._database.dialect == "sqlite" else "FOR UPDATE"
+        if self._can_skip_locked and self._has_transactions and not wait:
+            lock += " SKIP LOCKED"
+        with self._holding():
+            cells = self._read(changes, lock)
+            settled = (
+                change if cells[change.handle] == change.old else settle(change, cells[change.handle])
+                for change in changes
+                if change.handle in cells
+            )
+            refused.update(self._store([change for change in settled if change]))
+        return [change for change in changes if change.handle not in cells]
+
+    @contextmanager
+    def _holding(self) -> Iterator[None]:
+        if self._has_transactions:
+            with self._database.transaction():
+                yield
+            return
+        self._database.execute(f"LOCK TABLES {self._table.sql} WRITE")
+        try:
+            yield
+        finally:
+            with suppress(Reqs2ttlError):
+                self._database.execute("UNLOCK TABLES")
+
+    def _read(self, changes: Sequence[Change], lock: str = "") -> dict[Handle, Content]:
+        rows = self._database.execute(
+            f"SELECT {self._key}, {self._table.select(self._column_name)} FROM {self._table.sql} "
+            f"WHERE {self._key} IN ({self._database.marks(len(changes))}) {lock}",
+            [change.handle for change in changes],
+        )
+        cells = {handle_of(key): cell for key, cell in rows}
+        if len(cells) < len(rows):
+            raise InputError(f"the key {self._key_name} is no longer unique in {self._table.name}")
+        return cells
+
+    def _store(self, changes: Sequence[Change]) -> dict[Handle, str]:
+        """Halves a refused batch until the rows at fault are found."""
+        if not changes:
+            return {}
+        try:
+            with self._undone_if_refused(changes):
+                self._update([(change.handle, change.new) for change in changes])
+                # Even in strict mode, servers cut trailing spaces, and triggers do as they please.
+                if self._read(changes) != {change.handle: change.new for change in changes}:
+                    raise ValueRefused("it would be stored cut short or altered")
+        except ValueRefused as refusal:
+            if len(changes) == 1:
+                return {changes[0].handle: f"the database does not take the new value: {refusal}"}
+            return self._store(changes[: len(changes) // 2]) | self._store(changes[len(changes) // 2 :])
+        return {}
+
+    @contextmanager
+    def _undone_if_refused(self, changes: Sequence[Change]) -> Iterator[None]:
+        if self._has_transactions:
+            self._database.execute("SAVEPOINT attempt")
+        try:
+            yield
+        except ValueRefused:
+            if self._has_transactions:
+                self._database.execute("ROLLBACK TO SAVEPOINT attempt")
+            else:
+                self._update([(change.handle, change.old) for change in changes])
+            raise
+
+    def _update(self, cells: Sequence[tuple[Handle, Any]]) -> None:
+        database, start = self._database, f"UPDATE {self._table.sql} SET {self._column} ="
+        if database.dialect != "mysql":
+            sql = f"{start} {database.mark} WHERE {self._key} = {database.mark}"
+            database.execute_many(sql, [(content, handle) for handle, content in cells])
+            return
+        # PyMySQL's executemany would make a round trip for each row.
+        cases = " WHEN %s THEN %s" * len(cells)
+        kept = "".join(f", {column} = {column}" for column in self._timestamps)
+        database.execute(
+            f"{start} CASE {self._key}{cases} END{kept} WHERE {self._key} IN ({database.marks(len(cells))})",
+            [value for cell in cells for value in cell] + [handle for handle, _ in cells],
+        )
