@@ -9,6 +9,12 @@ from converter.model.version import VERSION as __version__  # noqa: F401
 _MODULE_OF = {
     "build": "jobs.build",
     "fetch": "jobs.fetch",
+    "extract_links": "jobs.pages.links",
+    "extract_tables": "jobs.pages.tables",
+    "extract_text": "jobs.pages.text",
+    "relink": "jobs.pages.relink",
+    "save_tables": "jobs.pages.tables",
+    "save_text": "jobs.pages.text",
     "check": "jobs.check",
     "export": "jobs.export",
     "query": "jobs.query",

@@ -86,10 +86,20 @@ class RQ:
     target = term("rq:target")
 
     # Pages
+    Cell = term("rq:Cell")
     Link = term("rq:Link")
+    Table = term("rq:Table")
+    address = term("rq:address")
+    caption = term("rq:caption")
+    column = term("rq:column")
+    hasCell = term("rq:hasCell")
     hasLink = term("rq:hasLink")
     hasTable = term("rq:hasTable")
+    internal = term("rq:internal")
     label = term("rq:label")
+    row = term("rq:row")
+    targetPage = term("rq:targetPage")
+    value = term("rq:value")
 
     # XML records
     Record = term("rq:Record")
