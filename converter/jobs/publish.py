@@ -1,0 +1,87 @@
+"""`publish`: replace one named graph of another store with the newest build."""
+
+from dataclasses import dataclass
+from ipaddress import ip_address
+from urllib.parse import SplitResult, parse_qs, urlsplit
+
+from pyoxigraph import NamedNode
+
+from converter.model.credentials import redact
+from converter.model.errors import UsageError
+from converter.model.iris import DEFAULT_BASE_IRI
+from converter.model.settings.publish import PublishSettings
+from converter.store.directory import DataDirectory, DataPath
+from converter.store.published import load_published, publishing_lock, save_published
+from converter.store.snapshot import open_snapshot
+
+
+@dataclass(frozen=True)
+class PublishReport:
+    url: str  # without credentials
+    graph: str
+    triples: int | None  # None if the store had this build already
+
+
+def publish(
+    url: str,
+    graph: str,
+    *,
+    data: DataPath = None,
+    force: bool = False,
+    timeout: float = PublishSettings.timeout,
+) -> PublishReport:
+    """`url` is the store's Graph Store endpoint. Credentials come from the environment."""
+    settings = PublishSettings(url=url.strip(), graph=graph.strip(), timeout=timeout)
+    endpoint, graph = _endpoint(settings.url), _graph(settings.graph)
+    directory = DataDirectory.at(data)
+    url = redact(settings.url)
+    destination = f"{url} {graph}"
+    with open_snapshot(directory) as snapshot, publishing_lock(directory):
+        if snapshot.base_iri() == DEFAULT_BASE_IRI and not is_this_machine(endpoint.hostname or ""):
+            raise UsageError(
+                f"the graph's IRIs start with the default {DEFAULT_BASE_IRI}, which means nothing on "
+                f"{endpoint.hostname}. Build with --base-iri, or set base_iri in the settings."
+            )
+        published = load_published(directory)
+        if published.pop(destination, None) == snapshot.digest() and not force:
+            return PublishReport(url, graph, None)
+        # Imported late, since most runs of a scheduled build end above.
+        from converter.store.logins import Login
+        from converter.store.remote import RemoteGraph
+
+        remote = RemoteGraph(endpoint, graph, timeout, Login.of(endpoint))
+        save_published(directory, published)  # after a failure, nobody knows what the store holds
+        remote.replace(snapshot.store, directory.private)
+        save_published(directory, published | {destination: snapshot.digest()})
+        return PublishReport(url, graph, len(snapshot.store))
+
+
+def is_this_machine(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _endpoint(url: str) -> SplitResult:
+    try:
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            raise ValueError
+    except ValueError:
+        raise UsageError("the store's URL must be a valid one that starts with http:// or https://") from None
+    if parse_qs(parts.query, keep_blank_values=True).keys() & {"graph", "graph-uri", "default"}:
+        raise UsageError("leave the graph out of the store's URL; --graph names it")
+    if "/repositories/" in parts.path and parts.path.rstrip("/").endswith("/statements"):
+        raise UsageError(
+            "at /statements, RDF4J and GraphDB would replace the whole repository; "
+            "end the URL with /rdf-graphs/service instead"
+        )
+    return parts
+
+
+def _graph(iri: str) -> str:
+    try:
+        return NamedNode(iri).value
+    except ValueError as error:
+        raise UsageError(f"the graph must be an absolute IRI, which {iri!r} is not: {error}") from None

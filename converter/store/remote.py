@@ -1,0 +1,103 @@
+"""One named graph in another store, replaced over the SPARQL Graph Store Protocol."""
+
+import os
+import re
+import ssl
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from http.client import HTTPConnection, HTTPException, HTTPMessage, HTTPSConnection
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple
+from urllib.parse import SplitResult, quote, urlencode
+
+from pyoxigraph import DefaultGraph, RdfFormat, Store
+
+from converter.model.errors import EnvironmentFailure, Reqs2ttlError, UsageError
+from converter.model.version import VERSION
+from converter.store.logins import PASSWORD, TOKEN, USER, Login
+
+_CONNECT_SECONDS = 30
+_BLOCK_BYTES = 1 << 16
+# Virtuoso ignores Content-Type and guesses from the start of the body. It knows Turtle by a prefix.
+_PREAMBLE = b"@prefix rq: <urn:reqs2ttl:vocab#> .\n"
+
+
+class _Answer(NamedTuple):
+    status: int
+    reason: str
+    headers: HTTPMessage
+    text: str
+
+    @property
+    def challenges(self) -> list[str]:
+        return self.headers.get_all("WWW-Authenticate", ["Basic"]) if self.status == 401 else []
+
+
+@dataclass(frozen=True)
+class RemoteGraph:
+    url: SplitResult
+    graph: str
+    timeout: float
+    login: Login
+
+    def replace(self, store: Store, scratch: Path) -> None:
+        # Through a file, for its length: Virtuoso answers a chunked upload with "201 Created" and loads nothing.
+        with TemporaryFile(dir=scratch) as body:
+            body.write(_PREAMBLE)
+            store.dump(body, RdfFormat.TURTLE, from_graph=DefaultGraph())
+            body.flush()
+            try:
+                answer = self._put(body)
+            except TimeoutError:
+                raise EnvironmentFailure(f"{self.url.geturl()} did not answer in time") from None
+            except (OSError, HTTPException, UnicodeError) as error:
+                reason = self.login.hidden_in(str(error))
+                raise EnvironmentFailure(f"cannot publish to {self.url.geturl()}: {reason}") from None
+        if error := self._failure(answer):
+            raise error
+
+    def _put(self, body: IO[bytes]) -> _Answer:
+        # HEAD draws the challenge without an upload, unless the store lets everyone read.
+        challenges = self._send("HEAD", [], None).challenges if self.login.user else []
+        answer = self._send("PUT", challenges, body)
+        if answer.challenges and self.login.user and not challenges:
+            return self._send("PUT", answer.challenges, body)
+        return answer
+
+    def _send(self, method: str, challenges: list[str], body: IO[bytes] | None) -> _Answer:
+        query = "&".join(filter(None, (self.url.query, urlencode({"graph": self.graph}, quote_via=quote))))
+        target = quote(f"{self.url.path or '/'}?{query}", safe="%/?:@!$&'()*+,;=")
+        headers: dict[str, str | bytes] = {"User-Agent": f"reqs2ttl/{VERSION}"}
+        if authorization := self.login.answer(challenges, method, target):
+            headers["Authorization"] = authorization.encode()
+        if body:
+            headers |= {"Content-Type": "text/turtle", "Content-Length": str(body.seek(0, os.SEEK_END))}
+            body.seek(0)
+        kind = HTTPSConnection if self.url.scheme == "https" else HTTPConnection
+        host, patience = self.url.netloc.rpartition("@")[2], min(self.timeout, _CONNECT_SECONDS)
+        with closing(kind(host, timeout=patience, blocksize=_BLOCK_BYTES)) as connection:
+            connection.connect()
+            connection.sock.settimeout(self.timeout)
+            # A store that refuses may hang up before the end. Its answer says why.
+            with suppress(BrokenPipeError, ConnectionResetError, ssl.SSLEOFError):
+                connection.request(method, target, body, headers)
+            response = connection.getresponse()
+            text = response.read(_BLOCK_BYTES).decode(errors="replace")
+            return _Answer(response.status, response.reason, response.headers, text)
+
+    def _failure(self, answer: _Answer) -> Reqs2ttlError | None:
+        said = self.login.hidden_in(f"{answer.status} {answer.reason}").strip()
+        place = f"{self.url.geturl()} answered {said}"
+        if 200 <= answer.status < 300:
+            if "<form" not in answer.text.lower():
+                return None
+            return UsageError(f"{place} with a query or login form; name the store's Graph Store endpoint")
+        if answer.status < 400:
+            return UsageError(f"{place}; if you trust it, publish to {answer.headers['Location']} instead")
+        if answer.status in (401, 403):
+            return EnvironmentFailure(f"{place}; check {USER} and {PASSWORD}, or {TOKEN}")
+        if answer.status in (404, 405):
+            return EnvironmentFailure(f"{place}; is that the store's Graph Store endpoint?")
+        words = re.sub(r"</?\w+(?:\s[^<>]*)?>|<![^<>]*>", " ", self.login.hidden_in(answer.text)).split()
+        return EnvironmentFailure(f"{place}: {' '.join(words)[:500]}".removesuffix(": "))
