@@ -8,6 +8,8 @@ from converter.store.last_run import BuildReport, load_last_run
 from converter.store.snapshot import published_generation
 from converter.web.messages import Response
 
+FAILURES_SHOWN = 10
+
 
 def health(directory: DataDirectory) -> Response:
     """A failed build leaves the status at 200: the graph before it is still served."""
@@ -21,7 +23,7 @@ def health(directory: DataDirectory) -> Response:
             "age_seconds": age_seconds(report.started),
             "last_success": report.last_success,
             "last_success_age_seconds": age_seconds(report.last_success) if report.last_success else None,
-            "failures": failures(report),
+            "failures": report.failures()[:FAILURES_SHOWN],
         }
     body = json.dumps(state, indent=1).encode() + b"\n"
     return Response(200 if serving else 503, "application/json", body, (("cache-control", "no-store"),))
@@ -33,12 +35,6 @@ def outcome(report: BuildReport | None) -> str:
     if report.exit_code is None:
         return "unfinished"
     return "ok" if report.ok else "failed"
-
-
-def failures(report: BuildReport) -> list[str]:
-    causes = [report.failure, *(source.failure for source in report.sources)]
-    errors = [str(finding) for finding in report.findings if finding.severity == "error"]
-    return [cause for cause in causes if cause] + errors[:10]
 
 
 def age_seconds(moment: str) -> int:

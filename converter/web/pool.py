@@ -126,7 +126,7 @@ class WorkerPool:
         except (OSError, asyncio.IncompleteReadError) as error:
             logging.getLogger(__name__).error("error: a worker could not start: %s", error)
         finally:
-            self._starting.discard(asyncio.current_task())  # type: ignore[arg-type]
+            self._starting.discard(asyncio.current_task())
             if worker and worker not in self._workers:
                 _kill(worker)
 

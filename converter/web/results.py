@@ -8,13 +8,13 @@ from typing import Any
 
 from pyoxigraph import QueryTriples, Triple, serialize
 
+from converter.model.spreadsheets import inert
 from converter.model.vocabulary import PREFIXES
 from converter.store.sparql import Result
 from converter.web.messages import HttpError
 from converter.web.negotiation import RDF_FORMATS, RESULT_FORMATS
 
 _NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
-_FORMULA = re.compile(r"(?![-+]?[\d.]+\Z)[-+=@\t\r]")
 
 
 class _BoundedBuffer(io.BytesIO):
@@ -58,7 +58,5 @@ def as_spreadsheet(body: bytes) -> bytes:
     csv.field_size_limit(len(body) + 1)
     output = io.StringIO(newline="")
     rows = csv.reader(io.StringIO(body.decode(), newline=""))
-    csv.writer(output).writerows(
-        [f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in rows
-    )
+    csv.writer(output).writerows(map(inert, row) for row in rows)
     return output.getvalue().encode("utf-8-sig")

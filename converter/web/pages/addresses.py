@@ -12,12 +12,14 @@ from converter.web.pages.graph import Subject, select
 from converter.web.paths import RESERVED
 from converter.web.served_build import ServedBuild
 
+_USUAL_FRAGMENTS = ("", "#this")
+
 
 def page_address(build: ServedBuild, request: Request, iri: str) -> str:
     """Where a subject of the graph is shown."""
     path = iri.removeprefix(build.base_iri)
-    stem, _, fragment = path.partition("#")
-    at_its_iri = path != iri and build.base_iri.endswith("/") and fragment in ("", "this")
+    stem = path.partition("#")[0]
+    at_its_iri = path != iri and build.base_iri.endswith("/") and path[len(stem) :] in _USUAL_FRAGMENTS
     if at_its_iri and stem not in RESERVED and "?" not in stem and not stem.startswith("/"):
         return request.root + stem
     return f"{request.root}resource?{urlencode({'iri': iri}, quote_via=quote, safe=':/')}"
@@ -54,8 +56,8 @@ def _candidates(build: ServedBuild, request: Request) -> Iterator[str]:
     paths = list(dict.fromkeys([request.path, escape(plain, keep="/"), plain]))
     if request.query_string:
         paths = [f"{path}?{request.query_string.decode('latin-1')}" for path in paths] + paths
-    for path in paths:
-        yield build.base_iri + path
+    # The usual forms first: finding the others takes a pass over all requirements.
+    yield from (build.base_iri + path + fragment for path in paths for fragment in _USUAL_FRAGMENTS)
     for origin, fragment in build.derived(_template_forms):
         for start in (build.base_iri, origin + request.mount):
             yield from (start + path + fragment for path in paths)

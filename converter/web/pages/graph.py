@@ -58,9 +58,8 @@ class Subject:
         return sorted(self.linked(RQ.hasSource), key=lambda file: language_order(file.value(RQ.language)))
 
     def owns(self, term: object) -> bool:
-        """A unit's other subjects, such as its files and links, lie below its IRI."""
-        stem = self.iri.partition("#")[0]
-        return isinstance(term, NamedNode) and term.value.startswith((f"{stem}#", f"{stem}/"))
+        """A unit's other subjects, such as its files and links, differ from its IRI in the fragment."""
+        return isinstance(term, NamedNode) and term.value.startswith(self.iri.partition("#")[0] + "#")
 
     def unit_triples(self) -> Iterator[Triple]:
         seen, pending = {self.iri}, [self]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from converter.jobs.coverage import Coverage, coverage
 from converter.store.last_run import load_last_run
-from converter.web.health import age_seconds, failures, outcome
+from converter.web.health import FAILURES_SHOWN, age_seconds, outcome
 from converter.web.messages import Request, Response
 from converter.web.pages.findings import open_findings, tally
 from converter.web.pages.graph import select
@@ -16,7 +16,7 @@ from converter.web.served_build import ServedBuild
 class Segment(NamedTuple):
     status: str
     label: str
-    count: int
+    files: int
     start: float  # percent of the bar
     width: float
 
@@ -29,7 +29,7 @@ def show(build: ServedBuild, request: Request) -> Response:
         request,
         report=report,
         outcome=outcome(report),
-        failures=failures(report) if report else [],
+        failures=report.failures()[:FAILURES_SHOWN] if report else [],
         age=age_seconds(report.started) if report else 0,
         counts=build.derived(_counts),
         bars=build.derived(_bars),

@@ -1,13 +1,11 @@
 """A source file as HTML, with its links leading to our pages and its includes in place."""
 
 from collections import Counter
-from contextlib import suppress
 from urllib.parse import unquote, urljoin, urlsplit
 
 from markupsafe import Markup
 
-from converter.model.errors import InputError
-from converter.model.vocabulary import RQ
+from converter.model.vocabulary import DCTERMS, RQ
 from converter.requirements.front_matter import split_front_matter
 from converter.web.messages import Request
 from converter.web.pages.addresses import is_subject, page_address
@@ -32,8 +30,6 @@ class FileRenderer:
     def render(self, file: Subject, within: tuple[str, ...] = ()) -> Markup:
         text = file.value(RQ.markdown)
         self._used.update(files=1, characters=len(text))
-        with suppress(InputError):
-            text = split_front_matter(text).body
         references = {
             unquote(place.value(RQ.href)): place.value(RQ.target) for place in file.linked(RQ.hasReference)
         }
@@ -48,13 +44,14 @@ class FileRenderer:
         def included(href: str) -> Markup:
             return self._included(href, includes.get(href), (*within, file.iri))
 
-        return render_markdown(text, Surroundings(address_of, included))
+        return render_markdown(split_front_matter(text).body, Surroundings(address_of, included))
 
     def _included(self, href: str, place: Subject | None, within: tuple[str, ...]) -> Markup:
         if not place or not (targets := place.linked(RQ.target)):
             return Markup('<div class="included absent">Included from elsewhere: {}</div>').format(href)
         target, path = targets[0], place.value(RQ.path)
-        file = next((file for file in target.sources() if file.value(RQ.path) == path), None)
+        files = (file for owner in (target, *target.linked(DCTERMS.hasPart)) for file in owner.sources())
+        file = next((file for file in files if file.value(RQ.path) == path), None)
         if file is None:
             return Markup('<div class="included absent">Missing: {}</div>').format(path or href)
         return Markup(

@@ -25,8 +25,10 @@ def show(build: ServedBuild, request: Request) -> Response:
     for quad in sorted(store.quads_for_pattern(None, RDF.type, None), key=lambda quad: str(quad.subject)):
         if isinstance(quad.subject, NamedNode) and isinstance(quad.object, NamedNode):
             groups[_GROUPS.get(quad.object, "Values")].append(Subject(store, quad.subject.value))
-    labels = {"label": term("rdfs:label"), "comment": term("rdfs:comment")}
-    return render("vocabulary.html", build, request, groups=groups, prefixes=PREFIXES, **labels)
+    label, comment = term("rdfs:label"), term("rdfs:comment")
+    return render(
+        "vocabulary.html", build, request, groups=groups, prefixes=PREFIXES, label=label, comment=comment
+    )
 
 
 @cache

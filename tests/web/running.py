@@ -1,0 +1,117 @@
+"""A real server on a real repository, for the tests."""
+
+import http.client
+import json
+import os
+import re
+import subprocess
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+import psutil
+
+from tests.conftest import PROGRAM
+
+RUNAWAY = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l . ?m ?o ?p }"
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: http.client.HTTPMessage
+    text: str
+
+
+@dataclass
+class Server:
+    process: subprocess.Popen
+    port: int
+    data: Path
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}/"
+
+    def request(self, path, method="GET", body=None, **headers):
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
+        try:
+            connection.request(method, path, body, {k.replace("_", "-"): v for k, v in headers.items()})
+            response = connection.getresponse()
+            return Reply(response.status, response.headers, response.read().decode())
+        finally:
+            connection.close()
+
+    def get(self, query, **headers):
+        return self.request(f"/sparql?{urlencode({'query': query})}", **headers)
+
+    def post(self, query, **headers):
+        return self.request(
+            "/sparql", "POST", query.encode(), content_type="application/sparql-query", **headers
+        )
+
+    def column(self, query):
+        reply = self.get(query)
+        assert reply.status == 200, reply.text
+        return [
+            cell["value"] for row in json.loads(reply.text)["results"]["bindings"] for cell in row.values()
+        ]
+
+    def workers(self):
+        return psutil.Process(self.process.pid).children()
+
+
+@contextmanager
+def serving(data, *options, **environment):
+    command = [PROGRAM, "serve", "--data", data, "--port", "0", *map(str, options)]
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, env=os.environ | environment
+    ) as process:
+        try:
+            greeting = process.stderr.readline()
+            assert greeting.startswith("Serving"), greeting
+            yield Server(process, int(re.search(r":(\d+)/", greeting)[1]), Path(data))
+        finally:
+            process.terminate()
+            log = process.stderr.read()
+    assert "Traceback" not in log, log
+
+
+class Repository:
+    def __init__(self, folder):
+        self.folder = folder / "repository"
+        self.data = folder / "data"
+        self.commits = 0
+        self.folder.mkdir(parents=True)
+        self._git("init", "--quiet", "--initial-branch=main")
+        self._git("remote", "add", "origin", "https://github.com/example/specs.git")
+
+    def commit(self, files):
+        for path, text in files.items():
+            (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / path).write_text(text, "utf-8")
+        self.commits += 1
+        self._git("add", "--all")
+        self._git(
+            "-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "--quiet", "-m", "Edit"
+        )
+        return self
+
+    def build(self, *options):
+        """Returns the data directory."""
+        return self._build(self.folder, *options)
+
+    def build_with(self, settings):
+        file = self.folder.parent / "reqs2ttl.toml"
+        file.write_text(settings, "utf-8")
+        return self._build("--config", file)
+
+    def _build(self, *arguments):
+        subprocess.run([PROGRAM, "build", *arguments, "--data", self.data, "--quiet"], check=True)
+        return self.data
+
+    def _git(self, *arguments):
+        moment = f"{1_700_000_000 + self.commits * 86_400} +0000"
+        dates = {"GIT_AUTHOR_DATE": moment, "GIT_COMMITTER_DATE": moment}
+        subprocess.run(["git", *arguments], cwd=self.folder, check=True, env=os.environ | dates)
