@@ -67,7 +67,7 @@ def _in_xml(data: bytes) -> Iterator[str]:
     from lxml import etree
 
     try:
-        root = etree.fromstring(data.lstrip(), etree.XMLParser(resolve_entities="internal", no_network=True))
+        root = etree.fromstring(data.lstrip(), etree.XMLParser(resolve_entities=False))
     except etree.XMLSyntaxError as error:
         raise InputError(f"not well-formed XML: {error.msg}", line=error.lineno) from None
     pages = list(root.iter("{*}html"))

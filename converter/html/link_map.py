@@ -25,9 +25,15 @@ Rows = Iterable[tuple[int, Sequence[str]]]  # each with its line
 
 
 class Target(NamedTuple):
+    """A row of the map."""
+
+    old: str
     href: str
     label: str
     line: int
+
+
+Match = tuple[str, str, int]  # a link's new href and label, and the line of the map that says so
 
 
 @dataclass(frozen=True)
@@ -37,11 +43,11 @@ class LinkMap:
     old_sites: frozenset[str | None]
     new_hrefs: frozenset[str]
 
-    def target_of(self, link: Link, site: str | None) -> Target | None:
-        """What becomes of a link on a page of this site, and the line of the map that says so."""
+    def match(self, link: Link, site: str | None) -> Match | None:
+        """What becomes of a link on a page of this site."""
         if self.by_label:
-            found = self.targets.get(_label_key(link.label))
-            return found and Target(found.href or link.href, found.label or link.label, found.line)
+            row = self.targets.get(_label_key(link.label))
+            return (row.href or link.href, row.label or link.label, row.line) if row else None
         if link.url is None or stays_on_page(link.href):
             return None
         url = comparable(link.url)
@@ -51,12 +57,28 @@ class LinkMap:
             found = self._find(UNKNOWN_SITE + url.split("/", 3)[3], link)
         return found
 
-    def _find(self, url: str, link: Link) -> Target | None:
+    def _find(self, url: str, link: Link) -> Match | None:
         if found := self.targets.get(url):
-            return Target(found.href, link.label, found.line)
+            return found.href, link.label, found.line
         if "#" in url and (found := self.targets.get(url.partition("#")[0])):
-            return Target(carry_fragment(link.href, found.href), link.label, found.line)
+            return carry_fragment(link.href, found.href), link.label, found.line
         return None
+
+    def is_repeatable(self, base_url: str | None) -> bool:
+        """False if a link, once changed, could match another row."""
+        if self.by_label:
+            seconds = (self.targets.get(_label_key(first.label)) for first in self.targets.values())
+            return all(
+                second in (None, first) for first, second in zip(self.targets.values(), seconds, strict=True)
+            )
+        for href in self.new_hrefs:
+            if not href.startswith(("/", "http://", "https://")):
+                return False  # where it leads depends on the page
+            if None in self.old_sites or href[0] == "/" or site_of(href.lower()) in self.old_sites:
+                url = resolve(href, base_url or UNKNOWN_SITE)
+                if self.match(Link(href, url, ""), url and site_of(url)):
+                    return False
+        return True
 
     def leaves_behind(self, link: Link, site: str | None) -> bool:
         """Whether a link without a target still leads to the old site."""
@@ -76,7 +98,7 @@ def url_map(rows: Rows, base_url: str | None) -> LinkMap:
         url = resolve(old, base_url or UNKNOWN_SITE)
         if url is None:
             raise InputError(f"{old!r} is not a URL", line=line)
-        _add(targets, comparable(url), old, Target(new, "", line))
+        _add(targets, comparable(url), Target(old, new, "", line))
     sites = frozenset(site_of(url) if known(url) else None for url in targets)
     return LinkMap(False, targets, sites, frozenset(target.href for target in targets.values()))
 
@@ -87,7 +109,7 @@ def label_map(rows: Rows) -> LinkMap:
     for line, (old, new, url) in rows:
         if not (old and (new or url)):
             raise InputError(f"the row has no {'New and no URL' if old else 'Old'}", line=line)
-        _add(targets, _label_key(old), old, Target(url, one_line(new), line))
+        _add(targets, _label_key(old), Target(old, url, one_line(new), line))
     return LinkMap(True, targets, frozenset(), frozenset(target.href for target in targets.values()))
 
 
@@ -95,8 +117,8 @@ def _label_key(label: str) -> str:
     return normalize("NFC", one_line(label))
 
 
-def _add(targets: dict[str, Target], key: str, written: str, target: Target) -> None:
+def _add(targets: dict[str, Target], key: str, target: Target) -> None:
     first = targets.setdefault(key, target)
     if first is not target and (first.href, first.label) != (target.href, target.label):
-        message = f"this row contradicts line {first.line}: both are for {written!r}"
+        message = f"this row contradicts line {first.line}: both are for {target.old!r}"
         raise InputError(message, line=target.line)

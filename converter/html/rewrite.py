@@ -22,7 +22,7 @@ _MARKUP_OR_TEXT = re.compile(
 _ANCHOR_TAG = re.compile(r"</?a[\s/>]", re.IGNORECASE)
 
 
-class Rewritten(NamedTuple):
+class LinkChange(NamedTuple):
     link: Link
     href: str
     label: str
@@ -35,10 +35,10 @@ Chooser = Callable[[Link], tuple[str, str] | None]
 
 def rewrite(
     document: Document, choose: Chooser, resources: bool = False
-) -> tuple[bytes | str | None, list[Rewritten]]:
+) -> tuple[bytes | str | None, list[LinkChange]]:
     """The content, of the type and in the encoding that it came in, and what changed in it."""
     markup = markup_of(document)
-    changes: list[Rewritten] = []
+    changes: list[LinkChange] = []
     edits: list[Edit] = []
     values: dict[tuple[Element, str], list[Edit]] = {}
     for link, place in find_links(parse_text(markup.text), address_of(document), resources):
@@ -49,7 +49,7 @@ def rewrite(
         if label != link.label:
             edits += _relabel(markup, place, link.label, label)
         if href != link.href or label != link.label:
-            changes.append(Rewritten(link, href, label, place.element.source_line))
+            changes.append(LinkChange(link, href, label, place.element.source_line))
     for (element, attribute), parts in values.items():
         edits.append(_set_attribute(markup, element, attribute, splice(element.attr(attribute) or "", parts)))
     return markup.edited(edits) if edits else document.content, changes

@@ -2,8 +2,9 @@
 
 import re
 
+from converter.html.markdown import to_markdown
 from converter.html.markup import markup_of
-from converter.html.tree import Element, Markdown, Tree, one_line, parse, parse_text
+from converter.html.tree import Element, Tree, one_line, parse, parse_text
 from converter.model.documents import Document
 
 # Below this many characters a page has too little text for statistics to tell its main part.
@@ -20,30 +21,24 @@ _FURNITURE = (
 # In a post, these hold quotations and their sources.
 _PAGE_FURNITURE = "aside, footer:not(blockquote *), [role=banner], [role=contentinfo], [role=complementary]"
 _SHORT_PAGE_FURNITURE = (
-    "body > header:not(:only-child), #header, #footer, #nav, #menu, #sidebar, .navbar, .nav, .menu, .sidebar, "
-    ".footer, .breadcrumb, .breadcrumbs"
+    "body > header:not(:only-child), #header, #footer, #nav, #menu, #sidebar, .navbar, .nav, .menu, "
+    ".sidebar, .footer, .breadcrumb, .breadcrumbs"
 )
 _CONTENT = "html, body, main, [role=main], :has(main, [role=main], article h1)"
 _PAGE_TAG = re.compile(r"<(?:!doctype|html|head|body)[\s>]", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _BLANK_LINE = re.compile(r"\r?\n\s*\n")
 
-_MARKDOWN = Markdown(
-    tables=Markdown.Tables(cell_blocks="text"),
-    # Without the tag, 10<sup>9</sup> would read 109.
-    converters={"sup": lambda _, text: f"<sup>{text}</sup>" if text.strip() else text},
-)
-
 
 def main_text(document: Document, links: bool = False) -> str:
     """Empty if there is none. A post keeps its links and pictures; a long page only with `links`."""
     source = document.content if isinstance(document.content, str) else markup_of(document).text
     if not _TAG.search(source):
-        return _whole(parse_text(_as_paragraphs(source)), None)
+        return to_markdown(parse_text(_as_paragraphs(source)), None)
     tree = parse(document).remove(_UNREAD)
     _remove_furniture(tree, _FURNITURE)
     if not is_page(source):
-        return _whole(tree, document.url)
+        return to_markdown(tree, document.url)
     _remove_furniture(tree, _PAGE_FURNITURE)
     body = tree.select_one("body")
     if body is None:
@@ -54,7 +49,7 @@ def main_text(document: Document, links: bool = False) -> str:
     content = body.remove("script, noscript").select_one("main, [role=main]") or body
     linked = content.select("a[href]")
     is_menu = len(linked) > 1 and sum(map(_length, linked)) > _MOSTLY_LINKS * _length(content)
-    return "" if is_menu or not _length(content) else _whole(tree, document.url, content)
+    return "" if is_menu or not _length(content) else to_markdown(tree, document.url, content)
 
 
 def is_page(source: str) -> bool:
@@ -81,15 +76,16 @@ def _length(element: Element) -> int:
     return len(one_line(element.text))
 
 
-def _whole(tree: Tree, url: str | None, part: Element | None = None) -> str:
-    tree.remove("script, [hidden]").strip_tags("a[href^='javascript:' i]")
-    if base := tree.base_url(url or ""):
-        tree.resolve_links(base)
-    return (part or tree).to_markdown(_MARKDOWN)
-
-
 def _extracted(tree: Tree, url: str | None, links: bool) -> str:
     from trafilatura import extract  # slow to import, and posts do not need it
 
-    options = {"include_links": links, "include_images": links, "include_comments": False}
-    return extract(tree.html, url, output_format="markdown", favor_recall=True, **options) or ""
+    text = extract(
+        tree.html,
+        url,
+        output_format="markdown",
+        favor_recall=True,  # the furniture is gone already
+        include_comments=False,
+        include_links=links,
+        include_images=links,
+    )
+    return text or ""

@@ -1,5 +1,6 @@
 """A document as a tree, parsed as a browser would. No other module imports the parser."""
 
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from contextlib import suppress
 
 import turbohtml
@@ -7,7 +8,7 @@ from turbohtml import Document as Tree
 from turbohtml import Element, Markdown, SelectorSyntaxError, Text
 
 from converter.model.documents import Document
-from converter.model.errors import UsageError
+from converter.model.errors import InputError, UsageError
 
 __all__ = ["Element", "Markdown", "Tree"]  # for the modules that walk a tree
 
@@ -15,6 +16,16 @@ __all__ = ["Element", "Markdown", "Tree"]  # for the modules that walk a tree
 _BLOCKS = (
     "br, p, div, li, dt, dd, h1, h2, h3, h4, h5, h6, hr, pre, blockquote, section, article, header, footer, "
     "figcaption, address, center, table"
+)
+# Word and Excel, old and new; PDF; RTF; gzip; pictures.
+_BINARY_STARTS = (
+    b"\xd0\xcf\x11\xe0",
+    b"PK\3\4",
+    b"%PDF-",
+    b"{\\rtf",
+    b"\x1f\x8b",
+    b"\x89PNG",
+    b"\xff\xd8\xff",
 )
 _BREAK = "\N{PARAGRAPH SEPARATOR}"
 
@@ -24,9 +35,16 @@ def parse(document: Document) -> Tree:
     content = document.content or ""
     if isinstance(content, str):
         return parse_text(content.removeprefix("\ufeff"))
+    _refuse_binary(content, document.charset)
     with suppress(LookupError):  # browsers too ignore a charset that they do not know
         return parse_text(content, document.charset)
     return parse_text(content)
+
+
+def _refuse_binary(content: bytes, charset: str | None) -> None:
+    is_utf16 = content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) or "16" in (charset or "")
+    if content.startswith(_BINARY_STARTS) or (not is_utf16 and content.count(0, 0, 1024) > 2):
+        raise InputError("this is a binary file, not HTML; save it as a web page first")
 
 
 def parse_text(markup: str | bytes, charset: str | None = None) -> Tree:

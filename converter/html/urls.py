@@ -6,6 +6,7 @@ from urllib.parse import quote, unquote
 from ada_url import join_url
 
 from converter.model.documents import Document
+from converter.model.errors import UsageError
 
 # Documents without an address stand on this site, so that the links between them still resolve.
 UNKNOWN_SITE = "https://unknown.invalid/"
@@ -24,7 +25,13 @@ def resolve(href: str, base: str = UNKNOWN_SITE) -> str | None:
 
 
 def address_of(document: Document) -> str:
-    return document.url or UNKNOWN_SITE + quote(document.key, errors="replace")
+    """The document's own URL, resolved."""
+    return (document.url and resolve(document.url)) or UNKNOWN_SITE + quote(document.key, errors="replace")
+
+
+def check_base_url(url: str | None) -> None:
+    if url is not None and known(resolve("./", url)) is None:
+        raise UsageError(f"the base URL must be absolute, like https://forum.example.org/, not {url!r}")
 
 
 def known(url: str | None) -> str | None:

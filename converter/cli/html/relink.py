@@ -1,0 +1,89 @@
+"""`reqs2ttl html relink`"""
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Context, Option
+
+from converter.cli import source_options as sources
+from converter.cli.held_records import holding_records
+from converter.cli.html.reporting import Reporter, Resources, shared_options
+from converter.cli.options import Apply, Format, Jobs, Quiet, Scheduler
+from converter.cli.output import count, progress_bar, say
+
+if TYPE_CHECKING:
+    from converter.jobs.pages.relink import RelinkReport
+
+
+def command(
+    context: Context,
+    source: sources.Source,
+    link_map: Annotated[
+        Path, Option("--map", metavar="CSV", help="With the header old_url,new_url or Old,New,URL.")
+    ],
+    output: Annotated[
+        Path | None, Option(metavar="DEST", help="Write a full copy of the source, with the changes.")
+    ] = None,
+    apply: Apply = False,
+    resources: Resources = False,
+    journal: sources.Journal = None,
+    table: sources.Table = None,
+    key: sources.Key = None,
+    column: sources.Column = None,
+    where: sources.Where = None,
+    base_url: sources.BaseUrl = None,
+    url_column: sources.UrlColumn = None,
+    url_template: sources.UrlTemplate = None,
+    fetch: sources.Fetch = False,
+    record_format: Format = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    quiet: Quiet = False,
+) -> None:
+    """Change the links that a map names, and no other byte.
+
+    Lists the changed links, the links to the old site that stay unmapped, and the map's unused rows.
+
+    \b
+    Example:
+      reqs2ttl html relink pages --map link-map.csv --base-url https://forum.example.org/ --apply
+    """
+    from converter.jobs.pages.relink import RelinkRecord, relink
+
+    reporter = Reporter(quiet)
+    writes = bool(output or apply)
+    is_listed = record_format or not (quiet and writes)
+    records = (
+        holding_records(RelinkRecord._fields, record_format) if is_listed else nullcontext(lambda _: None)
+    )
+    with records as hold, progress_bar("Relinking", quiet) as progress:
+        report = relink(
+            map=link_map,
+            output=output,
+            apply=apply,
+            resources=resources,
+            journal=journal,
+            on_record=hold,
+            on_progress=progress,
+            on_finding=reporter,
+            **shared_options(context),
+        )
+    say("\n".join(_summary(report, writes)), quiet)
+    reporter.finish()
+
+
+def _summary(report: "RelinkReport", writes: bool) -> Iterator[str]:
+    documents = report.documents
+    yield (
+        f"{count(report.changed, 'link')} {'changed' if writes else 'to change'} in {documents.changed:,} of "
+        f"{count(documents.documents, 'document')}; {count(report.unmapped, 'internal link')} unmapped, "
+        f"{count(report.unused, 'map row')} unused"
+    )
+    if documents.done_before:
+        yield f"{count(documents.done_before, 'document')} skipped, which an earlier run has changed"
+    if not writes:
+        yield "This was a preview. To write, add --output DEST or --apply."
+    elif documents.journal:
+        yield f"To undo: reqs2ttl xml undo {documents.journal} --apply"

@@ -1,0 +1,1 @@
+"""The commands that work on HTML documents: links, relink, tables and text."""

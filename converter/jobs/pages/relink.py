@@ -1,0 +1,134 @@
+"""`html relink`: give the links that a map names their new addresses."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from hashlib import file_digest
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from converter.html.link_map import LABEL_HEADER, URL_HEADER, LinkMap, label_map, url_map
+from converter.html.links import Link
+from converter.html.rewrite import rewrite
+from converter.html.urls import address_of, site_of
+from converter.jobs.executor import Workers
+from converter.jobs.extraction import OnFinding, log_finding
+from converter.jobs.pages.reading import HTML_SUFFIXES, page_source, placed, require_column
+from converter.jobs.rewrite import Rewrite, RewriteCounts, rewrite_documents
+from converter.model.documents import Document, Rewritten
+from converter.model.errors import InputError
+from converter.sources.maps import find_header, read_map
+
+
+class RelinkRecord(NamedTuple):
+    status: Literal["changed", "unmapped", "unused"]
+    document: str | None  # None for an unused row of the map
+    href: str | None
+    label: str | None
+    new_href: str | None
+    new_label: str | None
+    map_line: int | None
+
+
+@dataclass(frozen=True)
+class RelinkReport:
+    documents: RewriteCounts
+    changed: int  # links
+    unmapped: int  # links to the old site that no row names
+    unused: int  # rows of the map
+
+
+@dataclass(frozen=True)
+class _Context:
+    link_map: LinkMap
+    base_url: str | None
+    resources: bool
+
+
+def relink(
+    source: str | Path,
+    map: str | Path,
+    *,
+    output: str | Path | None = None,
+    apply: bool = False,
+    resources: bool = False,
+    journal: str | Path | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    on_record: Callable[[RelinkRecord], object] = lambda record: None,
+    on_finding: OnFinding = log_finding,
+    on_progress: Callable[[int, int | None], object] = lambda done, total: None,
+    **source_options: Any,
+) -> RelinkReport:
+    """Only previews, unless given `output` for a changed copy or `apply` to change the source."""
+    pages = page_source(source, source_options)
+    require_column(pages)
+    link_map = read_link_map(Path(map), pages.base_url)
+    with open(map, "rb") as file:
+        recipe = repr([file_digest(file, "sha256").hexdigest(), pages.base_url, resources])
+    used: set[int] = set()
+    counts = {"changed": 0, "unmapped": 0}
+
+    def take(key: str, details: tuple[list[int], list[tuple[Any, ...]]]) -> None:
+        used.update(details[0])
+        for record in details[1]:
+            counts[record[0]] += 1
+            on_record(RelinkRecord._make(record))
+
+    context = _Context(link_map, pages.base_url, resources)
+    documents = rewrite_documents(
+        pages,
+        Rewrite(_relink, context, HTML_SUFFIXES, recipe, link_map.is_repeatable(pages.base_url)),
+        output=Path(output) if output else None,
+        apply=apply,
+        journal=Path(journal) if journal else None,
+        workers=Workers(jobs, scheduler),
+        on_details=take,
+        on_finding=on_finding,
+        on_progress=on_progress,
+    )
+    # A resumed run does not see which rows the first one used.
+    unused = (
+        [] if documents.done_before else [row for row in link_map.targets.values() if row.line not in used]
+    )
+    for row in unused:
+        href, label = (None, row.old) if link_map.by_label else (row.old, None)
+        on_record(RelinkRecord("unused", None, href, label, row.href or None, row.label or None, row.line))
+    return RelinkReport(documents, unused=len(unused), **counts)
+
+
+def read_link_map(path: Path, base_url: str | None) -> LinkMap:
+    rows = read_map(path)
+    try:
+        if (by_url := find_header(rows, URL_HEADER)) is not None:
+            return url_map(by_url, base_url)
+        if (by_label := find_header(rows, LABEL_HEADER)) is not None:
+            return label_map(by_label)
+    except InputError as error:
+        raise InputError(error.message, path=str(path), line=error.line) from None
+    headers = f"{','.join(URL_HEADER)} or {','.join(LABEL_HEADER)}"
+    raise InputError(
+        f"the map needs the header {headers}", path=str(path), line=rows[0].line if rows else None
+    )
+
+
+def _relink(context: _Context, document: Document) -> Rewritten:
+    link_map = context.link_map
+    document = placed(document, context.base_url)
+    site = site_of(address_of(document))
+    used: list[int] = []
+    records: list[tuple[Any, ...]] = []
+
+    def choose(link: Link) -> tuple[str, str] | None:
+        found = link_map.match(link, site)
+        if found is None:
+            if link_map.leaves_behind(link, site):
+                records.append(("unmapped", document.key, link.href, link.label, None, None, None))
+            return None
+        href, label, line = found
+        used.append(line)
+        if href != link.href or label != link.label:
+            records.append(("changed", document.key, link.href, link.label, href, label, line))
+        return href, label
+
+    content, changes = rewrite(document, choose, context.resources)
+    return Rewritten(content if changes else None, (used, records) if used or records else None)

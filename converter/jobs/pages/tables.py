@@ -1,0 +1,97 @@
+"""`html tables`: the tables of a source as records, CSV files or a staging table."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from converter.html.tables import TableChoice, tables_of
+from converter.html.tree import check_selector
+from converter.jobs.executor import Workers
+from converter.jobs.extraction import OnFinding, log_finding, map_documents
+from converter.jobs.pages.outputs import Failures, is_database, is_source, takes_rows, write_rows
+from converter.jobs.pages.reading import HTML_SUFFIXES, page_source, require_column
+from converter.model.documents import Document, DocumentSource
+from converter.model.errors import UsageError
+from converter.sources.documents import kind_of, read_documents
+from converter.sources.results.plan import Plan, Policy, Row, Written
+from converter.sources.results.to_folder import ResultFolder, csv_text
+
+STAGING_TABLE = "html_tables"
+_STAGING_COLUMNS = ("document", "table_no", "row_no", "column_no", "column_name", "value")
+
+
+class TableRecord(NamedTuple):
+    document: str
+    table: int  # its place among all the document's tables, from 1
+    columns: list[str]
+    rows: list[list[str]]
+
+
+def extract_tables(
+    source: str | Path,
+    *,
+    selector: str | None = None,
+    caption: str | None = None,
+    header_rows: int | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    on_finding: OnFinding = log_finding,
+    **source_options: Any,
+) -> Iterator[TableRecord]:
+    """Streams the tables in the order of the source."""
+    pages = page_source(source, source_options)
+    require_column(pages)
+    if selector is not None:
+        check_selector(selector)
+    choice = TableChoice(selector, caption, header_rows)
+    documents = read_documents(pages, HTML_SUFFIXES)
+    results = map_documents(_tables, choice, documents, Workers(jobs, scheduler), on_finding)
+    return (record for _, records in results for record in records)
+
+
+def _tables(choice: TableChoice, document: Document) -> list[TableRecord]:
+    return [TableRecord(document.key, t.number, t.columns, t.rows) for t in tables_of(document, choice)]
+
+
+def save_tables(
+    source: str | Path,
+    output: str | Path,
+    *,
+    output_table: str | None = None,
+    policy: Policy = "overwrite",
+    apply: bool = False,
+    on_finding: OnFinding = log_finding,
+    **options: Any,
+) -> Written:
+    """A CSV file for each table in a folder, or a row for each cell in a database or dataset file."""
+    failures = Failures(on_finding)
+    tables = extract_tables(source, on_finding=failures, **options)
+    if not takes_rows(str(output), output_table):
+        keys_are_paths = not options.get("column") and kind_of(page_source(source, {})) in ("file", "folder")
+        return _write_files(tables, ResultFolder(Path(output), keys_are_paths))
+    name = (output_table or STAGING_TABLE) if is_database(str(output)) else None
+    if policy == "update":
+        raise UsageError("staged cells have no key to update by: use --policy append or overwrite")
+    if is_source(DocumentSource(source=str(source), table=options.get("table")), str(output), name):
+        raise UsageError("the cells cannot be staged in the source itself")
+    return write_rows(
+        Plan(str(output), name, _STAGING_COLUMNS, None, policy, apply), _cells(tables), failures
+    )
+
+
+def _write_files(tables: Iterable[TableRecord], folder: ResultFolder) -> Written:
+    written, document, stem = Written(noun="file"), None, ""
+    for table in tables:
+        if table.document != document:
+            document, stem = table.document, folder.stem_for(table.document)
+        folder.write(f"{stem}_table_{table.table}.csv", csv_text([table.columns, *table.rows]))
+        written.added += 1
+    return written
+
+
+def _cells(tables: Iterable[TableRecord]) -> Iterator[tuple[None, Row]]:
+    for table in tables:
+        for row_no, row in enumerate(table.rows, 1):
+            for column_no, cell in enumerate(zip(table.columns, row, strict=True), 1):
+                values = (table.document, table.table, row_no, column_no, *cell)
+                yield None, dict(zip(_STAGING_COLUMNS, values, strict=True))

@@ -1,0 +1,1 @@
+"""Where extracted rows and texts go: a dataset file, a database table or a folder."""

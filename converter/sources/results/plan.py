@@ -1,0 +1,44 @@
+"""How result rows meet the rows that are there already."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from converter.model.errors import InputError
+
+Policy = Literal["append", "update", "overwrite"]
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Plan:
+    output: str
+    table: str | None
+    columns: tuple[str, ...]
+    key: str | None  # one of the columns
+    policy: Policy
+    apply: bool
+    into_source: bool = False  # then rows are only updated, and without a key they go by their number
+    header: str | None = None  # a column that tells a CSV file's header row. Default: the first
+
+
+@dataclass
+class Written:
+    added: int = 0
+    replaced: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    is_preview: bool = False  # existing rows would change, so nothing was written
+    noun: str = "row"  # what was counted
+
+
+class Preview(Exception):
+    """Ends a write that would change existing rows without leave, and so undoes it."""
+
+
+def key_exists(plan: Plan, key: str) -> InputError:
+    return InputError(f"nothing was written: the output has the {plan.key} {key!r} already. See --policy")
+
+
+def check_overwrite(is_complete: bool, existing: int) -> None:
+    if existing and not is_complete:
+        raise InputError("nothing was written: overwriting would lose the rows of the unreadable documents")

@@ -1,0 +1,69 @@
+"""Result files in a folder, named after their documents."""
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+from hashlib import blake2b
+from io import StringIO
+from pathlib import Path, PurePosixPath
+from unicodedata import normalize
+from urllib.parse import unquote, urlsplit
+
+from converter.model.errors import UsageError
+from converter.model.spreadsheets import inert
+from converter.sources.files import replacing
+
+_UNSAFE = re.compile(r"[^\w.+=,@-]+")
+_NAME_BYTES = 180  # leaves room for the ending within a file system's 255
+
+
+class ResultFolder:
+    """A folder's documents keep their path. A URL or a row's key cannot lead out of the folder."""
+
+    def __init__(self, folder: Path, keys_are_paths: bool) -> None:
+        if folder.exists() and not folder.is_dir():
+            raise UsageError(f"{folder} is a file, but the results need a folder")
+        self._folder = folder
+        self._keys_are_paths = keys_are_paths
+        self._taken: set[int] = set()
+        self._folders: set[Path] = set()
+
+    def stem_for(self, key: str) -> str:
+        """The start of the names of one document's files. No two documents get the same."""
+        path = PurePosixPath(key) if self._keys_are_paths else PurePosixPath(_name_of(key))
+        stem = path.with_name(
+            path.stem.encode(errors="surrogateescape")[:_NAME_BYTES].decode(errors="ignore")
+        )
+        if hash(str(stem).casefold()) in self._taken:
+            mark = blake2b(key.encode(errors="replace"), digest_size=4).hexdigest()
+            stem = stem.with_name(f"{stem.name}_{mark}")
+        while hash(str(stem).casefold()) in self._taken:
+            stem = stem.with_name(f"{stem.name}_")
+        self._taken.add(hash(str(stem).casefold()))
+        return str(stem)
+
+    def path(self, name: str) -> Path:
+        return self._folder / name
+
+    def write(self, name: str, text: str) -> None:
+        path = self.path(name)
+        if path.parent not in self._folders:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._folders.add(path.parent)
+        with replacing(path, durable=False) as file:
+            file.write(text.encode(errors="replace"))
+
+
+def _name_of(key: str) -> str:
+    """A file name with an ending, which is then dropped."""
+    if key.startswith(("http://", "https://")):
+        url = urlsplit(key)
+        last = PurePosixPath(unquote(url.path)).stem or url.hostname or ""
+        key = f"{last}_{unquote(url.query)}" if url.query else last
+    return (_UNSAFE.sub("_", normalize("NFC", key)).strip("._") or "document") + ".html"
+
+
+def csv_text(rows: Iterable[Sequence[str]]) -> str:
+    text = StringIO()
+    csv.writer(text).writerows(map(inert, row) for row in rows)
+    return text.getvalue()
