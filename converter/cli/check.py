@@ -52,7 +52,7 @@ def command(
     report = check(data=data, shapes=shapes or (), severity=_levels(severity or []), strict=strict, jobs=jobs)
     if chosen is FindingFormat.TEXT:
         for finding in report.failing if quiet else report.findings:
-            print(printable(str(finding)))
+            print(printable(str(finding).replace("\n", " ")))
     else:
         rows = ([getattr(finding, column) for column in _COLUMNS] for finding in report.findings)
         print_records(_COLUMNS, rows, RecordFormat(chosen))

@@ -50,9 +50,9 @@ def last_run_findings(run: BuildReport | None) -> Iterator[Finding]:
             message = f"the last build could not read this source: {source.failure}"
             yield Finding("failed-build", "error", source.source, None, message)
     if run.failure:
-        yield Finding(
-            "failed-build", "error", "reqs2ttl build", None, f"the last build failed: {run.failure}"
-        )
+        cause, _, details = run.failure.partition("\n")
+        message = f"the last build failed: {cause}" + (" see `reqs2ttl status`" if details else "")
+        yield Finding("failed-build", "error", "reqs2ttl build", None, message)
     elif run.exit_code is None:
         message = f"the build of {run.started} is running or was killed; this check is of the one before"
         yield Finding("unfinished-build", "info", "reqs2ttl build", None, message)

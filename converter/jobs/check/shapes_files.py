@@ -1,17 +1,17 @@
 """Reading shapes. A team's file is refused if a slip in it would let everything pass."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from pyoxigraph import RdfFormat, parse
 from pyshacl.entrypoints import meta_validate
 from pyshacl.graph_abstraction import to_rdf
-from rdflib import OWL, RDF, RDFS, SH, Graph
+from rdflib import OWL, RDF, RDFS, SH, Graph, URIRef
 
 from converter.model.errors import InputError, UsageError
-from converter.model.settings.tables import suggestion
-from converter.model.shapes import shape_files
+from converter.model.shapes import shape_files, vocabulary_files
 from converter.model.text import decode
 from converter.model.vocabulary import PREFIXES
 
@@ -20,6 +20,7 @@ MAX_SHAPES_BYTES = 10_000_000
 _TARGETS = (SH.targetClass, SH.targetNode, SH.targetSubjectsOf, SH.targetObjectsOf, SH.target)
 _NEED_NO_TARGET = (RDFS.Class, OWL.Class, SH.ConstraintComponent, SH.SPARQLFunction)
 _SH = str(SH)
+_SH_KEYWORDS = ("and", "class", "in", "not", "or")  # rdflib lists only those that Python allows as names
 
 
 def load_shapes(own_files: Iterable[str]) -> Graph:
@@ -61,10 +62,19 @@ def _read(file: Path) -> Graph:
 
 
 def _refuse_unknown_terms(shapes: Graph, path: str) -> None:
-    known = [str(term).removeprefix(_SH) for term in dir(SH)]
-    for predicate in sorted(map(str, shapes.predicates(unique=True))):
-        if predicate.startswith(_SH) and (name := predicate.removeprefix(_SH)) not in known:
-            raise InputError(f"SHACL has no sh:{name}. {suggestion(name, known)}", path=path)
+    predicates = {str(predicate) for predicate in shapes.predicates()}
+    values = {str(value) for value in shapes.objects() if isinstance(value, URIRef)}
+    own = (subject for file in vocabulary_files() for subject in _read(file).subjects())
+    for prefix, namespace, defined, terms in (
+        ("sh", _SH, [*dir(SH), *_SH_KEYWORDS], predicates),
+        ("rq", PREFIXES["rq"], own, values - set(map(str, shapes.subjects()))),
+    ):
+        known = sorted({str(term).removeprefix(namespace) for term in defined})
+        for term in sorted(terms):
+            if term.startswith(namespace) and (name := term.removeprefix(namespace)) not in known:
+                close = get_close_matches(name, known, 1)
+                hint = f"Did you mean {prefix}:{close[0]}?" if close else ""
+                raise InputError(f"there is no {prefix}:{name}. {hint}".strip(), path=path)
     if (None, SH.rule, None) in shapes or (None, SH.js, None) in shapes:
         raise InputError("sh:rule and sh:js are not run; state it with sh:sparql", path=path)
 

@@ -2,7 +2,9 @@
 
 import codecs
 import csv
+import io
 import tempfile
+import traceback
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
@@ -55,8 +57,9 @@ def write_xlsx(store: Store, output: BinaryIO) -> None:
 
     rows = _table(store)
     header = next(rows)
+    packed = io.BytesIO()
     with tempfile.TemporaryDirectory() as scratch:
-        book = Workbook(output, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        book = Workbook(packed, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         sheet, continued = _Sheet(book, "Requirements", header), None
         for row in rows:
             cells = [_pieces(cell) for cell in row]
@@ -69,7 +72,11 @@ def write_xlsx(store: Store, output: BinaryIO) -> None:
         try:
             book.close()
         except FileCreateError as error:
-            raise error.args[0] from None  # the OSError behind it
+            # Those frames hold an open zip file, which would print a traceback if it outlived `packed`.
+            cause = error.args[0]
+            traceback.clear_frames(cause.__traceback__)
+            raise cause from None
+    output.write(packed.getbuffer())
 
 
 def _pieces(text: str) -> list[str]:
