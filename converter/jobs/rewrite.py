@@ -1,24 +1,24 @@
 """The one write path of `html relink` and `xml migrate`: a preview, a changed copy, or changes in place."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from converter.jobs.executor import Workers, batched, map_batches
+from converter.jobs.each_document import OnFinding, attempt, map_document_batches
+from converter.jobs.executor import Workers
 from converter.jobs.journals import journal_for
-from converter.model.documents import Change, Content, Document, DocumentSource, Handle, Rewritten, size_of
-from converter.model.errors import InputError, UsageError
-from converter.model.findings import Finding, unreadable
+from converter.model.documents import Change, Content, Document, DocumentSource, Handle, Rewritten
+from converter.model.errors import UsageError
+from converter.model.findings import Finding
 from converter.sources.documents import read_documents
 from converter.sources.journal import Entry, Journal, State, Subject
 from converter.sources.targets.copies import Add, copies_columns, open_copy
 from converter.sources.targets.in_place import is_writable, open_target, storable
 from converter.sources.targets.target import Target
 
-_DOCUMENTS_A_BATCH = 2000
+Result = Rewritten | Finding | None  # None for an empty document
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def rewrite_documents(
     journal: Path | None = None,
     workers: Workers,
     on_details: Callable[[str, Any], object],
-    on_finding: Callable[[Finding], object],
+    on_finding: OnFinding,
     on_progress: Callable[[int, int | None], object] = lambda done, total: None,
 ) -> RewriteCounts:
     """Calls `on_details(key, details)` once for each document that has any, unless it failed."""
@@ -77,7 +77,7 @@ def rewrite_documents(
                 run.target = target if apply else None
             with_fields = bool(output and copies_columns(source, output))
             documents = read_documents(source, rewrite.suffixes, with_fields=with_fields)
-            for batch, results in _rewritten(documents, rewrite, workers):
+            for batch, results in map_document_batches(_unless_blank, rewrite, documents, workers):
                 run.take(batch, results)
                 on_progress(run.counts.documents, None)
         if run.journal and apply:
@@ -87,39 +87,10 @@ def rewrite_documents(
     return run.counts
 
 
-Result = Rewritten | Finding | None  # None for an empty document
-
-
-def _rewritten(
-    documents: Iterable[Document | Finding], rewrite: Rewrite, workers: Workers
-) -> Iterator[tuple[list[Document | Finding], list[Result]]]:
-    waiting: deque[list[Document | Finding]] = deque()
-
-    def sent() -> Iterator[list[Any]]:
-        for batch in batched(documents, size_of, count=_DOCUMENTS_A_BATCH):
-            waiting.append(batch)
-            # Plain tuples are pickled several times as fast as named ones.
-            yield [item[:4] if isinstance(item, Document) else item for item in batch]
-
-    for results in map_batches(_rewrite_batch, (rewrite.function, rewrite.context), sent(), workers):
-        yield waiting.popleft(), results
-
-
-def _rewrite_batch(
-    work: tuple[Callable[[Any, Document], Rewritten], object], batch: list[Any]
-) -> list[Result]:
-    return [item if isinstance(item, Finding) else _rewrite_one(*work, Document(*item)) for item in batch]
-
-
-def _rewrite_one(
-    function: Callable[[Any, Document], Rewritten], context: object, document: Document
-) -> Result:
+def _unless_blank(rewrite: Rewrite, document: Document) -> Rewritten | None:
     if not document.content or document.content.isspace():
         return None
-    try:
-        return function(context, document)
-    except InputError as error:
-        return unreadable(error, document.key)
+    return rewrite.function(rewrite.context, document)
 
 
 class _Run:
@@ -129,7 +100,7 @@ class _Run:
         self,
         rewrite: Rewrite,
         on_details: Callable[[str, Any], object],
-        on_finding: Callable[[Finding], object],
+        on_finding: OnFinding,
     ) -> None:
         self.rewrite, self.on_details, self.on_finding = rewrite, on_details, on_finding
         self.counts = RewriteCounts()
@@ -176,7 +147,7 @@ class _Run:
     def _write(self, pending: dict[Any, tuple[Document, Result]], target: Target, journal: Journal) -> None:
         def settle(change: Change, current: Content) -> Change | None:
             document = pending[change.handle][0]._replace(content=current)
-            result = _rewrite_one(self.rewrite.function, self.rewrite.context, document)
+            result = attempt(_unless_blank, self.rewrite, document)
             pending[change.handle] = document, result
             instead = _change(document, result)
             if instead:

@@ -119,19 +119,22 @@ class Journal:
         self._run(f"UPDATE changes SET state = {State.WRITTEN} WHERE rowid > ?", [self._confirmed])
         self._confirmed = self._last_row()
 
-    def mark_undone(self, handles: Iterable[Handle]) -> None:
-        self._write(f"UPDATE changes SET state = {State.UNDONE} WHERE handle = ?", zip(handles))
-
-    def tick_off(self, handles: Iterable[Handle]) -> None:
-        self._run("CREATE TEMP TABLE IF NOT EXISTS seen (handle PRIMARY KEY) WITHOUT ROWID")
-        self._write("INSERT OR IGNORE INTO seen VALUES (?)", zip(handles))
+    def tick_off(self, handles: Iterable[tuple[Handle, bool]]) -> None:
+        """Notes, for this undo only, each document that was found and whether it has its old content."""
+        self._run("CREATE TEMP TABLE IF NOT EXISTS seen (handle PRIMARY KEY, restored) WITHOUT ROWID")
+        self._write("INSERT OR REPLACE INTO seen VALUES (?, ?)", handles)
 
     def not_ticked_off(self) -> Iterator[Handle]:
         self.tick_off([])
-        sql = f"SELECT handle FROM changes WHERE state != {State.UNDONE} AND handle NOT IN seen"
+        sql = "SELECT handle FROM changes WHERE state != ? AND handle NOT IN (SELECT handle FROM seen)"
         with _errors(self.path):
-            for (handle,) in self._connection.execute(sql):
+            for (handle,) in self._connection.execute(sql, [State.UNDONE]):
                 yield handle
+
+    def finish_undo(self) -> None:
+        restored = "SELECT handle FROM seen WHERE restored"
+        self._run(f"UPDATE changes SET state = {State.UNDONE} WHERE handle IN ({restored})")
+        self.finish()
 
     def finish(self) -> None:
         self._run("UPDATE run SET finished = 1")

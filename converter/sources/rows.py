@@ -80,7 +80,7 @@ def read_dataset(source: DocumentSource, with_fields: bool) -> Iterator[Document
     addresses = _Addresses(source, dataset.column)
     for key, record in keyed_records(dataset, source.key):
         if record.fault:
-            yield unreadable(InputError(record.fault, line=record.line), source.source)
+            yield Finding("faulty-row", "error", source.source, record.line, record.fault)
         elif record.fields is not None:
             yield _document(key, key, record.fields.get(column), record.fields, addresses, with_fields)
 

@@ -1,11 +1,32 @@
 """An [[xml]] source."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from converter.model.documents import DocumentSource
+from converter.model.errors import UsageError
+
+
+@dataclass(frozen=True, kw_only=True)
+class FieldSettings:
+    xpath: str
+    datatype: str | None = None
+    language: str | None = None
+    iri: str | None = None  # of the property
+
+    def __post_init__(self) -> None:
+        if self.datatype and self.language:
+            raise UsageError("give a datatype or a language, not both")
 
 
 @dataclass(frozen=True, kw_only=True)
 class XmlSettings(DocumentSource):
     name: str
-    fields: dict[str, str]
+    fields: dict[str, str | FieldSettings]
+    namespaces: dict[str, str] = field(default_factory=dict)
+    iri_template: str | None = None  # of a record, with {key}
+
+    def __post_init__(self) -> None:
+        if not self.fields:
+            raise UsageError("fields must name at least one XPath")
+        if self.iri_template and "{key}" not in self.iri_template:
+            raise UsageError("iri_template must hold {key}")

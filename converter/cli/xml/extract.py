@@ -1,0 +1,51 @@
+"""`reqs2ttl xml extract`"""
+
+from typing import Annotated, Any
+
+from typer import Context, Option
+
+from converter.cli.options import Format, Jobs, Quiet, Scheduler
+from converter.cli.records import print_records
+from converter.cli.reporting import Reporter, shared_options
+from converter.cli.source_options import Column, Fetch, Key, Source, Table, Where
+from converter.cli.xml.options import Namespaces, named_values
+
+
+def command(
+    context: Context,
+    source: Source,
+    field: Annotated[
+        list[str] | None,
+        Option("--field", metavar="NAME=XPATH", help="A field of each record. Without any, list the paths."),
+    ] = None,
+    namespace: Namespaces = None,
+    table: Table = None,
+    key: Key = None,
+    column: Column = None,
+    where: Where = None,
+    fetch: Fetch = False,
+    format: Format = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    quiet: Quiet = False,
+) -> None:
+    """List named XPath fields of each document, or the paths that occur.
+
+    \b
+    Example:
+      reqs2ttl xml extract preferences.db --table preferences --column preferences_xml \\
+        --field theme=/preferences/theme
+    """
+    from converter.jobs.xml_extract import extract_fields, extract_paths
+
+    fields = named_values(field, "--field", "NAME=XPATH")
+    namespaces = named_values(namespace, "--namespace", "PREFIX=URI")
+    reporter = Reporter(quiet)
+    options: dict[str, Any] = shared_options(context) | {"on_finding": reporter}
+    if fields:
+        records = extract_fields(fields=fields, namespaces=namespaces, **options)
+        print_records(["document", *fields], (list(record.values()) for record in records), format)
+    else:
+        paths = extract_paths(**options)
+        print_records(["path", "count", "documents"], (list(path.values()) for path in paths), format)
+    reporter.finish()

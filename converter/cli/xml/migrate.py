@@ -1,0 +1,97 @@
+"""`reqs2ttl xml migrate`"""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Context, Option
+
+from converter.cli.options import Apply, Format, Jobs, Quiet, Scheduler
+from converter.cli.output import count, progress_bar, say
+from converter.cli.records import print_records
+from converter.cli.reporting import Reporter, shared_options
+from converter.cli.source_options import Column, Journal, Key, Source, Table, Where
+from converter.cli.xml.options import Namespaces, named_values
+
+if TYPE_CHECKING:
+    from converter.jobs.xml_migrate import MigrationReport
+
+_LISTED = 20
+
+
+def command(
+    context: Context,
+    source: Source,
+    xpath: Annotated[str, Option("--xpath", metavar="XPATH", help="The elements or attributes to map.")],
+    map: Annotated[Path | None, Option("--map", metavar="CSV", help="Old values, then new ones.")] = None,
+    map_table: Annotated[
+        str | None, Option("--map-table", metavar="NAME", help="The same, as a table in SOURCE.")
+    ] = None,
+    namespace: Namespaces = None,
+    table: Table = None,
+    key: Key = None,
+    column: Column = None,
+    where: Where = None,
+    apply: Apply = False,
+    output: Annotated[
+        Path | None, Option("--output", metavar="DEST", help="Write a changed copy and leave SOURCE alone.")
+    ] = None,
+    journal: Journal = None,
+    format: Format = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    quiet: Quiet = False,
+) -> None:
+    """Map the values at an XPath, and change no other byte.
+
+    Safe beside a running application: nobody else's change is overwritten, a killed run resumes, and
+    `xml undo` takes it back.
+
+    \b
+    Example:
+      reqs2ttl xml migrate preferences.db --table preferences --column preferences_xml \\
+        --xpath /preferences/theme --map-table preferences_update --apply
+    """
+    from converter.jobs.xml_migrate import migrate
+
+    reporter = Reporter(quiet)
+    with progress_bar("Migrating", quiet) as progress:
+        report = migrate(
+            xpath=xpath,
+            map=map,
+            map_table=map_table,
+            namespaces=named_values(namespace, "--namespace", "PREFIX=URI"),
+            apply=apply,
+            output=output,
+            journal=journal,
+            on_finding=reporter,
+            on_progress=progress,
+            **shared_options(context),
+        )
+    is_preview = not apply and not output
+    if format or (is_preview and report.samples and not quiet):
+        print_records(["document", "old", "new"], report.samples, format)
+    say("\n".join(_summary(report, is_preview)), quiet)
+    reporter.finish()
+
+
+def _summary(report: "MigrationReport", is_preview: bool) -> list[str]:
+    counts = report.counts
+    lines = [f"{old} → {new}: {number:,}" for (old, new), number in report.mapped.most_common(_LISTED)]
+    if len(report.mapped) > _LISTED:
+        lines.append(f"… and {len(report.mapped) - _LISTED:,} more")
+    if report.unused:
+        more = " …" if len(report.unused) > _LISTED else ""
+        lines.append(f"In the map, but not found: {', '.join(report.unused[:_LISTED])}{more}")
+    lines.append(
+        f"{count(counts.documents, 'document')}: {counts.changed:,} {'to change' if is_preview else 'changed'} "
+        f"({count(report.mapped.total(), 'value')}), {counts.unchanged:,} unchanged, "
+        f"{counts.empty:,} NULL or empty, {counts.failed:,} failed."
+    )
+    if counts.done_before:
+        lines.append(f"{counts.done_before:,} were migrated by an earlier run, and are not mapped again.")
+    if is_preview:
+        lines.append("This is a preview, and nothing was written. Add --apply to write it.")
+    elif counts.journal:
+        lines.append(f"To take it back: reqs2ttl xml undo {shlex.quote(str(counts.journal))} --apply")
+    return lines

@@ -1,0 +1,123 @@
+"""`xml migrate`: map the values at an XPath, in place."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from hashlib import sha256
+from pathlib import Path
+
+from converter.jobs.each_document import OnFinding, log_finding
+from converter.jobs.executor import Workers
+from converter.jobs.rewrite import Rewrite, RewriteCounts, rewrite_documents
+from converter.jobs.xml_maps import ValueMap, checked_map, map_from_file, map_from_table
+from converter.model.documents import DocumentSource
+from converter.model.errors import UsageError
+from converter.model.findings import Finding
+from converter.sources.documents import kind_of
+from converter.sources.maps import MapRow
+from converter.xml.migration import Migration, map_values, selected_nodes
+from converter.xml.parsing import SUFFIXES, parse
+from converter.xml.xpath import no_match, selector
+
+PathLike = str | os.PathLike[str]
+
+_SAMPLES = 10
+
+
+@dataclass
+class MigrationReport:
+    counts: RewriteCounts = field(default_factory=RewriteCounts)
+    mapped: Counter[tuple[str, str]] = field(default_factory=Counter)  # values, by (old, new)
+    unmapped: int = 0  # values that the XPath found and the map leaves alone
+    unused: list[str] = field(default_factory=list)  # old values of the map that were not found
+    samples: list[tuple[str, str, str]] = field(default_factory=list)  # (document, old, new)
+
+
+def migrate(
+    source: PathLike,
+    *,
+    xpath: str,
+    map: PathLike | Mapping[str, str] | None = None,
+    map_table: str | None = None,
+    table: str | None = None,
+    key: str | None = None,
+    column: str | None = None,
+    where: str | None = None,
+    namespaces: Mapping[str, str] | None = None,
+    apply: bool = False,
+    output: PathLike | None = None,
+    journal: PathLike | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    on_finding: OnFinding = log_finding,
+    on_progress: Callable[[int, int | None], object] = lambda done, total: None,
+) -> MigrationReport:
+    """Previews, unless given `apply` or `output`. `map` is a CSV file or a dict of old and new values."""
+    origin = DocumentSource(source=os.fspath(source), table=table, key=key, column=column, where=where)
+    chosen = selector(xpath, namespaces or {})
+    selected_nodes(chosen, parse("<probe/>"))
+    values = _value_map(origin, map, map_table)
+    report = MigrationReport()
+    if chain := values.chain():
+        message = (
+            "{0!r} becomes {1!r}, and {1!r} becomes {2!r}. This run maps each value once; a second run would "
+            "map it again, unless it finds this run's journal"
+        )
+        on_finding(Finding("chained-map", "warning", values.name, None, message.format(*chain)))
+    seen: set[str] = set()
+
+    def note(document: str, found: list[str]) -> None:
+        for old in found:
+            new = values.new_values.get(old)
+            if new or old == values.header:
+                seen.add(old)
+            if new is None or new == old:
+                report.unmapped += 1
+            else:
+                report.mapped[old, new] += 1
+                if len(report.samples) < _SAMPLES:
+                    report.samples.append((document, old, new))
+
+    recipe = repr([chosen.written, chosen.namespaces, sorted(values.new_values.items())])
+    report.counts = rewrite_documents(
+        origin,
+        Rewrite(
+            map_values, Migration(chosen, values.new_values), SUFFIXES, _digest(recipe), repeatable=not chain
+        ),
+        output=Path(output) if output else None,
+        apply=apply,
+        journal=Path(journal) if journal else None,
+        workers=Workers(jobs, scheduler),
+        on_details=note,
+        on_finding=on_finding,
+        on_progress=on_progress,
+    )
+    if values.header in seen and values.header not in values.new_values:
+        message = f"the row that starts with {values.header!r} was read as the header, but that value occurs"
+        on_finding(
+            Finding("header-or-value", "warning", values.name, None, f"{message}; put old,new above it")
+        )
+    if not (report.counts.done_before or report.counts.failed):
+        report.unused = [old for old in values.new_values if old not in seen]
+        if not report.mapped and not report.unmapped:
+            on_finding(no_match(xpath))
+    return report
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()
+
+
+def _value_map(
+    source: DocumentSource, given: PathLike | Mapping[str, str] | None, table: str | None
+) -> ValueMap:
+    if table and given is None:
+        if kind_of(source) != "table":
+            raise UsageError("--map-table needs SOURCE to be a database; use --map for a CSV file")
+        return map_from_table(source.source, table)
+    if table or given is None:
+        raise UsageError("give either --map or --map-table")
+    if isinstance(given, Mapping):
+        return checked_map("map", (MapRow(0, (old.strip(), new.strip())) for old, new in given.items()))
+    return map_from_file(Path(given))
