@@ -46,7 +46,14 @@ class BundledQuery:
                 raise UsageError(
                     f"the query {self.name} needs the parameter {parameter.name!r}. {parameter.description}"
                 )
-        return {Variable(name): _term(name, value) for name, value in values.items() if value}
+        return bind_all({name: value for name, value in values.items() if value})
+
+
+def bind_all(values: Mapping[str, str]) -> dict[Variable, Literal]:
+    try:
+        return {Variable(name): _term(name, value) for name, value in values.items()}
+    except ValueError:
+        raise UsageError(f"a parameter's name must be a variable's: {', '.join(values)}") from None
 
 
 def _term(name: str, value: str) -> Literal:

@@ -5,7 +5,7 @@ FIRST_COMMIT = {
         "---\nowner: Sales\nstatus: draft\n---\n# The user signs in with a password\n\n"
         "## Actor\n\nThe customer, as in req0002 and the [guide](https://example.org/guide).\n"
     ),
-    "de/requirements/req0001.md": "# Der Benutzer meldet sich mit einem Passwort an\n\n## Akteur\n\nDer Kunde\n",
+    "de/requirements/req0001.md": "# Der Benutzer meldet sich an\n\n## Akteur\n\nDer Kunde\n",
     "en/requirements/req0001/ac001.md": "A wrong password is refused\n",
     "en/requirements/req0002.md": "The system locks an account after three failures\n",
     "de/requirements/req0002.md": "Das System sperrt ein Konto nach drei Fehlversuchen\n",

@@ -25,7 +25,10 @@ def test_another_engine_gives_the_same_answer(store, flawed, name):
     graph = Graph()
     for file in (flawed / "ttl").rglob("*.ttl"):
         graph.parse(file)
-    theirs = [list(map(str, row)) for row in graph.query(bundled_query(name).text)]
+    theirs = [
+        [str(term if term is not None else "") for term in row]
+        for row in graph.query(bundled_query(name).text)
+    ]
     assert [list(row.values()) for row in bundled_rows(store, name)] == theirs != []
 
 

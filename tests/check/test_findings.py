@@ -87,7 +87,8 @@ def test_an_include_dangles_when_only_another_language_has_the_file(built):
         {
             "en/requirements/req0001.md": "The system sends a receipt\n",
             "de/requirements/req0002.md": "Das System speichert jede Bestellung\n",
-            "de/book.md": '{% include "requirements/req0001.md" %}\n{% include "requirements/req0002.md" %}\n',
+            "de/book.md": '{% include "requirements/req0001.md" %}\n'
+            '{% include "requirements/req0002.md" %}\n',
         }
     )
     assert [(f.code, f.path, f.line) for f in converter.check(data=data).failing] == [
@@ -119,7 +120,7 @@ def test_only_a_repository_with_documents_has_orphans(reqs2ttl, tmp_path):
     write(tmp_path, {"reqs2ttl.toml": sources})
     assert reqs2ttl("build").returncode == 0
     findings = converter.check(data=tmp_path / "reqs2ttl-data").findings
-    assert [finding.message for finding in findings] == ["req0002 is in no document"]
+    assert [finding.message for finding in findings] == ["req0002 is in no document (source a)"]
 
 
 def test_what_the_last_build_could_not_read_fails_until_it_is_mended(reqs2ttl, built, tmp_path):

@@ -118,6 +118,7 @@ def test_worker_processes_check_every_node(monkeypatch):
         (":shape a sh:NodeShape ; sh:property [ sh:path fm:a ; sh:minCount 1 ] .", "has a target"),
         (":shape <https://www.w3.org/ns/shacl#targetClass> rq:Part .", "The SHACL namespace is"),
         (":shape sh:targetClass rq:Requirement ; sh:class rq:Part .", "no rq:Requirement"),
+        (":shape sh:targetClass oslc_rm:Requirements ; sh:class rq:Part .", "would check nothing"),
         ("", "there is no shape"),
     ],
 )

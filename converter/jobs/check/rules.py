@@ -37,7 +37,15 @@ def rule_findings(store: Store) -> Iterator[Finding]:
         severity = DEFAULT_SEVERITY[code] or "error"
         for row in bundled_rows(store, query):
             # What concerns a whole file stands at its first line, where an editor can open it.
-            yield Finding(code, severity, row["path"], int(row.get("line", 1)), message.format_map(row))
+            line = int(row.get("line", 1))
+            yield Finding(
+                code, severity, row["path"], line, in_source(message.format_map(row), row["source"])
+            )
+
+
+def in_source(message: str, name: str | None) -> str:
+    """Two repositories may have a file of one path."""
+    return f"{message} (source {name})" if name else message
 
 
 def last_run_findings(run: BuildReport | None) -> Iterator[Finding]:

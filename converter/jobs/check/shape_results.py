@@ -8,6 +8,7 @@ from typing import Any
 from pyoxigraph import NamedNode
 from rdflib import SH, Graph, Literal, URIRef
 
+from converter.jobs.check.rules import in_source
 from converter.model.findings import Finding, Severity
 from converter.model.vocabulary import DCTERMS, PREFIXES, RQ, SCHEMA
 
@@ -35,7 +36,8 @@ def as_finding(graph: Graph, triples: Iterable[tuple[Any, Any, Any]]) -> Finding
     # Of several messages: the English one, else one without a language.
     messages = sorted(values[SH.resultMessage], key=lambda m: (m.language != "en", bool(m.language), str(m)))
     reason = messages[0] if messages else _short(values[SH.sourceConstraintComponent][0])
-    message = " ".join(f"{' '.join(about)}: {reason}".split())
+    source = _first(graph, _holder(graph, unit, DCTERMS.hasPart) or unit, RQ.sourceName)
+    message = in_source(" ".join(f"{' '.join(about)}: {reason}".split()), source)
     return Finding(
         "shape", _SEVERITIES.get(severity, "error"), *_place(graph, unit, focus, path, value), message
     )
@@ -52,8 +54,8 @@ def _holder(graph: Graph, node: Any, *predicates: NamedNode) -> Any:
 
 def _owner(graph: Graph, node: Any) -> Any:
     """The requirement, part, document, page or record that a node belongs to."""
-    file = _holder(graph, node, RQ.hasReference, RQ.hasInclude) or node
-    return _holder(graph, file, RQ.hasSource, RQ.hasSection, RQ.hasLink, RQ.hasTable) or node
+    inner = _holder(graph, node, RQ.hasReference, RQ.hasInclude, RQ.hasCell) or node
+    return _holder(graph, inner, RQ.hasSource, RQ.hasSection, RQ.hasLink, RQ.hasTable) or node
 
 
 def _place(graph: Graph, unit: Any, focus: Any, path: Any, value: Any) -> tuple[str, int | None]:

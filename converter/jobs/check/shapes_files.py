@@ -1,6 +1,6 @@
 """Reading shapes. A team's file is refused if a slip in it would let everything pass."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -8,17 +8,17 @@ from typing import Any
 from pyoxigraph import RdfFormat, parse
 from pyshacl.entrypoints import meta_validate
 from pyshacl.graph_abstraction import to_rdf
-from rdflib import OWL, RDF, RDFS, SH, Graph, URIRef
+from rdflib import RDF, SH, Graph, URIRef
 
 from converter.model.errors import InputError, UsageError
 from converter.model.shapes import shape_files, vocabulary_files
 from converter.model.text import decode
-from converter.model.vocabulary import PREFIXES
+from converter.model.vocabulary import OSLC_RM, PREFIXES
 
 MAX_SHAPES_BYTES = 10_000_000
 
-_TARGETS = (SH.targetClass, SH.targetNode, SH.targetSubjectsOf, SH.targetObjectsOf, SH.target)
-_NEED_NO_TARGET = (RDFS.Class, OWL.Class, SH.ConstraintComponent, SH.SPARQLFunction)
+_OTHER_TARGETS = (SH.targetNode, SH.targetSubjectsOf, SH.targetObjectsOf, SH.target)
+_NEED_NO_TARGET = (SH.ConstraintComponent, SH.SPARQLFunction)
 _SH = str(SH)
 _SH_KEYWORDS = ("and", "class", "in", "not", "or")  # rdflib lists only those that Python allows as names
 
@@ -30,15 +30,14 @@ def load_shapes(own_files: Iterable[str]) -> Graph:
         shapes.bind(prefix, namespace)
     for file in shape_files():
         shapes += _read(file)
-    owns = {}
-    for name in dict.fromkeys(own_files):
-        own = _read(Path(name))
+    classes = set(shapes.objects(None, SH.targetClass))  # all that the product writes
+    graphs = {name: _read(Path(name)) for name in own_files}
+    for name, own in graphs.items():
         _refuse_unknown_terms(own, name)
         _refuse_malformed(own, name)
         shapes += own
-        owns[name] = own
-    for name, own in owns.items():
-        _refuse_idle(own, shapes, name)
+    for name, own in graphs.items():
+        _refuse_idle(own, shapes, classes, name)
     return shapes
 
 
@@ -79,21 +78,22 @@ def _refuse_unknown_terms(shapes: Graph, path: str) -> None:
         raise InputError("sh:rule and sh:js are not run; state it with sh:sparql", path=path)
 
 
-def _refuse_idle(own: Graph, shapes: Graph, path: str) -> None:
+def _refuse_idle(own: Graph, shapes: Graph, classes: Set[object], path: str) -> None:
     """A file needs no target of its own if it serves, or switches off, the shapes of another."""
     subjects = {subject for subject, predicate, _ in own if str(predicate).startswith(_SH)}
     if not subjects:
         raise InputError(f"there is no shape in this file. The SHACL namespace is <{_SH}>.", path=path)
     others = shapes - own
     if not any(
-        any((subject, target, None) in shapes for target in _TARGETS)
+        classes & {subject, *shapes.objects(subject, SH.targetClass)}
+        or any((subject, target, None) in shapes for target in _OTHER_TARGETS)
         or any((subject, RDF.type, kind) in shapes for kind in _NEED_NO_TARGET)
         or (None, None, subject) in others
         for subject in subjects
     ):
         raise InputError(
-            "no shape in this file has a target, so it would check nothing. "
-            "Add one, such as `sh:targetClass oslc_rm:Requirement`.",
+            "no shape in this file has a target that can be in the graph, so it would check nothing. "
+            f"For requirements, write `sh:targetClass {OSLC_RM.Requirement}`.",
             path=path,
         )
 
