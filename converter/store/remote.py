@@ -19,8 +19,9 @@ from converter.store.logins import PASSWORD, TOKEN, USER, Login
 
 _CONNECT_SECONDS = 30
 _BLOCK_BYTES = 1 << 16
-# Virtuoso ignores Content-Type and guesses from the start of the body. It knows Turtle by a prefix.
-_PREAMBLE = b"@prefix rq: <urn:reqs2ttl:vocab#> .\n"
+# Virtuoso ignores Content-Type and guesses from the first 64 KiB: Turtle by a prefix, but XML by any
+# `<html>`, even in a literal. So those bytes are a prefix and a blank comment.
+_PREAMBLE = b"@prefix rq: <urn:reqs2ttl:vocab#> .\n#" + b" " * (1 << 16) + b"\n"
 
 
 class _Answer(NamedTuple):
@@ -42,7 +43,7 @@ class RemoteGraph:
     login: Login
 
     def replace(self, store: Store, scratch: Path) -> None:
-        # Through a file, for its length: Virtuoso answers a chunked upload with "201 Created" and loads nothing.
+        # A file has a length. Virtuoso answers a chunked upload with "201 Created" and loads nothing.
         with TemporaryFile(dir=scratch) as body:
             body.write(_PREAMBLE)
             store.dump(body, RdfFormat.TURTLE, from_graph=DefaultGraph())

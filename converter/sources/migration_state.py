@@ -1,0 +1,95 @@
+"""What a migration keeps on disk: the old-to-new map, and the documents that wait for their wave."""
+
+import pickle
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from converter.model.errors import EnvironmentFailure, UsageError
+
+FORMAT_VERSION = 1
+
+_APPLICATION_ID = int.from_bytes(b"rqmg")
+_CREATE = (
+    "CREATE TABLE documents (key TEXT PRIMARY KEY, old_url TEXT, new_url TEXT, links TEXT)",
+    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT_VERSION}",
+)
+
+
+class Recorded(NamedTuple):
+    key: str
+    old_url: str | None
+    new_url: str | None  # None from just before `create` is called until it has returned
+    links: str | None  # a digest of the new URLs that the target's copy links to
+
+
+class MigrationState:
+    def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
+        self._path = path
+        self._connection = connection
+        self._prepare()
+
+    def _execute(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
+        # Here and not around the whole run, where it would also catch the errors of the user's functions.
+        try:
+            return self._connection.execute(statement, values).fetchall()
+        except sqlite3.Error as error:
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+                raise EnvironmentFailure(f"another program is using {self._path}") from None
+            raise EnvironmentFailure(f"cannot use {self._path}: {error}") from None
+
+    def _prepare(self) -> None:
+        self._execute("PRAGMA locking_mode = EXCLUSIVE")  # two runs at once would create everything twice
+        self._execute("BEGIN EXCLUSIVE")
+        if not self._execute("SELECT 1 FROM sqlite_master"):
+            for statement in _CREATE:
+                self._execute(statement)
+        if self._execute("PRAGMA application_id") != [(_APPLICATION_ID,)]:
+            raise UsageError(f"{self._path} is not the state of a migration")
+        if (version := self._execute("PRAGMA user_version")[0][0]) > FORMAT_VERSION:
+            raise EnvironmentFailure(f"{self._path} has format {version}, from a newer reqs2ttl. Upgrade.")
+        self._execute("COMMIT")
+        self._execute("PRAGMA journal_mode = WAL")
+        self._execute("PRAGMA synchronous = FULL")  # the target remembers a creation through a power cut
+        self._execute("CREATE TEMP TABLE waiting (key TEXT PRIMARY KEY, item BLOB)")
+
+    def recorded(self, key: str) -> Recorded | None:
+        rows = self._execute("SELECT * FROM documents WHERE key = ?", [key])
+        return Recorded(*rows[0]) if rows else None
+
+    def created(self) -> list[Recorded]:
+        rows = self._execute("SELECT * FROM documents WHERE new_url IS NOT NULL ORDER BY rowid")
+        return [Recorded(*row) for row in rows]
+
+    def record(self, document: Recorded) -> None:
+        self._execute(
+            "INSERT INTO documents VALUES (?, ?, ?, ?) "
+            "ON CONFLICT (key) DO UPDATE SET new_url = excluded.new_url, links = excluded.links",
+            document,
+        )
+
+    def forget(self, key: str) -> None:
+        self._execute("DELETE FROM documents WHERE key = ?", [key])
+
+    def set_aside(self, key: str, item: object) -> bool:
+        """Keeps the item for this run only. False if the key is taken."""
+        before = self._connection.total_changes
+        self._execute("INSERT OR IGNORE INTO waiting VALUES (?, ?)", [key, pickle.dumps(item)])
+        return self._connection.total_changes > before
+
+    def take(self, key: str) -> Any:
+        return pickle.loads(self._execute("SELECT item FROM waiting WHERE key = ?", [key])[0][0])
+
+
+@contextmanager
+def open_state(path: Path) -> Iterator[MigrationState]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        connection = sqlite3.connect(path, timeout=1, isolation_level=None)
+    except sqlite3.Error as error:
+        raise EnvironmentFailure(f"cannot open {path}: {error}") from None
+    with closing(connection):
+        yield MigrationState(path, connection)
