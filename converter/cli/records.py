@@ -12,6 +12,7 @@ from converter.cli.output import printable
 Row = Sequence[object]
 
 _ROWS_A_TABLE = 500
+_AS_THEY_ARE = {str, int, type(None)}
 
 
 def print_records(columns: Sequence[str], rows: Iterable[Row], chosen: RecordFormat | None) -> None:
@@ -49,7 +50,7 @@ def _print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
 def _print_csv(columns: Sequence[str], rows: Iterable[Row]) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(columns)
-    writer.writerows([_cell(value) for value in row] for row in rows)
+    writer.writerows(row if _AS_THEY_ARE.issuperset(map(type, row)) else map(_cell, row) for row in rows)
 
 
 def _print_json(columns: Sequence[str], rows: Iterable[Row]) -> None:

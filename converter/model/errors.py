@@ -49,5 +49,9 @@ class EnvironmentFailure(Reqs2ttlError):
     exit_code = ExitCode.ENVIRONMENT
 
 
+class DamagedCache(EnvironmentFailure):
+    """What a source keeps in the data directory is unusable. A build discards it and tries once more."""
+
+
 def missing_extra(extra: str, purpose: str) -> EnvironmentFailure:
     return EnvironmentFailure(f"{purpose} needs the {extra} extra. In the checkout: pip install '.[{extra}]'")

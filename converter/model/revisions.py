@@ -2,7 +2,12 @@
 
 from typing import NamedTuple
 
+from converter.model.errors import InputError
+
 UNCOMMITTED = 1 << 62
+
+# By git's hash: the content of a file now or earlier, or why it cannot be had.
+Contents = dict[str, bytes | InputError]
 
 
 class Version(NamedTuple):
@@ -27,3 +32,7 @@ def extend_lineage(lineage: str, step: int, time: str, blob: str) -> str:
 def versions_of(lineage: str) -> list[Version]:
     fields = (version.split(",") for version in lineage.split())
     return [Version(int(step), int(time), blob) for step, time, blob in fields]
+
+
+def lineage_blobs(lineage: str) -> list[str]:
+    return [version.rpartition(",")[2] for version in lineage.split()]

@@ -76,6 +76,7 @@ class RQ:
     missingLanguage = term("rq:missingLanguage")
     path = term("rq:path")
     placeholder = term("rq:placeholder")
+    sourceName = term("rq:sourceName")
     text = term("rq:text")
     translationStatus = term("rq:translationStatus")
     url = term("rq:url")

@@ -19,9 +19,10 @@ class Address:
     homes: tuple[str, ...]  # such as https://github.com/acme/requirements; a mirror has two
     file_pages: str | None  # what stands before a path in the URL of a file's page
     branch: str | None
+    prefix: str  # the source's folder, where it is not the repository's top
 
     def url_of(self, path: str) -> str | None:
-        return self.file_pages and self.file_pages + quote(path)
+        return self.file_pages and self.file_pages + quote(self.prefix + path)
 
     @cached_property
     def _own_url(self) -> re.Pattern[str]:
@@ -35,18 +36,23 @@ class Address:
     def path_of(self, url: str) -> str | None:
         """The file that a URL names, if it points into this repository."""
         match = self._own_url.match(url)
-        return unquote(match[1]) if match else None
+        path = unquote(match[1]) if match else None
+        return path[len(self.prefix) :] if path and path.startswith(self.prefix) else None
 
 
-def find_address(remote: str | None, branch: str | None, samples: Iterable[tuple[str, bytes]]) -> Address:
+def find_address(
+    remote: str | None, branch: str | None, prefix: str, samples: Iterable[tuple[str, bytes]]
+) -> Address:
     """From where the repository was fetched, and from what the self-links of some (path, content) say."""
     votes: Counter[tuple[str, str, str]] = Counter()
     for path, content in samples:
         # Without the zero bytes of UTF-16, a URL reads the same in every encoding.
         text = unquote(content[:4000].replace(b"\0", b"").decode("latin-1"))
-        for home, page, rest in re.findall(rf"(https?://[^\s()<>@]{{1,200}}?)/({_FILE_PAGE})/([^()<>\n]+)", text):
-            if rest.endswith("/" + path):
-                votes[home, page, rest.removesuffix("/" + path)] += 1
+        for home, page, rest in re.findall(
+            rf"(https?://[^\s()<>@]{{1,200}}?)/({_FILE_PAGE})/([^()<>\n]+)", text
+        ):
+            if rest.endswith(f"/{prefix}{path}"):
+                votes[home, page, rest.removesuffix(f"/{prefix}{path}")] += 1
     homes, file_pages = [], []
     if home := _web_home(remote or ""):
         homes.append(home)
@@ -56,7 +62,7 @@ def find_address(remote: str | None, branch: str | None, samples: Iterable[tuple
     for (home, page, linked_branch), _ in votes.most_common(1):
         homes.append(home)
         file_pages.append(f"{home}/{page}/{quote(branch or linked_branch)}/")
-    return Address(tuple(dict.fromkeys(homes)), next(iter(file_pages), None), branch)
+    return Address(tuple(dict.fromkeys(homes)), next(iter(file_pages), None), branch, prefix)
 
 
 def _web_home(remote: str) -> str | None:
@@ -64,5 +70,7 @@ def _web_home(remote: str) -> str | None:
     if not match:
         return None
     scheme, host, port, ssh_host, path = match.groups()
-    origin = f"{scheme}://{host}{port or ''}" if scheme in ("http", "https") else f"https://{host or ssh_host}"
+    origin = (
+        f"{scheme}://{host}{port or ''}" if scheme in ("http", "https") else f"https://{host or ssh_host}"
+    )
     return f"{origin}/{path.rstrip('/').removesuffix('.git')}"

@@ -17,6 +17,7 @@ Layout = FolderLayout | PatternLayout
 @dataclass(frozen=True)
 class Conventions:
     base_iri: str
+    source_name: str | None
     iri_template: str  # absolute
     document_base: str
     layout: Layout
@@ -52,7 +53,9 @@ class Conventions:
         for index, folder in enumerate(folders):
             language = language_tag(folder)
             if isinstance(self.layout, FolderLayout):
-                language = self.layout.folders[folder][0] if not index and folder in self.layout.folders else None
+                language = (
+                    self.layout.folders[folder][0] if not index and folder in self.layout.folders else None
+                )
             if language and language in self.known_languages:
                 bare = name.rpartition(".")[0] if is_markdown(name) else name
                 return "/".join([*folders[:index], *folders[index + 1 :], bare]), language

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from converter.model.errors import InputError
-
 
 class File(NamedTuple):
     path: str
@@ -18,7 +16,3 @@ class Bundle(NamedTuple):
     is_document: bool
     files: list[File]
     accepted_at: int | None
-
-
-# By blob: the files' contents now and earlier, or why they cannot be had.
-Contents = dict[str, bytes | InputError]

@@ -52,7 +52,9 @@ def survey(
             add(path)
     parts: dict[str, list[Member]] = defaultdict(list)
     for _, path, folders in sorted(nested):
-        owners = [index for index, folder in enumerate(folders) if renamed.get(folder, folded(folder)) in found]
+        owners = [
+            index for index, folder in enumerate(folders) if renamed.get(folder, folded(folder)) in found
+        ]
         if not owners or not isinstance(layout, FolderLayout):
             add(path)
         elif not wanted or layout.language_of(path) in wanted:
@@ -62,10 +64,14 @@ def survey(
 
     members, spellings = {}, {}
     for key, files in found.items():
-        identifier = next((name for _, language, name, _ in files if language == default_language), files[0][2])
+        identifier = next(
+            (name for _, language, name, _ in files if language == default_language), files[0][2]
+        )
         explicit = {language for _, language, _, is_explicit in files if is_explicit}
         members[identifier] = [
-            (path, language, "") for path, language, _, is_explicit in files if is_explicit or language not in explicit
+            (path, language, "")
+            for path, language, _, is_explicit in files
+            if is_explicit or language not in explicit
         ] + parts.get(key, [])
         for _, _, name, _ in files:
             if name != identifier:

@@ -43,9 +43,13 @@ def link_targets(text: Text, path: str, conventions: Conventions) -> Iterator[Ta
         if block.is_code:
             continue
         for match in shape.mention.finditer(block.text):
-            yield Target(match[0], block.line + block.text.count("\n", 0, match.start()), shape.spelling(match[0]))
+            yield Target(
+                match[0], block.line + block.text.count("\n", 0, match.start()), shape.spelling(match[0])
+            )
         for match in _BARE_URL.finditer(block.text) if "://" in block.text else ():
-            yield _link_target(match[0], block.line + block.text.count("\n", 0, match.start()), path, conventions)
+            yield _link_target(
+                match[0], block.line + block.text.count("\n", 0, match.start()), path, conventions
+            )
 
 
 def include_targets(text: Text, path: str, conventions: Conventions) -> Iterator[Target]:
@@ -59,7 +63,7 @@ def include_targets(text: Text, path: str, conventions: Conventions) -> Iterator
             if target is None:
                 yield Target(redact(include.href), include.line, url=redact(href))
             else:
-                yield Target(redact(include.href), include.line, _requirement_at(target, conventions), target)
+                yield Target(redact(include.href), include.line, requirement_at(target, conventions), target)
 
 
 def _link_target(href: str, line: int, path: str, conventions: Conventions) -> Target:
@@ -69,7 +73,7 @@ def _link_target(href: str, line: int, path: str, conventions: Conventions) -> T
         return Target(href, line, requirement)
     if _ABSOLUTE.match(href):
         return Target(href, line, url="https:" + href if href.startswith("//") else href)
-    files = conventions.address.file_pages or conventions.base_iri + "file/"
+    files = conventions.address.url_of("") or conventions.base_iri + "file/"
     fragment = href.partition("#")[2]
     return Target(href, line, url=urljoin(files, "./" + quote(target or "")) + (fragment and "#" + fragment))
 
@@ -85,25 +89,27 @@ def _repository_path(href: str, origin: str, conventions: Conventions, root: str
 
 
 def _linked_requirement(href: str, path: str, conventions: Conventions) -> str | None:
-    if requirement := _requirement_at(path, conventions):
+    if requirement := requirement_at(path, conventions):
         return requirement
     page = path.removesuffix(".html")
     if _HAS_SUFFIX.search(page) or page.startswith("."):
         return None
     # Site generators link to pages: without .md, and from the site's root with or without a language.
-    if (requirement := _requirement_at(page + ".md", conventions)) or not href.startswith("/"):
+    if (requirement := requirement_at(page + ".md", conventions)) or not href.startswith("/"):
         return requirement
     language, _, rest = page.partition("/")
     name = rest if language_tag(language) in conventions.known_languages else page
     return conventions.shape.spelling(name) if name else None
 
 
-def _requirement_at(path: str, conventions: Conventions) -> str | None:
+def requirement_at(path: str, conventions: Conventions) -> str | None:
     shape = conventions.shape
     if conventions.excluded.match(path) or path.startswith("../"):
         return None
     for folder in conventions.layout.subfolders(path):
-        if folded(folder) in conventions.part_owners or (shape.in_series(folder) and not shape.in_series(stem(path))):
+        if folded(folder) in conventions.part_owners or (
+            shape.in_series(folder) and not shape.in_series(stem(path))
+        ):
             return shape.spelling(folder)
     place = conventions.layout.place(path)
     return shape.spelling(place[0]) if place else None

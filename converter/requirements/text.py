@@ -61,7 +61,8 @@ class Text(NamedTuple):
         return [Section(_one_line(head.text), _joined_lines(below)) for head, below in lines]
 
 
-def read_text(data: bytes, path: str, own_id: str) -> Text:
+def read_text(data: bytes, path: str, own_id: str | None) -> Text:
+    """Without `own_id`, the self-link stays in the text."""
     markdown = decode(data, path).text.replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in markdown:
         raise InputError("this is a binary file, not Markdown", path=path)
@@ -78,7 +79,8 @@ def read_text(data: bytes, path: str, own_id: str) -> Text:
         blocks = read_blocks(front.body, front.body_line)
     except InputError as error:
         raise InputError(error.message, path=path, line=error.line) from None
-    _set_off_title(blocks, {folded(stem(own_id, suffix=False)), folded(stem(path))})
+    own_names = {folded(stem(own_id, suffix=False)), folded(stem(path))} if own_id else set()
+    _set_off_title(blocks, own_names)
     content = _joined_lines([block.text for block in blocks])
     title = first_line = content.partition("\n")[0]
     if properties and (title := _first(properties, "title") or first_line) != first_line:

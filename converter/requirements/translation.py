@@ -56,11 +56,17 @@ def replay(
                     edited[language] = before
             blobs[language] = version.blob
         for language in standings.keys() - edited.keys():
-            is_placeholder = bool(edited and (now := wording_of(language, blobs[language])) and now.is_placeholder)
+            is_placeholder = bool(
+                edited and (now := wording_of(language, blobs[language])) and now.is_placeholder
+            )
             if language != source_language:
-                standings[language] = _after_edits(language, is_placeholder, edited, standings, source_language)
+                standings[language] = _after_edits(
+                    language, is_placeholder, edited, standings, source_language
+                )
         for language in [*edited, *created]:
-            is_known = language in edited or language == source_language or not versions_now[language].is_boundary
+            is_known = (
+                language in edited or language == source_language or not versions_now[language].is_boundary
+            )
             standings[language] = Standing(Status.CURRENT if is_known else Status.UNKNOWN, {})
         if step == accepted_at:
             standings = {language: Standing(Status.CURRENT, {}) for language in standings}

@@ -9,10 +9,11 @@ from pyoxigraph import Literal, NamedNode, Triple
 
 from converter.model.errors import InputError
 from converter.model.iris import escape, url_node
+from converter.model.revisions import Contents
 from converter.model.units import Description
 from converter.model.vocabulary import DCTERMS, OSLC_RM, PREFIXES, RDF, RQ, XSD
 from converter.requirements.conventions import Conventions
-from converter.requirements.files import Bundle, Contents, File
+from converter.requirements.files import Bundle, File
 from converter.requirements.front_matter import Properties
 from converter.requirements.identifiers import folded, number_of
 from converter.requirements.merge import Translation, read_translations, speakers, standings
@@ -26,7 +27,7 @@ Subjects = dict[NamedNode, list[Statement]]
 _STATUS = {Status.CURRENT: RQ.Current, Status.OUTDATED: RQ.Outdated}
 
 
-def describe(conventions: Conventions, payload: tuple[Bundle, Contents]) -> Description | None:
+def describe(conventions: Conventions, payload: tuple[Bundle, Contents]) -> Description:
     bundle, loaded = payload
     for file in bundle.files:
         if isinstance(problem := loaded.get(file.blob), InputError):
@@ -37,10 +38,14 @@ def describe(conventions: Conventions, payload: tuple[Bundle, Contents]) -> Desc
     stem, owner = iri.partition("#")[0] + "#", NamedNode(iri)
     kind = RQ.Document if bundle.is_document else OSLC_RM.Requirement
     subjects: Subjects = {owner: [(RDF.type, kind), (DCTERMS.identifier, Literal(identifier))]}
+    if conventions.source_name:
+        subjects[owner].append((RQ.sourceName, Literal(conventions.source_name)))
     if not bundle.is_document:
         present = {file.language for file in bundle.files if not file.part}
         subjects[owner].append((RQ.hasId, Literal(number_of(identifier))))
-        subjects[owner] += [(RQ.missingLanguage, Literal(tag)) for tag in conventions.languages if tag not in present]
+        subjects[owner] += [
+            (RQ.missingLanguage, Literal(tag)) for tag in conventions.languages if tag not in present
+        ]
 
     by_part: dict[str, list[File]] = {}
     for file in bundle.files:
@@ -55,7 +60,11 @@ def describe(conventions: Conventions, payload: tuple[Bundle, Contents]) -> Desc
             subjects[subject] = [(RDF.type, RQ.Part), (DCTERMS.identifier, Literal(name))]
         translations = read_translations(name, files, contents, conventions)
         _add_texts(subjects, subject, prefix, translations, bundle.is_document, conventions)
-        standing = {} if bundle.is_document else standings(name, translations, contents, bundle.accepted_at, conventions)
+        standing = (
+            {}
+            if bundle.is_document
+            else standings(name, translations, contents, bundle.accepted_at, conventions)
+        )
         for translation in translations:
             language = translation.file.language
             source = NamedNode(prefix + language)
@@ -73,7 +82,9 @@ def _in_order(subjects: Subjects, owner: NamedNode) -> list[Triple]:
     for predicate, value in subjects[owner]:
         grouped.setdefault(predicate, {})[value] = None
     subjects[owner] = [(predicate, value) for predicate, values in grouped.items() for value in values]
-    return [Triple(subject, predicate, value) for subject, said in subjects.items() for predicate, value in said]
+    return [
+        Triple(subject, predicate, value) for subject, said in subjects.items() for predicate, value in said
+    ]
 
 
 def _add_texts(
@@ -107,7 +118,9 @@ def _add_texts(
     said += _property_statements(properties)
 
 
-def _source_statements(translation: Translation, standing: Standing | None, conventions: Conventions) -> list[Statement]:
+def _source_statements(
+    translation: Translation, standing: Standing | None, conventions: Conventions
+) -> list[Statement]:
     file, text, versions = translation.file, translation.text, translation.versions
     said: list[Statement] = [
         (RDF.type, RQ.SourceFile),
@@ -125,7 +138,10 @@ def _source_statements(translation: Translation, standing: Standing | None, conv
         said.append((DCTERMS.modified, _date_time(versions[-1].time)))
     if standing:
         if not translation.is_translated:
-            said += [(RQ.translationStatus, RQ.Untranslated), (RQ.contentLanguage, Literal(translation.language))]
+            said += [
+                (RQ.translationStatus, RQ.Untranslated),
+                (RQ.contentLanguage, Literal(translation.language)),
+            ]
         elif standing.status in _STATUS:
             said.append((RQ.translationStatus, _STATUS[standing.status]))
             earlier = {wording.language: wording.content for _, wording in sorted(standing.missed.items())}

@@ -53,6 +53,16 @@ class DataDirectory:
     def generations(self) -> Path:
         return self.private / "generations"
 
+    @property
+    def caches(self) -> Path:
+        return self.private / "sources"
+
+    def cache(self, source: str) -> Path:
+        """What one source keeps between runs, such as its clone. All of it can be fetched again."""
+        from hashlib import blake2b
+
+        return self.caches / blake2b(source.encode(errors="replace"), digest_size=8).hexdigest()
+
     def replace_file(self, path: Path, content: bytes) -> None:
         """Readers see the old file or the new one."""
         draft = path.with_name(f"{path.name}.new")

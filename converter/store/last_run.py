@@ -30,6 +30,7 @@ class BuildReport:
     base_iri: str | None = None
     written: int = 0
     removed: int = 0
+    restored: int = 0  # files that someone had edited or deleted
     sources: list[SourceReport] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     failure: str | None = None  # of the run as a whole
@@ -37,6 +38,13 @@ class BuildReport:
     @property
     def ok(self) -> bool:
         return self.exit_code == 0
+
+    def failures(self) -> list[str]:
+        of_sources = [
+            f"error: {each.name or each.source}: {each.failure}" for each in self.sources if each.failure
+        ]
+        of_units = [str(finding) for finding in self.findings if finding.severity == "error"]
+        return of_sources + of_units + ([f"error: {self.failure}"] if self.failure else [])
 
 
 def save_last_run(directory: DataDirectory, report: BuildReport) -> None:

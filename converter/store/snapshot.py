@@ -16,6 +16,7 @@ from converter.model.findings import Finding
 from converter.store.directory import DataDirectory
 
 ABOUT_FILE = "reqs2ttl.json"
+FINDINGS_FILE = "findings.json"
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,13 @@ class Snapshot:
         """The [check] table that the build had."""
         return dict(self._about()["check"])
 
+    def requirement_settings(self) -> list[dict[str, Any]]:
+        """The [[requirements]] tables that the build had, without credentials."""
+        return list(self._about()["requirements"])
+
     def findings(self) -> list[Finding]:
         """What the conversion of the units found, such as unreadable front matter."""
-        return [Finding(**finding) for finding in self._about()["findings"]]
+        return [Finding(**finding) for finding in json.loads((self.folder / FINDINGS_FILE).read_bytes())]
 
 
 def published_generation(directory: DataDirectory) -> str | None:

@@ -28,7 +28,9 @@ class RequirementSettings:
 
     def __post_init__(self) -> None:
         normal = {
-            "languages": tuple(_tag(code) for item in self.languages for code in re.findall(r"[^,;\s]+", item)),
+            "languages": tuple(
+                _tag(code) for item in self.languages for code in re.findall(r"[^,;\s]+", item)
+            ),
             "default_language": _tag(self.default_language),
             "source_language": self.source_language and _tag(self.source_language),
             "file_languages": {path: _tag(code) for path, code in self.file_languages.items()},

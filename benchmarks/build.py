@@ -1,0 +1,86 @@
+"""The main job beside `doorstop export` and the plain pipeline, and the start-up of `query` and `--help`."""
+
+import csv
+import random
+import shutil
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import converter
+from benchmarks import repository
+from benchmarks.harness import REQS2TTL, ROOT, arguments, measure, peer, report
+
+ONE_REQUIREMENT = 'SELECT ?t { ?r rq:hasId "000114" ; rq:hasContent ?t }'
+
+
+def build_times(work, size, seed, runs):
+    """Measures a first build, one edit, one addition and a run with nothing new, of `work`/remote.git."""
+    rng, remote, data = random.Random(seed), work / "remote.git", work / "data"
+    command = [REQS2TTL, "build", remote.as_uri(), "--data", data]
+
+    def push(number):
+        name = f"req{number:06}"
+        repository.push(remote, {f"en/requirements/{name}.md": repository.markdown(rng, "en", name)})
+
+    first = measure(command, runs=runs, before=lambda: set_aside(data))
+    (row,) = converter.query("SELECT (COUNT(*) AS ?n) { ?r a oslc_rm:Requirement }", data=data)
+    assert int(row["n"].value) == size == len(list(data.glob("ttl/*.ttl")))
+    edited = measure(command, runs=2 * runs + 1, before=lambda: push(rng.randint(1, size)))
+    assert converter.status(data=data).last_run.written == 1
+    numbers = iter(range(size + 1, 2 * size))
+    added = measure(command, runs=runs, before=lambda: push(next(numbers)))
+    return first, edited, added, measure(command, runs=2 * runs + 1)
+
+
+def set_aside(folder):
+    """Deleting thousands of files just before a run would slow the file system down for it."""
+    if folder.exists():
+        shutil.move(folder, folder.with_name(f"{folder.name}-{random.getrandbits(32)}"))
+
+
+def main():
+    options = arguments(__doc__, 10_000).parse_args()
+    doorstop = peer("doorstop", "doorstop==3.2") / "doorstop"
+    python = peer("plain", "rdflib==7.6.0", "markdown-it-py==4.4.0", "pyoxigraph==0.5.13") / "python"
+    with TemporaryDirectory() as name:
+        work = Path(name)
+        files = repository.generate(work / "remote.git", options.size, options.seed)
+        repository.write_doorstop(work / "doorstop", files)
+
+        export = measure(
+            [doorstop, "export", "all", work / "csv", "--csv"], runs=options.runs, cwd=work / "doorstop"
+        )
+        rows = [row for file in (work / "csv").iterdir() for row in csv.DictReader(file.open())]
+        assert sum(bool(row["text"]) for row in rows) == 2 * options.size
+        script = [
+            python,
+            ROOT / "benchmarks/plain_pipeline.py",
+            (work / "remote.git").as_uri(),
+            work / "plain",
+        ]
+        plain = measure(script, runs=options.runs, before=lambda: set_aside(work / "plain"))
+        assert len(list(work.glob("plain/ttl/*.ttl"))) == options.size
+
+        first, edited, added, unchanged = build_times(work, options.size, options.seed, options.runs)
+        report("first build", first, "Doorstop", export, 2)
+        report("first build", first, "plain pipeline", plain, 4)
+        report("one requirement edited", edited, "Doorstop", export, 8)
+        report("one requirement added", added, "Doorstop", export, 8)
+        report("nothing changed", unchanged, "Doorstop", export, 15)
+
+        one_file = f"import rdflib; rdflib.Graph().parse('{work}/data/ttl/req000114.ttl')"
+        by_rdflib = measure([python, "-c", one_file], runs=21)
+        empty = "import typer\ndef main(): pass\ntyper.run(main)"
+        by_typer = measure([sys.executable, "-c", empty], runs=21)
+        for job, command in [
+            ("query", ["query", ONE_REQUIREMENT, "--data", work / "data"]),
+            ("--help", ["--help"]),
+        ]:
+            ours = measure([REQS2TTL, *command], runs=21)
+            report(job, ours, "rdflib on one file", by_rdflib, 2)
+            report(job, ours, "an empty Typer app", by_typer, round(1 / 1.3, 2))
+
+
+if __name__ == "__main__":
+    main()

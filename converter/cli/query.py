@@ -1,0 +1,61 @@
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Argument, Option
+
+from converter.cli.options import Data, Quiet
+from converter.model.errors import UsageError
+
+
+class ResultFormat(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    TSV = "tsv"
+    JSON = "json"
+    XML = "xml"
+    TURTLE = "turtle"
+    NTRIPLES = "ntriples"
+    JSONLD = "jsonld"
+    RDFXML = "rdfxml"
+
+
+def command(
+    query: Annotated[
+        str | None,
+        Argument(metavar="QUERY", help="SPARQL text, a .rq file, - for stdin, or a bundled query's name."),
+    ] = None,
+    param: Annotated[
+        list[str] | None,
+        Option("--param", metavar="NAME=VALUE", help="Binds a variable to a string. Repeatable."),
+    ] = None,
+    format: Annotated[
+        ResultFormat | None,
+        Option("--format", help="Default: a table on a terminal, CSV in a pipe, Turtle for triples."),
+    ] = None,
+    list_bundled: Annotated[bool, Option("--list", help="List the bundled queries.")] = False,
+    data: Data = None,
+    quiet: Quiet = False,
+) -> None:
+    """Run a SPARQL query on the last build.
+
+    It also works while a build runs. The usual prefixes need no PREFIX line.
+
+    Example: reqs2ttl query 'SELECT ?t { ?r rq:hasId "0114" ; rq:hasContent ?t }'
+    """
+    from converter.cli.results import print_bundled, print_result
+    from converter.jobs.query import open_result
+
+    if list_bundled:
+        print_bundled(format and format.value)
+        return
+    if query is None:
+        raise UsageError("give a QUERY, or --list to see the bundled ones")
+    if not all("=" in pair for pair in param or ()):
+        raise UsageError("--param takes NAME=VALUE")
+    if query == "-":
+        from converter.model.text import decode
+
+        query = decode(sys.stdin.buffer.read(), "stdin").text
+    with open_result(query, data, dict(pair.split("=", 1) for pair in param or ())) as result:
+        print_result(result, format and format.value)

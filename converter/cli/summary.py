@@ -1,0 +1,19 @@
+"""How `build` and `status` describe a source."""
+
+from converter.cli.output import count
+from converter.store.last_run import SourceReport
+
+_NOUNS = {"requirements": "requirement", "html": "page", "xml": "record"}
+
+
+def source_line(source: SourceReport) -> str:
+    line = f"{source.name or source.source}: {count(source.units, _NOUNS[source.kind])}"
+    if source.documents:
+        line += f", {count(source.documents, 'document')}"
+    if source.failure:
+        return f"{line} kept from an earlier build"
+    return (
+        line
+        + (f" at {source.commit[:12]}" if source.commit else "")
+        + (f" ({source.note})" if source.note else "")
+    )

@@ -1,0 +1,152 @@
+"""From a tree's files to its conventions, requirements and documents."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from converter.model.errors import InputError, UsageError
+from converter.model.iris import escape, url_node
+from converter.model.settings.requirements import RequirementSettings
+from converter.model.text import decode
+from converter.requirements.address import find_address
+from converter.requirements.conventions import Conventions, Layout
+from converter.requirements.folders import LANGUAGE_LIST, find_folders, listed_folders
+from converter.requirements.identifiers import id_shape, stem
+from converter.requirements.includes import INCLUDE
+from converter.requirements.patterns import PatternLayout, fitting_patterns, glob_matcher, is_markdown
+from converter.requirements.survey import Member, survey
+from converter.sources.git.trees import Tree
+
+_ADDRESS_SAMPLES = 100
+# What editors, macOS and site generators leave lying around.
+_LITTER = re.compile(r"(?:^|/)(?:\.[_#]|node_modules/|_book/)")
+
+
+class NoRequirements(InputError):
+    pass
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    conventions: Conventions
+    requirements: dict[str, list[Member]]
+    documents: dict[str, list[Member]]
+    consulted: frozenset[str]  # the requirement files whose content went into the conventions
+
+
+def catalogue(tree: Tree, settings: RequirementSettings, base_iri: str) -> Catalogue:
+    paths = wanted_paths(tree.paths(), settings)
+    layout = _layout(tree, paths, settings)
+    stated_id = (lambda path: _stated_id(tree, path)) if settings.id_from == "content" else None
+    found = survey(paths, layout, settings.default_language, settings.languages, stated_id)
+    if not found.members:
+        raise NoRequirements(_nothing_found(paths, settings))
+    files = [members[0][0] for members in found.members.values()]
+    samples = files[:: len(files) // _ADDRESS_SAMPLES + 1]
+    address = find_address(
+        settings.address or tree.remote, tree.branch, tree.prefix, contents_of(tree, samples)
+    )
+    shape = id_shape(found.members, found.other_spellings)
+    languages = tuple(sorted(set(settings.languages) or found.languages))
+    if settings.source_language not in (None, *languages):
+        raise UsageError(f"source_language {settings.source_language} is none of {', '.join(languages)}")
+    conventions = Conventions(
+        base_iri=base_iri,
+        source_name=settings.name,
+        iri_template=_absolute_template(settings.iri_template, base_iri),
+        document_base=f"{base_iri}document/{escape(settings.name) + '/' if settings.name else ''}",
+        layout=layout,
+        exclude=settings.exclude,
+        shape=shape,
+        part_owners=tuple(sorted(owner for owner in found.part_owners if not shape.in_series(owner))),
+        address=address,
+        languages=languages,
+        known_languages=tuple(sorted({*languages, *found.languages})),
+        default_language=settings.default_language,
+        source_language=settings.source_language,
+        language_check=settings.language_check,
+        file_languages=settings.file_languages,
+    )
+    return Catalogue(
+        conventions, found.members, _documents(tree, found.others, conventions), frozenset(samples)
+    )
+
+
+def wanted_paths(paths: list[str], settings: RequirementSettings) -> list[str]:
+    if settings.exclude:
+        excluded = glob_matcher(settings.exclude).match
+        paths = [path for path in paths if not excluded(path)]
+    return [path for path in paths if not (("_" in path or "#" in path) and _LITTER.search(path))]
+
+
+def _layout(tree: Tree, paths: list[str], settings: RequirementSettings) -> Layout:
+    if settings.pattern:
+        return PatternLayout(settings.pattern, settings.default_language, settings.languages)
+    lists = contents_of(tree, [LANGUAGE_LIST] if LANGUAGE_LIST in paths else [])
+    listed = next((listed_folders(content) for _, content in lists), {})
+    return find_folders(paths, listed, settings.languages)
+
+
+def contents_of(tree: Tree, paths: list[str]) -> Iterator[tuple[str, bytes]]:
+    """Of those that can be read."""
+    for start in range(0, len(paths), 200):
+        blobs = {path: tree.blob(path) for path in paths[start : start + 200]}
+        contents = tree.read(blobs.values())
+        yield from ((path, data) for path, blob in blobs.items() if isinstance(data := contents[blob], bytes))
+
+
+def _stated_id(tree: Tree, path: str) -> str | None:
+    from converter.requirements.text import read_text, stated_id
+
+    content = tree.read([tree.blob(path)])[tree.blob(path)]
+    # Without its ID, nothing tells which requirement should keep its triples: the whole source fails.
+    if isinstance(content, InputError):
+        raise InputError(content.message, path=path)
+    text = read_text(content, path, None)
+    for finding in text.findings:
+        raise InputError(finding.message, path=path, line=finding.line)
+    return stated_id(text)
+
+
+def _documents(tree: Tree, others: list[str], conventions: Conventions) -> dict[str, list[Member]]:
+    """The files that include others, and those that an include tag names."""
+    visible = [path for path in others if not path.startswith(".") and "/." not in path]
+    markdown = [path for path in visible if is_markdown(path)]
+    # An unreadable file may be a document that has triples to keep, so it is passed on to fail.
+    including, included = set(markdown), set()
+    for path, content in contents_of(tree, markdown):
+        hrefs = INCLUDE.findall(_text(content)) if b"include" in content.replace(b"\0", b"") else []
+        included |= {stem(unquote(re.split("[?#]", href)[0]).strip(), suffix=False) for href in hrefs}
+        if not hrefs:
+            including.discard(path)
+    documents: dict[str, list[Member]] = {}
+    for path in visible if included else ():
+        if path in including or stem(path, suffix=False) in included:
+            identifier, language = conventions.document_place(path)
+            documents.setdefault(identifier, []).append((path, language, ""))
+    return documents
+
+
+def _text(content: bytes) -> str:
+    try:
+        return decode(content).text
+    except InputError:
+        return ""
+
+
+def _absolute_template(template: str, base_iri: str) -> str:
+    absolute = template if re.match(r"[a-zA-Z][\w+.-]*:", template) else base_iri + template.lstrip("/")
+    example = absolute.replace("{id}", "x").replace("{number}", "1")
+    node = url_node(example)
+    if node is None or node.value != example:
+        raise UsageError(f"iri_template does not give an IRI: {absolute}")
+    return absolute
+
+
+def _nothing_found(paths: list[str], settings: RequirementSettings) -> str:
+    sought = " or ".join(settings.pattern) or "language folders such as en/ and de/"
+    languages = f", in {', '.join(settings.languages)}" if settings.languages else ""
+    fitting = [f"\n  --pattern '{pattern}'  (files: {count:,})" for pattern, count in fitting_patterns(paths)]
+    advice = "These would fit:" + "".join(fitting) if fitting else "There is no Markdown file."
+    return f"no requirements found: looked for {sought}{languages}. {advice}"

@@ -1,0 +1,185 @@
+"""Taking the sources into a build: find what changed, convert it, and drop what is gone."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from hashlib import blake2b
+from importlib import import_module
+from operator import attrgetter
+
+from converter.jobs.convert import Silent, Task, convert_batch
+from converter.jobs.executor import Workers, batched, map_batches
+from converter.jobs.fingerprint import converter_fingerprint
+from converter.jobs.kinds import Workshop
+from converter.model.credentials import redact
+from converter.model.errors import DamagedCache, ExitCode, Reqs2ttlError
+from converter.model.findings import Finding
+from converter.model.settings.file import DOCUMENTS_FOLDER, Settings, SourceSettings
+from converter.model.units import FailedUnit, Reading, Unit
+from converter.store.directory import DataDirectory
+from converter.store.last_run import SourceReport
+from converter.store.ledger import Entry
+from converter.store.ttl_files import file_name
+from converter.store.update import Update
+
+Progress = Callable[[int, int | None], None]
+
+
+@dataclass(frozen=True)
+class _Source:
+    key: str  # its name in the ledger
+    kind: str
+    settings: SourceSettings
+
+    def folder(self, below: str = "") -> str:
+        return "".join(f"{part}/" for part in (self.settings.name, below) if part)
+
+
+@dataclass
+class _Outcome:
+    source: _Source
+    commit: str | None = None
+    note: str | None = None
+    error: Reqs2ttlError | None = None
+    failed: list[Finding] = field(default_factory=list)  # units that keep their last triples
+    remarks: list[Finding] = field(default_factory=list)
+    # Units whose file or IRI another holds. That one may yet leave in this build.
+    waiting: list[Entry] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Intake:
+    settings: Settings
+    update: Update
+    directory: DataDirectory
+    workers: Workers
+    full: bool
+    progress: Progress
+
+    def take_all(self) -> tuple[list[SourceReport], list[Finding], ExitCode]:
+        sources = _sources(self.settings)
+        live = {source.key for source in sources}
+        # Others may take over the units of a source that has left, and then its memo would not hold.
+        self.update.ledger.drop_notes("memo ", but=live)
+        outcomes = [self._take(source, live) for source in sources]
+        self._seat_waiting(outcomes, live)
+        failures = [outcome.error.exit_code for outcome in outcomes if outcome.error]
+        failures += [ExitCode.INPUT for outcome in outcomes if outcome.failed]
+        # After a failure, a source that left the settings may only be mistyped there.
+        if not failures:
+            self._drop_all_but(live)
+        findings = [finding for outcome in outcomes for finding in (*outcome.failed, *outcome.remarks)]
+        return [self._report(outcome) for outcome in outcomes], findings, max(failures, default=ExitCode.DONE)
+
+    def _take(self, source: _Source, live: set[str], is_retry: bool = False) -> _Outcome:
+        ledger = self.update.ledger
+        basis = _digest(converter_fingerprint(), self.settings.base_iri, redact(repr(source.settings)))
+        memo = ledger.note(f"memo {source.key}")
+        memo = memo[len(basis) :] if memo and memo.startswith(basis) and not self.full else None
+        workshop = Workshop(self.settings.base_iri, self.directory.cache(source.key), self.workers, memo)
+        read = import_module(f"converter.jobs.kinds.{source.kind}").read
+        try:
+            with self.update.all_or_nothing(), read(source.settings, workshop) as reading:
+                outcome = self._convert(source, reading, live)
+                is_whole = reading.memo and not outcome.failed and not outcome.waiting
+                ledger.set_note(f"memo {source.key}", basis + reading.memo if is_whole else None)
+                return outcome
+        except Reqs2ttlError as error:
+            if isinstance(error, DamagedCache) and not is_retry:
+                shutil.rmtree(workshop.cache, ignore_errors=True)
+                return self._take(source, live, is_retry=True)
+            return _Outcome(source, error=error)
+
+    def _convert(self, source: _Source, reading: Reading, live: set[str]) -> _Outcome:
+        outcome = _Outcome(source, reading.commit, reading.note)
+        ledger = self.update.ledger
+        scope = reading.scope and [source.folder(folder) + file_name(key) for folder, key in reading.scope]
+        unseen = ledger.fingerprints(source.key, None if reading.scope is None else list(scope or ()))
+        context = _digest(converter_fingerprint(), repr(reading.context))[:8]
+
+        def changed() -> Iterator[Unit]:
+            """With the file in place of the folder."""
+            seen = set()
+            for number, unit in enumerate(reading.units):
+                if not number % 256:
+                    self.progress(number, reading.total)
+                file = source.folder(unit.folder) + file_name(unit.key)
+                known = unseen.pop(file, None)
+                if file in seen and not isinstance(unit, FailedUnit):
+                    outcome.failed.append(
+                        Finding("duplicate", "error", unit.key, None, "this key is not unique")
+                    )
+                elif isinstance(unit, FailedUnit):
+                    outcome.failed.append(unit.finding)
+                elif self.full or known != context + unit.fingerprint:
+                    yield unit._replace(folder=file)
+                seen.add(file)
+
+        def tasks() -> Iterator[list[Task]]:
+            for batch in batched(changed(), attrgetter("size"), count=128):
+                payloads = reading.load([unit.payload for unit in batch])
+                pairs = zip(batch, payloads, strict=True)
+                yield [
+                    (unit.folder, unit.key, context + unit.fingerprint, payload) for unit, payload in pairs
+                ]
+
+        for results in map_batches(convert_batch, (reading.describe, reading.context), tasks(), self.workers):
+            for result in results:
+                if isinstance(result, Finding):
+                    outcome.failed.append(result)
+                elif isinstance(result, Silent):
+                    ledger.remove(result.file)
+                elif self.update.put(source.key, result, live):
+                    outcome.waiting.append(result)
+                else:
+                    outcome.remarks += result.findings
+        # A row so broken that its key is unknown may be any of those that seem to be gone.
+        for file in () if any(finding.code == "faulty-row" for finding in outcome.failed) else unseen:
+            ledger.remove(file)
+        return outcome
+
+    def _seat_waiting(self, outcomes: list[_Outcome], live: set[str]) -> None:
+        for outcome in outcomes:
+            for entry in outcome.waiting:
+                if obstacle := self.update.put(outcome.source.key, entry, live):
+                    outcome.failed.append(Finding("duplicate", "error", f"ttl/{entry.file}", None, obstacle))
+
+    def _drop_all_but(self, live: set[str]) -> None:
+        ledger = self.update.ledger
+        for key in set(ledger.sources()) - live:
+            for file in ledger.fingerprints(key):
+                ledger.remove(file)
+        for cache in set(self.directory.caches.glob("*")) - {self.directory.cache(key) for key in live}:
+            shutil.rmtree(cache, ignore_errors=True)
+
+    def _report(self, outcome: _Outcome) -> SourceReport:
+        source, ledger = outcome.source, self.update.ledger
+        documents = ledger.count(source.key, source.folder(DOCUMENTS_FOLDER))
+        return SourceReport(
+            kind=source.kind,
+            source=redact(source.settings.source),
+            name=source.settings.name,
+            commit=outcome.commit,
+            note=outcome.note,
+            units=ledger.count(source.key) - documents,
+            documents=documents,
+            failure=outcome.error and str(outcome.error),
+        )
+
+
+def source_key(source: SourceSettings) -> str:
+    return source.name or redact(source.source).encode(errors="replace").decode()
+
+
+def _sources(settings: Settings) -> list[_Source]:
+    sources: dict[str, _Source] = {}
+    for kind, each in settings.sources():
+        source = _Source(source_key(each), kind, each)
+        while source.key in sources:
+            source = replace(source, key=source.key + " (again)")
+        sources[source.key] = source
+    return list(sources.values())
+
+
+def _digest(*parts: str) -> bytes:
+    return blake2b("\0".join(parts).encode(errors="backslashreplace"), digest_size=16).digest()

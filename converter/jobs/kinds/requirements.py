@@ -1,0 +1,158 @@
+"""A [[requirements]] source in a build."""
+
+import pickle
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from hashlib import blake2b
+
+from converter.jobs.catalogue import Catalogue, catalogue, wanted_paths
+from converter.jobs.fingerprint import converter_fingerprint
+from converter.jobs.kinds import Workshop
+from converter.model.credentials import redact
+from converter.model.errors import InputError
+from converter.model.revisions import Contents, lineage_blobs
+from converter.model.settings.file import DOCUMENTS_FOLDER
+from converter.model.settings.requirements import RequirementSettings
+from converter.model.units import Description, Reading, Unit
+from converter.requirements.conventions import Conventions
+from converter.requirements.files import Bundle, File
+from converter.requirements.identifiers import folded, stem
+from converter.requirements.patterns import is_markdown
+from converter.requirements.survey import survey
+from converter.sources.git.history import History, open_history
+from converter.sources.git.trees import CommitTree, Tree, fetch, open_tree
+
+# Looking up this many requirements one by one takes about as long as listing them all.
+_MOST_LOOKUPS = 30
+
+
+@dataclass(frozen=True)
+class _Memo:
+    commit: str
+    basis: tuple[str | None, ...]
+    conventions: Conventions
+    consulted: frozenset[str]
+
+
+@contextmanager
+def read(settings: RequirementSettings, workshop: Workshop) -> Iterator[Reading]:
+    fetch(settings.source, workshop.cache, settings.timeout)
+    with ExitStack() as stack:
+        tree = stack.enter_context(open_tree(settings.source, settings.ref, workshop.cache))
+        history = None
+        if tree.commit:
+            history = stack.enter_context(
+                open_history(tree.folder, tree.commit, workshop.cache, converter_fingerprint())
+            )
+        accepted = _accepted_steps(settings, history)
+        basis = (tree.branch, redact(tree.remote or ""), history and history.basis, repr(accepted))
+        memo = pickle.loads(workshop.memo) if workshop.memo else None
+        edited = None
+        if memo and memo.basis == basis and history and isinstance(tree, CommitTree):
+            edited = _edited_part(tree, history, memo, settings)
+        found = edited or catalogue(tree, settings, workshop.base_iri)
+        paths = [path for members in found.requirements.values() for path, _, _ in members]
+        lineages = history.lineages(paths if edited else None) if history else {}
+        # A folder, a symbolic link or an ID in the content can change a unit without a commit to its files.
+        is_traceable = isinstance(tree, CommitTree) and not tree.has_links and settings.id_from == "name"
+        memo = _Memo(str(tree.commit), basis, found.conventions, found.consulted)
+        is_checkout = tree.commit and not tree.folder.is_relative_to(workshop.cache)
+        yield Reading(
+            context=found.conventions,
+            units=units(tree, found, lineages, accepted),
+            describe=_describe,
+            load=partial(load, tree),
+            total=len(found.requirements) + len(found.documents),
+            commit=tree.commit,
+            note="a local clone, read as it stands and not fetched" if is_checkout else None,
+            scope=[("", identifier) for identifier in found.requirements] if edited else None,
+            memo=pickle.dumps(memo) if is_traceable else None,
+        )
+
+
+def units(tree: Tree, found: Catalogue, lineages: dict[str, str], accepted: dict[str, int]) -> Iterator[Unit]:
+    for folder, members_of in (("", found.requirements), (DOCUMENTS_FOLDER, found.documents)):
+        for identifier, members in members_of.items():
+            files = [
+                # Of an included file that is not Markdown, only the path goes into the graph.
+                File(
+                    path,
+                    language,
+                    part,
+                    "" if folder and not is_markdown(path) else tree.blob(path),
+                    lineages.get(path, ""),
+                )
+                for path, language, part in members
+            ]
+            accepted_at = accepted.get(folded(identifier)) if accepted else None
+            facts = "\0".join([str(accepted_at), *map("\0".join, files)])
+            bundle = Bundle(identifier, bool(folder), files, accepted_at)
+            yield Unit(identifier, blake2b(facts.encode(), digest_size=16).digest(), bundle, 0, folder)
+
+
+def load(tree: Tree, bundles: list[Bundle]) -> list[tuple[Bundle, Contents]]:
+    wanted = [_needed_blobs(bundle) for bundle in bundles]
+    contents = tree.read(blob for blobs in wanted for blob in blobs)
+    return [
+        (bundle, {blob: contents[blob] for blob in blobs})
+        for bundle, blobs in zip(bundles, wanted, strict=True)
+    ]
+
+
+def _needed_blobs(bundle: Bundle) -> list[str]:
+    """Earlier versions matter only where one language can fall behind another."""
+    first = 0 if len(bundle.files) > 1 and not bundle.is_document else -1
+    return [
+        blob
+        for file in bundle.files
+        if file.blob
+        for blob in (file.blob, *lineage_blobs(file.lineage)[first:])
+    ]
+
+
+def _describe(conventions: Conventions, payload: tuple[Bundle, Contents]) -> Description:
+    # A run with nothing new does not pay for the Markdown parser.
+    from converter.requirements.triples import describe
+
+    return describe(conventions, payload)
+
+
+def _edited_part(
+    tree: CommitTree, history: History, memo: _Memo, settings: RequirementSettings
+) -> Catalogue | None:
+    """The requirements edited since the last run, provided that nothing else can have changed."""
+    conventions, layout = memo.conventions, memo.conventions.layout
+    edited = history.edited_since(memo.commit)
+    if edited is None or len(edited) > _MOST_LOOKUPS:
+        return None
+    edited = {
+        path for path in wanted_paths(list(edited), settings) if is_markdown(path) or layout.place(path)
+    }
+    places = [layout.place(path) for path in edited if not layout.subfolders(path)]
+    names = {stem(place[0], suffix=False) for place in places if place}
+    nearby = sorted({path for name in names for path in history.paths_containing(name)})
+    if len(nearby) > 1000 or any(path.count("/") > 1 and layout.subfolders(path) for path in nearby):
+        return None
+    paths = wanted_paths(tree.paths(nearby), settings) if nearby else []
+    found = survey(paths, layout, conventions.default_language, settings.languages)
+    requirements = {
+        identifier: members
+        for identifier, members in found.members.items()
+        if any(path in edited for path, _, _ in members)
+    }
+    covered = {path for members in requirements.values() for path, _, _ in members}
+    if not edited <= covered or edited & memo.consulted:
+        return None
+    return Catalogue(conventions, requirements, {}, memo.consulted)
+
+
+def _accepted_steps(settings: RequirementSettings, history: History | None) -> dict[str, int]:
+    steps = {name: history.step_of(name) if history else None for name in set(settings.accepted.values())}
+    accepted = {}
+    for identifier, name in settings.accepted.items():
+        if (step := steps[name]) is None:
+            raise InputError(f"accepted.{identifier}: {name} is no commit on the branch that is built")
+        accepted[folded(identifier)] = step
+    return accepted

@@ -1,0 +1,43 @@
+"""The merged graph in memory, for programs that use rdflib."""
+
+from dataclasses import replace
+from functools import cache
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pyoxigraph
+from rdflib import Graph, Literal, URIRef
+
+from converter.jobs.build import raise_failure, run_build
+from converter.jobs.executor import Workers
+from converter.model.settings.check import CheckSettings
+from converter.model.settings.file import AnyPath, load_settings
+from converter.model.vocabulary import PREFIXES
+from converter.store.directory import DataDirectory
+from converter.store.snapshot import open_snapshot
+
+
+def to_graph(
+    source: AnyPath | None = None, *, config: AnyPath | None = None, jobs: int | None = None, **options: Any
+) -> Graph:
+    """The triples that `build` would store, given the same source and options. Leaves nothing on disk."""
+    settings = replace(load_settings(source, config, **options), check=CheckSettings(), publish=None)
+    graph = Graph(bind_namespaces="core")
+    for prefix, namespace in PREFIXES.items():
+        graph.bind(prefix, namespace)
+    node = cache(_rdflib_node)
+    with TemporaryDirectory(prefix="reqs2ttl-") as folder:
+        directory = DataDirectory.at(folder)
+        raise_failure(run_build(settings, directory, Workers(jobs), False, lambda done, total: None))
+        with open_snapshot(directory) as snapshot:
+            for quad in snapshot.store:
+                graph.add((node(quad.subject), node(quad.predicate), node(quad.object)))
+    return graph
+
+
+def _rdflib_node(term: Any) -> URIRef | Literal:
+    if isinstance(term, pyoxigraph.NamedNode):
+        return URIRef(term.value)
+    if term.language or term.datatype.value == PREFIXES["xsd"] + "string":
+        return Literal(term.value, lang=term.language)
+    return Literal(term.value, datatype=term.datatype.value)

@@ -1,0 +1,1 @@
+"""Requirements in git: clones, trees and history. A plain folder offers the same tree."""

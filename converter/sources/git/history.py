@@ -1,0 +1,118 @@
+"""Each file's lineage, kept between runs so that a commit is walked only once."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from unicodedata import normalize
+
+from converter.model.errors import DamagedCache
+from converter.model.revisions import extend_lineage
+from converter.sources.git.clone import resolve
+from converter.sources.git.log import Commit, read_log
+from converter.sources.git.process import GitError, git
+
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS walk (basis TEXT);
+CREATE TABLE IF NOT EXISTS commits (step INTEGER PRIMARY KEY, hash TEXT, edited TEXT);
+CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, folded TEXT, lineage TEXT) WITHOUT ROWID;
+"""
+
+
+@dataclass(frozen=True)
+class History:
+    database: sqlite3.Connection
+    folder: Path
+    basis: str  # besides the commits, all that the lineages depend on
+
+    def lineages(self, paths: Iterable[str] | None = None) -> dict[str, str]:
+        if paths is None:
+            return dict(self.database.execute("SELECT path, lineage FROM files"))
+        query = "SELECT path, lineage FROM files WHERE path IN (SELECT value FROM json_each(?))"
+        return dict(self.database.execute(query, [json.dumps(list(paths))]))
+
+    def step_of(self, name: str) -> int | None:
+        """Where a commit or tag stands along first parents."""
+        with suppress(GitError):
+            return self._step(resolve(self.folder, name))
+        return None
+
+    def edited_since(self, commit: str) -> set[str] | None:
+        """The files changed after that commit; None if any came or went, or if it has left the chain."""
+        step = self._step(commit)
+        rows = self.database.execute("SELECT edited FROM commits WHERE step > ?", [step]).fetchall()
+        if step is None or (None,) in rows:
+            return None
+        return {path for (edited,) in rows for path in json.loads(edited)}
+
+    def paths_containing(self, word: str) -> list[str]:
+        rows = self.database.execute("SELECT path FROM files WHERE instr(folded, ?)", [_folded(word)])
+        return [path for (path,) in rows]
+
+    def _step(self, commit: str) -> int | None:
+        row = self.database.execute("SELECT step FROM commits WHERE hash = ?", [commit]).fetchone()
+        return row[0] if row else None
+
+
+@contextmanager
+def open_history(folder: Path, tip: str, cache: Path, converter: str) -> Iterator[History]:
+    """The history up to `tip`. It is walked again in full for another `converter`."""
+    cache.mkdir(parents=True, exist_ok=True)
+    try:
+        with closing(sqlite3.connect(cache / "history.sqlite")) as database:
+            database.executescript(_SCHEMA)
+            shallow = folder / git(folder, "rev-parse", "--git-path", "shallow").strip()
+            edges = shallow.read_text().split() if shallow.exists() else []
+            history = History(database, folder, " ".join([converter, *edges]))
+            with database:
+                _catch_up(history, tip, edges)
+            yield history
+    except (sqlite3.DatabaseError, GitError) as error:
+        raise DamagedCache(f"the history cannot be read: {error}") from None
+
+
+def _folded(path: str) -> str:
+    return normalize("NFC", path).casefold()
+
+
+def _catch_up(history: History, tip: str, edges: list[str]) -> None:
+    database = history.database
+    step, last = database.execute("SELECT max(step), hash FROM commits").fetchone()
+    commits: list[Commit] = []
+    if last and database.execute("SELECT basis FROM walk").fetchone() == (history.basis,):
+        if last == tip:
+            return
+        with suppress(GitError):  # a force-push may have taken the last tip away
+            commits = list(read_log(history.folder, last, tip))
+    if commits and commits[0].parent == last:
+        lineages = history.lineages(
+            {path for commit in commits for path in (*commit.written, *commit.deleted)}
+        )
+    else:
+        for table in ("walk", "commits", "files"):
+            database.execute(f"DELETE FROM {table}")
+        database.execute("INSERT INTO walk VALUES (?)", [history.basis])
+        commits, lineages = list(read_log(history.folder, None, tip)), {}
+        step = -1 if commits[0].hash in edges else 0
+    for number, commit in enumerate(commits, step + 1):
+        _apply(commit, number, lineages)
+        edited = None if commit.added or commit.deleted else json.dumps(list(commit.written))
+        database.execute("INSERT INTO commits VALUES (?, ?, ?)", [number, commit.hash, edited])
+    database.executemany(
+        "DELETE FROM files WHERE path = ?", [[path] for path, kept in lineages.items() if not kept]
+    )
+    database.executemany(
+        "INSERT OR REPLACE INTO files VALUES (?, ?, ?)",
+        [(path, _folded(path), lineage) for path, lineage in sorted(lineages.items()) if lineage],
+    )
+
+
+def _apply(commit: Commit, step: int, lineages: dict[str, str]) -> None:
+    inherited = {new: lineages.get(old, "") for new, old in commit.moved_from.items()}
+    lineages.update(dict.fromkeys(commit.deleted, ""))
+    for path, blob in commit.written.items():
+        lineage = inherited.get(path) or lineages.get(path, "")
+        is_same = lineage.endswith(f",{blob} ")
+        lineages[path] = lineage if is_same else extend_lineage(lineage, step, commit.time, blob)

@@ -1,0 +1,81 @@
+"""Running git so that it never prompts and never outlasts its time."""
+
+import os
+import signal
+import subprocess
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from converter.model.errors import EnvironmentFailure
+
+_UNATTENDED = {
+    "GIT_TERMINAL_PROMPT": "0",
+    "GCM_INTERACTIVE": "never",
+    "SSH_ASKPASS_REQUIRE": "never",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_FLUSH": "0",
+    "LC_ALL": "C",
+}
+# A git hook that starts a build passes these on, and they would lead every call to the hook's repository.
+_NOT_INHERITED = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_QUARANTINE_PATH",
+    "SSH_ASKPASS",
+)
+
+
+class GitError(EnvironmentFailure):
+    """Git ran and refused."""
+
+
+@contextmanager
+def started_git(
+    folder: Path, *arguments: str, config: Mapping[str, str] | None = None
+) -> Iterator[subprocess.Popen[bytes]]:
+    """Git with pipes. It and its helpers end with the block."""
+    environment = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
+    # Settings go by the environment, where other users cannot see a URL's password and no file keeps it.
+    first = int(environment.get("GIT_CONFIG_COUNT") or 0)
+    for number, (key, value) in enumerate((config or {}).items(), first):
+        environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+        environment["GIT_CONFIG_COUNT"] = str(number + 1)
+    try:
+        # In a session of its own, ssh finds no terminal to prompt on, and one signal reaches every helper.
+        process = subprocess.Popen(
+            ["git", "-C", folder, *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env=environment | _UNATTENDED,
+            start_new_session=True,
+        )
+    except FileNotFoundError:
+        raise EnvironmentFailure(f"git is not on the PATH ({os.environ.get('PATH', os.defpath)})") from None
+    with suppress(BrokenPipeError), process:
+        try:
+            yield process
+        finally:
+            if process.returncode is None:
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)
+
+
+def git(
+    folder: Path, *arguments: str, config: Mapping[str, str] | None = None, timeout: float | None = None
+) -> str:
+    """What git prints. Bytes that are not UTF-8 become U+FFFD."""
+    with started_git(folder, *arguments, config=config) as process:
+        try:
+            output, errors = process.communicate(timeout=timeout)
+        except subprocess.TimeoutExpired:
+            raise EnvironmentFailure(f"the remote did not answer within {timeout:g} seconds") from None
+    if process.returncode:
+        raise GitError("git: " + " ".join(errors.decode(errors="replace").split()))
+    return output.decode(errors="replace")

@@ -1,0 +1,177 @@
+"""The files of a commit, or of a folder as it stands."""
+
+import hashlib
+import os
+import posixpath
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from converter.model.errors import DamagedCache, EnvironmentFailure, InputError
+from converter.model.revisions import Contents
+from converter.sources.git.blobs import MAX_FILE_BYTES, TOO_LARGE, blob_reader
+from converter.sources.git.clone import UnknownRevision, find_revision, resolve, update_clone
+from converter.sources.git.process import GitError, git
+
+# In place of its hash, a file that cannot be read has this mark and the reason.
+_UNREADABLE = "!"
+_BAD_NAME = _UNREADABLE + "the file's name is not UTF-8"
+_BAD_LINK = _UNREADABLE + "this symbolic link leads to no file inside the repository"
+_MAX_LINK_DEPTH = 8
+
+
+@dataclass(kw_only=True)
+class Tree(ABC):
+    folder: Path  # where git runs
+    prefix: str = ""  # that folder's path inside its clone
+    commit: str | None
+    branch: str | None
+    remote: str | None
+    read_blobs: Callable[[Iterable[str]], Contents]
+
+    @abstractmethod
+    def paths(self) -> list[str]:
+        """Every file, in an order that depends on the names alone."""
+
+    @abstractmethod
+    def blob(self, path: str) -> str:
+        """The hash of a file that `paths` has listed."""
+
+    def read(self, blobs: Iterable[str]) -> Contents:
+        wanted = set(blobs) - {""}
+        failed: Contents = {blob: InputError(blob[1:]) for blob in wanted if blob[0] == _UNREADABLE}
+        return failed | self.read_blobs(wanted - failed.keys())
+
+
+@dataclass(kw_only=True)
+class CommitTree(Tree):
+    has_links: bool = False
+    _blobs: dict[str, str] = field(default_factory=dict)
+
+    def paths(self, only: list[str] | None = None) -> list[str]:
+        try:
+            listing = git(self.folder, "ls-tree", "-rz", str(self.commit), "--", *only or ())
+        except GitError as error:
+            raise DamagedCache(str(error)) from None
+        entries = [entry.partition("\t") for entry in listing.split("\0") if entry[7:11] == "blob"]
+        self._blobs = {path: about[12:] for about, _, path in entries}
+        links = {path: about[12:] for about, _, path in entries if about.startswith("120000")}
+        self.has_links = bool(links)
+        self._follow(links)
+        if "\ufffd" in listing:
+            self._blobs |= {path: _BAD_NAME for path in self._blobs if "\ufffd" in path}
+        return sorted(self._blobs)
+
+    def blob(self, path: str) -> str:
+        return self._blobs[path]
+
+    def _follow(self, links: dict[str, str]) -> None:
+        targets = self.read_blobs(links.values())
+        for link in links:
+            path = link
+            for _ in range(_MAX_LINK_DEPTH):
+                if path in links and isinstance(target := targets[links[path]], bytes):
+                    path = posixpath.normpath(posixpath.join(posixpath.dirname(path), os.fsdecode(target)))
+            self._blobs[link] = _BAD_LINK if path in links else self._blobs.get(path, _BAD_LINK)
+
+
+@dataclass(kw_only=True)
+class FolderTree(Tree):
+    _names: dict[str, bytes] = field(default_factory=dict)
+    _blobs: dict[str, str] = field(default_factory=dict)
+    _contents: Contents = field(default_factory=dict)
+
+    def paths(self) -> list[str]:
+        def refuse(error: OSError) -> None:
+            # Passing over a folder would make its requirements look deleted.
+            raise EnvironmentFailure(f"cannot list {os.fsdecode(error.filename)}: {error.strerror}")
+
+        root = os.path.join(os.fsencode(self.folder), b"")
+        for folder, subfolders, files in os.walk(root, onerror=refuse):
+            is_data_directory = b"private" in subfolders and os.path.exists(folder + b"/private/format")
+            subfolders[:] = [] if is_data_directory and folder != root else set(subfolders) - {b".git"}
+            start = os.path.join(folder, b"")
+            self._names |= {
+                (start[len(root) :] + name).decode(errors="replace"): start + name for name in files
+            }
+        return sorted(self._names)
+
+    def blob(self, path: str) -> str:
+        if path not in self._blobs:
+            self._blobs[path] = _BAD_NAME if "\ufffd" in path else self._load(self._names[path])
+        return self._blobs[path]
+
+    def read(self, blobs: Iterable[str]) -> Contents:
+        wanted = set(blobs)
+        loaded = {blob: self._contents[blob] for blob in wanted if blob in self._contents}
+        return loaded | super().read(wanted - loaded.keys())
+
+    def _load(self, file: bytes) -> str:
+        if os.path.islink(file):
+            target = Path(os.fsdecode(os.path.realpath(file)))
+            if not target.is_relative_to(self.folder) or ".git" in target.relative_to(self.folder).parts:
+                return _BAD_LINK
+        try:
+            # Not blocking, so that a named pipe cannot stall the build.
+            with open(file, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK)) as handle:
+                size = os.fstat(handle.fileno()).st_size
+                if size > MAX_FILE_BYTES:
+                    return _UNREADABLE + TOO_LARGE
+                data = handle.read(size)
+        except OSError as error:
+            return f"{_UNREADABLE}{error.strerror}"
+        blob = hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+        self._contents[blob] = data
+        return blob
+
+
+def is_plain_folder(source: str) -> bool:
+    """A folder with files to read, as opposed to a URL, a bundle or a bare repository."""
+    is_bare = all(os.path.exists(os.path.join(source, name)) for name in ("HEAD", "objects", "refs"))
+    return os.path.isdir(source) and not is_bare
+
+
+def clone_in(cache: Path) -> Path:
+    return cache / "clone.git"
+
+
+def fetch(source: str, cache: Path, timeout: float) -> None:
+    """Brings the clone in `cache` up to date. A plain folder needs none."""
+    if os.path.isabs(source) and not os.path.exists(source):
+        raise EnvironmentFailure("there is no such file or folder")
+    if not is_plain_folder(source):
+        update_clone(clone_in(cache), source, timeout)
+
+
+@contextmanager
+def open_tree(source: str, ref: str | None, cache: Path) -> Iterator[Tree]:
+    if is_plain_folder(source):
+        with _open_folder(Path(source).resolve(), ref) as tree:
+            yield tree
+        return
+    clone = clone_in(cache)
+    commit, branch = find_revision(clone, ref)
+    with blob_reader(clone) as read:
+        yield CommitTree(folder=clone, commit=commit, branch=branch, remote=source, read_blobs=read)
+
+
+@contextmanager
+def _open_folder(folder: Path, ref: str | None) -> Iterator[Tree]:
+    commit = branch = remote = None
+    prefix = ""
+    if any((parent / ".git").exists() for parent in (folder, *folder.parents)):
+        prefix = git(folder, "rev-parse", "--show-prefix").rstrip("\n")
+        # Each of these may rightly be missing: no commit yet, a detached HEAD, no remote.
+        with suppress(GitError):
+            commit = resolve(folder, ref or "HEAD")
+        with suppress(GitError):
+            branch = git(folder, "symbolic-ref", "--short", "HEAD").strip()
+        with suppress(GitError):
+            remote = git(folder, "config", "remote.origin.url").strip()
+    if ref and not commit:
+        raise UnknownRevision(f"the folder has no branch, tag or commit {ref!r}")
+    with blob_reader(folder) as read:
+        kind = CommitTree if ref else FolderTree
+        yield kind(folder=folder, commit=commit, branch=branch, remote=remote, read_blobs=read, prefix=prefix)

@@ -1,0 +1,125 @@
+"""Making the next generation of the store, and switching readers over to it.
+
+Oxigraph cannot be read while it is written. So each build writes a folder of its own, and one symbolic link
+says which is published.
+"""
+
+import fcntl
+import json
+import os
+import shutil
+import time
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+import pyoxigraph
+from pyoxigraph import RdfFormat, Store
+
+from converter.model.errors import UsageError
+from converter.store.directory import DataDirectory
+from converter.store.snapshot import ABOUT_FILE, published_generation
+from converter.store.ttl_files import stamp_of
+from converter.store.turtle import HEADER
+
+# Readers other than ours take no lock, so the last few generations stay for them.
+_KEPT = 3
+_FIRST_CHUNK_BYTES = 2_000_000
+_LARGEST_CHUNK_BYTES = 24_000_000
+
+
+def new_folder(directory: DataDirectory) -> Path:
+    directory.generations.mkdir(exist_ok=True)
+    return directory.generations / f"{time.time_ns():x}"
+
+
+class Loader:
+    """Fills an empty store on another thread, while the units are still being converted."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._store: Store | None = None
+        self._thread = ThreadPoolExecutor(1)
+        self._loading: Future[None] | None = None
+        self._bodies: list[bytes] = []
+        self._size = self._loaded = 0
+
+    def add(self, body: bytes) -> None:
+        self._bodies.append(body)
+        self._size += len(body)
+        # Each chunk leaves its own set of files, so they grow with the store.
+        if self._size > min(max(_FIRST_CHUNK_BYTES, self._loaded // 4), _LARGEST_CHUNK_BYTES):
+            self._hand_over()
+
+    def finish(self) -> None:
+        self._hand_over()
+        self._wait()
+        self.close()
+
+    def close(self) -> None:
+        self._thread.shutdown()
+        self._store = self._loading = None  # a store has no close(): dropping it closes it
+
+    def _wait(self) -> None:
+        if self._loading:
+            self._loading.result()
+
+    def _hand_over(self) -> None:
+        self._wait()
+        self._loading = self._thread.submit(self._load, b"".join([HEADER, *self._bodies]))
+        self._loaded += self._size
+        self._bodies, self._size = [], 0
+
+    def _load(self, turtle: bytes) -> None:
+        if self._store is None:
+            self._store = Store(self.folder)
+        # Lenient: the serializer has already checked every IRI and language tag.
+        self._store.bulk_load(turtle, RdfFormat.TURTLE, lenient=True)
+
+
+def patch(base: Path, folder: Path, removed: Iterable[bytes], added: Iterable[bytes]) -> None:
+    """A copy of `base`, by hard links, with some units' bodies taken out and put in."""
+    Store.read_only(str(base)).backup(folder)
+    store = Store(folder)
+    for quad in pyoxigraph.parse(b"".join([HEADER, *removed]), RdfFormat.TURTLE, lenient=True):
+        store.remove(quad)
+    store.load(b"".join([HEADER, *added]), RdfFormat.TURTLE, lenient=True)
+    store.flush()  # or the next backup silently loses this update
+
+
+def inventory(folder: Path) -> str:
+    """Differs once a file of the generation is lost or written to, or Oxigraph's format may have changed."""
+    names = sorted(os.listdir(folder)) if folder.is_dir() else []
+    stamps = {name: stamp_of(folder / name) for name in names if not name.startswith(("LOG", "LOCK"))}
+    return json.dumps([pyoxigraph.__version__.split(".")[:2], stamps])
+
+
+def switch_to(directory: DataDirectory, generation: str) -> None:
+    if published_generation(directory) == generation:
+        return
+    link = directory.private / "store.new"
+    link.unlink(missing_ok=True)
+    link.symlink_to((directory.generations / generation).relative_to(directory.root))
+    if directory.store.is_dir() and not directory.store.is_symlink():
+        shutil.rmtree(directory.store)
+    os.replace(link, directory.store)
+
+
+def require_own_store(directory: DataDirectory) -> None:
+    """A backup may have turned the link into a copy. Anything else in its place is the user's."""
+    store = directory.store
+    if store.exists() and not store.is_symlink() and not (store / ABOUT_FILE).exists():
+        raise UsageError(f"{store} was not written by reqs2ttl: move it away, or name another --data")
+
+
+def sweep(directory: DataDirectory, recent: list[str]) -> None:
+    """Deletes unfinished generations, and old ones that nobody reads."""
+    kept = {*recent[-_KEPT:], published_generation(directory)}
+    for folder in directory.generations.glob("*"):
+        if folder.name not in kept:
+            handle = os.open(folder, os.O_RDONLY)
+            with suppress(BlockingIOError):
+                fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                shutil.rmtree(folder, ignore_errors=True)
+            os.close(handle)

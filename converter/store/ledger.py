@@ -1,0 +1,184 @@
+"""Every unit's Turtle and what it was made from.
+
+The ledger is the one thing that a build commits. The .ttl files and the store follow from it, and can be
+made again from it at any time, without the sources.
+"""
+
+import json
+import sqlite3
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from converter.model.findings import Finding
+from converter.store.turtle import checksum
+
+_SCHEMA = """
+PRAGMA page_size = 16384;
+PRAGMA cache_size = -64000;
+PRAGMA secure_delete = FAST;
+CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value);
+CREATE TABLE IF NOT EXISTS units (
+    id INTEGER PRIMARY KEY, file TEXT UNIQUE, iri TEXT UNIQUE, source TEXT, fingerprint BLOB, checksum BLOB,
+    stamp TEXT, findings TEXT);
+CREATE INDEX IF NOT EXISTS with_findings ON units (file) WHERE findings IS NOT NULL;
+CREATE TABLE IF NOT EXISTS bodies (id INTEGER PRIMARY KEY, body BLOB);
+-- What this build has changed, with the body that the published store has.
+CREATE TABLE IF NOT EXISTS changes (file TEXT PRIMARY KEY, checksum BLOB, body BLOB);
+-- Files that are still to be deleted.
+CREATE TABLE IF NOT EXISTS removals (file TEXT PRIMARY KEY);
+"""
+
+
+class Entry(NamedTuple):
+    """A converted unit."""
+
+    file: str  # below ttl/
+    iri: str  # without its fragment
+    fingerprint: bytes
+    body: bytes
+    checksum: bytes
+    findings: tuple[Finding, ...]
+
+
+class Holder(NamedTuple):
+    id: int
+    file: str
+    source: str
+    checksum: bytes
+
+
+class Ledger:
+    def __init__(self, path: Path) -> None:
+        self._database = sqlite3.connect(path, isolation_level=None)
+        self._execute = self._database.execute
+
+    def begin(self) -> None:
+        self._database.executescript(_SCHEMA)
+        self._execute("BEGIN IMMEDIATE")
+
+    def commit(self) -> None:
+        """Makes the changes lasting, and goes on in a new transaction."""
+        self._execute("DELETE FROM changes WHERE true")
+        self._execute("COMMIT")
+        self._execute("BEGIN IMMEDIATE")
+
+    def close(self) -> None:
+        """Drops what is not committed."""
+        self._database.close()
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        self._execute("SAVEPOINT part")
+        try:
+            yield
+        except BaseException:
+            if self._database.in_transaction:  # on a full disk, SQLite has already rolled everything back
+                self._execute("ROLLBACK TO part")
+            raise
+        finally:
+            if self._database.in_transaction:
+                self._execute("RELEASE part")
+
+    def note(self, name: str) -> Any:
+        row = self._execute("SELECT value FROM notes WHERE name = ?", [name]).fetchone()
+        return row and row[0]
+
+    def set_note(self, name: str, value: str | bytes | int | None) -> None:
+        if self.note(name) != value:
+            self._execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", [name, value])
+
+    def drop_notes(self, prefix: str, but: Collection[str]) -> None:
+        for (name,) in self._execute("SELECT name FROM notes").fetchall():
+            if name.startswith(prefix) and name.removeprefix(prefix) not in but:
+                self._execute("DELETE FROM notes WHERE name = ?", [name])
+
+    def sources(self) -> list[str]:
+        return [source for (source,) in self._execute("SELECT DISTINCT source FROM units")]
+
+    def fingerprints(self, source: str, files: list[str] | None = None) -> dict[str, bytes]:
+        query, values = "SELECT file, fingerprint FROM units WHERE source = ?", [source]
+        if files is not None:
+            query += " AND file IN (SELECT value FROM json_each(?))"
+            values.append(json.dumps(files))
+        return dict(self._execute(query, values))
+
+    def count(self, source: str | None = None, folder: str = "") -> int:
+        query = "SELECT count(*) FROM units WHERE source = coalesce(?, source) AND file >= ? AND file < ?"
+        return int(self._execute(query, [source, folder, folder + "\U0010ffff"]).fetchone()[0])
+
+    def holders(self, file: str, iri: str) -> list[Holder]:
+        """The units that have this file or this IRI."""
+        query = "SELECT id, file, source, checksum FROM units WHERE file = ? OR iri = ?"
+        return [Holder(*row) for row in self._execute(query, [file, iri])]
+
+    def keep(self, holder: Holder, source: str, entry: Entry) -> None:
+        """For a unit that was converted again to the same text."""
+        query = "UPDATE units SET source = ?, fingerprint = ?, findings = ? WHERE id = ?"
+        self._execute(query, [source, entry.fingerprint, _findings_text(entry), holder.id])
+
+    def add(self, source: str, entry: Entry, stamp: str) -> None:
+        row = [entry.file, entry.iri, source, entry.fingerprint, entry.checksum, stamp, _findings_text(entry)]
+        number = self._execute("INSERT INTO units VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
+        self._execute("INSERT INTO bodies VALUES (?, ?)", [number, entry.body])
+        self._execute("INSERT OR IGNORE INTO changes (file) VALUES (?)", [entry.file])
+
+    def remove(self, file: str) -> None:
+        self._execute(
+            "INSERT OR IGNORE INTO changes SELECT file, checksum, body FROM units JOIN bodies USING (id) WHERE file = ?",
+            [file],
+        )
+        self._execute("DELETE FROM bodies WHERE id = (SELECT id FROM units WHERE file = ?)", [file])
+        self._execute("DELETE FROM units WHERE file = ?", [file])
+
+    def was_removed(self, file: str) -> bool:
+        return bool(self._execute("SELECT 1 FROM changes WHERE file = ?", [file]).fetchone())
+
+    def stamps(self) -> Iterator[tuple[str, str]]:
+        return self._execute("SELECT file, stamp FROM units")
+
+    def set_stamp(self, file: str, stamp: str) -> None:
+        self._execute("UPDATE units SET stamp = ? WHERE file = ?", [stamp, file])
+
+    def body(self, file: str) -> bytes:
+        return next(self._bodies("units JOIN bodies USING (id) WHERE file = ?", file))
+
+    def bodies(self, *, changed: bool) -> Iterator[bytes]:
+        which = "IN" if changed else "NOT IN"
+        return self._bodies(f"units JOIN bodies USING (id) WHERE file {which} (SELECT file FROM changes)")
+
+    def replaced_bodies(self) -> Iterator[bytes]:
+        return self._bodies("changes WHERE body IS NOT NULL")
+
+    def _bodies(self, rows: str, *values: str) -> Iterator[bytes]:
+        for expected, body in self._execute(f"SELECT checksum, body FROM {rows}", values):
+            if not isinstance(body, bytes) or checksum(body) != expected:
+                raise sqlite3.DatabaseError("a unit's text does not match its checksum")
+            yield body
+
+    def settle(self) -> tuple[list[str], list[str], str]:
+        """Once a build: the files to write, those to delete, and a digest of all the units."""
+        written, removed = [], []
+        digest = int(self.note("digest") or "0", 16)
+        query = "SELECT file, changes.checksum, units.checksum FROM changes LEFT JOIN units USING (file)"
+        for file, old, new in self._execute(query):
+            digest ^= int.from_bytes(old or b"") ^ int.from_bytes(new or b"")
+            (written if new else removed).append(file)
+        self._database.executemany("INSERT OR IGNORE INTO removals VALUES (?)", [[file] for file in removed])
+        self.set_note("digest", f"{digest:032x}")
+        return written, removed, f"{digest:032x}"
+
+    def take_removals(self) -> list[str]:
+        files = [file for (file,) in self._execute("SELECT file FROM removals")]
+        self._execute("DELETE FROM removals WHERE true")
+        return files
+
+    def findings(self) -> list[dict[str, Any]]:
+        rows = self._execute("SELECT findings FROM units WHERE findings IS NOT NULL ORDER BY file")
+        return [finding for (text,) in rows for finding in json.loads(text)]
+
+
+def _findings_text(entry: Entry) -> str | None:
+    return json.dumps([asdict(finding) for finding in entry.findings]) if entry.findings else None

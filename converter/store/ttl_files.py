@@ -1,0 +1,104 @@
+"""The .ttl files: each is written aside and then moved into place, so it is always whole."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import suppress
+from hashlib import blake2b
+
+from converter.store.directory import DataDirectory
+from converter.store.turtle import HEADER, MARK
+
+_UNSAFE = re.compile(r"^\.|[%/\\\x00-\x1f\x7f\ud800-\udfff]")
+_MAX_NAME_BYTES = 240
+
+
+def file_name(key: str) -> str:
+    """Different keys give different names, and none leads out of its folder."""
+    name = _UNSAFE.sub(lambda unsafe: "".join(f"%{byte:02X}" for byte in _bytes(unsafe[0])), key)
+    if not name or (len(name) * 4 > _MAX_NAME_BYTES and len(name.encode()) > _MAX_NAME_BYTES):
+        name = f"{name[:40]}%-{blake2b(_bytes(key), digest_size=16).hexdigest()}"
+    return name + ".ttl"
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode(errors="surrogatepass")
+
+
+def _stamp(status: os.stat_result) -> str:
+    return f"{status.st_size} {status.st_mtime_ns}"
+
+
+def stamp_of(path: str | bytes | os.PathLike[str]) -> str | None:
+    """What tells that a file was written to, without reading it."""
+    try:
+        return _stamp(os.lstat(path))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+class TtlFiles:
+    """Paths are bytes, so that names are UTF-8 on disk whatever the locale."""
+
+    def __init__(self, directory: DataDirectory) -> None:
+        self._root = os.fsencode(directory.ttl) + b"/"
+        self._staging = os.fsencode(directory.private / "staging") + b"/"
+        self.discard_staged()
+        os.makedirs(self._root, exist_ok=True)
+
+    def stamp(self, file: str) -> str | None:
+        return stamp_of(self._root + file.encode())
+
+    def content(self, file: str) -> bytes | None:
+        path = self._root + file.encode()
+        if not os.path.isfile(path) or os.path.islink(path):
+            return None
+        with open(path, "rb") as handle:
+            return handle.read()
+
+    def is_foreign(self, file: str) -> bool:
+        """Whether someone else has put a file there."""
+        path = self._root + file.encode()
+        return os.access(path, os.F_OK) and not (self.content(file) or b"").startswith(MARK)
+
+    def stage(self, file: str, body: bytes) -> str:
+        """Writes the file aside. Gives the stamp that it keeps when it is installed."""
+        path = self._staging + file.encode()
+        try:
+            handle = open(path, "wb")  # noqa: SIM115
+        except FileNotFoundError:
+            os.makedirs(os.path.dirname(path))
+            handle = open(path, "wb")  # noqa: SIM115
+        with handle:
+            handle.write(HEADER + body)
+            handle.flush()
+            return _stamp(os.fstat(handle.fileno()))
+
+    def install(self, files: list[str]) -> None:
+        for folder in {file.rpartition("/")[0] for file in files}:
+            os.makedirs(self._root + folder.encode(), exist_ok=True)
+        for name in map(str.encode, files):
+            os.replace(self._staging + name, self._root + name)
+
+    def delete(self, files: list[str]) -> None:
+        for file in files:
+            with suppress(FileNotFoundError):
+                os.unlink(self._root + file.encode())
+        folders = {
+            "/".join(file.split("/")[:depth]) for file in files for depth in range(1, file.count("/") + 1)
+        }
+        for folder in sorted(folders, reverse=True):
+            with suppress(OSError):  # it stays while it holds anything
+                os.rmdir(self._root + folder.encode())
+
+    def discard_staged(self) -> None:
+        shutil.rmtree(self._staging, ignore_errors=True)
+
+    def own_files(self) -> Iterator[tuple[str, bytes]]:
+        """(file, body) of each that bears the header."""
+        for folder, _, names in os.walk(self._root):
+            for name in sorted(name for name in names if name.endswith(b".ttl")):
+                file = os.path.join(folder, name)[len(self._root) :].decode(errors="replace")
+                if (content := self.content(file) or b"").startswith(HEADER):
+                    yield file, content[len(HEADER) :]

@@ -1,0 +1,195 @@
+"""One build's change to the data directory: collect units, then publish them all or none."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import pyoxigraph
+
+from converter.store import generations
+from converter.store.directory import DataDirectory
+from converter.store.generations import Loader
+from converter.store.ledger import Entry, Holder, Ledger
+from converter.store.snapshot import ABOUT_FILE, FINDINGS_FILE, Snapshot, read_generation
+from converter.store.ttl_files import TtlFiles
+from converter.store.turtle import HEADER, checksum
+
+# Oxigraph never frees deleted strings, and each patch leaves files. Now and then the store starts afresh.
+_MOST_PATCHES = 100
+_LEAST_CHURN = 300
+_MOST_PATCHED_UNITS = 20_000
+
+
+class Update:
+    def __init__(self, directory: DataDirectory, ledger: Ledger, full: bool) -> None:
+        self.ledger = ledger
+        self._directory = directory
+        self._files = TtlFiles(directory)
+        self._recent: list[str] = (ledger.note("generations") or "").split()
+        self._base = self._intact_generation()
+        self.restored = self._finish_last_build(read_all=full)
+        if full:
+            self._base = None
+        self._loader = None if self._base else Loader(generations.new_folder(directory))
+
+    def put(self, source: str, entry: Entry, live_sources: Collection[str]) -> str | None:
+        """Adds or replaces a unit, or says what holds its file or IRI."""
+        holders = self.ledger.holders(entry.file, entry.iri)
+        for holder in holders:
+            if holder.source in live_sources and (holder.source, holder.file) != (source, entry.file):
+                return _clash(holder, entry)
+        if not holders and self._files.is_foreign(entry.file) and not self.ledger.was_removed(entry.file):
+            return f"ttl/{entry.file} is in the way, and reqs2ttl did not write it"
+        if [(holder.file, holder.checksum) for holder in holders] == [(entry.file, entry.checksum)]:
+            self.ledger.keep(holders[0], source, entry)
+            return None
+        for holder in holders:
+            self.ledger.remove(holder.file)
+        self.ledger.add(source, entry, self._files.stage(entry.file, entry.body))
+        if self._loader:
+            self._loader.add(entry.body)
+        return None
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """If the block fails, none of its units are published."""
+        try:
+            with self.ledger.all_or_nothing():
+                yield
+        except BaseException:
+            self.stop_loading()
+            raise
+
+    def publish(
+        self, about: dict[str, Any], gate: Callable[[Snapshot], None] | None, is_whole: bool
+    ) -> tuple[int, int]:
+        """Gives the numbers of files written and deleted. If `gate` raises, everything stays as it was."""
+        written, removed, digest = self.ledger.settle()
+        notes = {
+            ABOUT_FILE: json.dumps(about | {"digest": digest}),
+            FINDINGS_FILE: json.dumps(self.ledger.findings()),
+        }
+        is_news = not self._base or any(
+            (self._base / name).read_text() != text for name, text in notes.items()
+        )
+        # A first build that failed altogether publishes no store, since an empty one would give wrong answers.
+        if (written or removed or is_news) and (is_whole or self._recent or self.ledger.count()):
+            folder = self._next_generation(len(written) + len(removed))
+            for name, text in notes.items():
+                (folder / name).write_text(text)
+            if gate:
+                gate(read_generation(folder))
+            self._recent = [*self._recent[-9:], folder.name]
+            self.ledger.set_note("generations", " ".join(self._recent))
+            self.ledger.set_note("inventory", generations.inventory(folder))
+        elif gate and self._base:
+            gate(read_generation(self._base))
+        self.ledger.commit()
+        # From here on, a kill loses nothing: the next build starts by finishing these steps.
+        if self._recent:
+            generations.switch_to(self._directory, self._recent[-1])
+        self._files.install(written)
+        self._files.delete(self.ledger.take_removals())
+        self.ledger.commit()
+        return len(written), len(removed)
+
+    def stop_loading(self) -> None:
+        if self._loader:
+            self._loader.close()
+            self._loader = None
+
+    def tidy(self) -> None:
+        self.stop_loading()
+        self._files.discard_staged()
+        generations.sweep(self._directory, self._recent)
+
+    def _intact_generation(self) -> Path | None:
+        folder = self._directory.generations / self._recent[-1] if self._recent else None
+        return folder if folder and generations.inventory(folder) == self.ledger.note("inventory") else None
+
+    def _finish_last_build(self, read_all: bool) -> int:
+        """Brings the link and the files in line with the ledger, after a kill or someone's edit."""
+        generations.require_own_store(self._directory)
+        if not self._recent:
+            self._adopt_files()
+        if self._base:
+            generations.switch_to(self._directory, self._base.name)
+        self._files.delete(self.ledger.take_removals())
+        stamp_now, restored = self._files.stamp, []
+        for file in [file for file, stamp in self.ledger.stamps() if read_all or stamp != stamp_now(file)]:
+            body = self.ledger.body(file)
+            if self._files.content(file) == HEADER + body:
+                self.ledger.set_stamp(file, str(stamp_now(file)))
+            else:
+                self.ledger.set_stamp(file, self._files.stage(file, body))
+                restored.append(file)
+        self._files.install(restored)
+        return len(restored)
+
+    def _adopt_files(self) -> None:
+        """With the ledger lost, the files are all that is left of what the sources last said."""
+        for file, body in self._files.own_files():
+            try:
+                first, *_ = pyoxigraph.parse(HEADER + body, pyoxigraph.RdfFormat.TURTLE)
+            except (SyntaxError, ValueError):
+                self._files.delete([file])
+                continue
+            entry = Entry(file, str(first.subject)[1:-1].partition("#")[0], b"", body, checksum(body), ())
+            if not self.ledger.holders(file, entry.iri):
+                self.ledger.add("", entry, str(self._files.stamp(file)))
+        self.ledger.settle()
+        self.ledger.commit()
+
+    def _next_generation(self, changes: int) -> Path:
+        ledger = self.ledger
+        patches, churn = (ledger.note("patches") or 0) + 1, (ledger.note("churn") or 0) + changes
+        is_worn = patches > _MOST_PATCHES or churn > max(_LEAST_CHURN, ledger.count() // 8)
+        if self._base and not is_worn and changes <= _MOST_PATCHED_UNITS:
+            folder = generations.new_folder(self._directory)
+            generations.patch(self._base, folder, ledger.replaced_bodies(), ledger.bodies(changed=True))
+        else:
+            missing = ledger.bodies(changed=False)
+            if not self._loader:
+                self._loader = Loader(generations.new_folder(self._directory))
+                missing = chain(missing, ledger.bodies(changed=True))
+            for body in missing:
+                self._loader.add(body)
+            self._loader.finish()
+            folder, patches, churn = self._loader.folder, 0, 0
+        ledger.set_note("patches", patches)
+        ledger.set_note("churn", churn)
+        return folder
+
+
+@contextmanager
+def open_update(directory: DataDirectory, full: bool) -> Iterator[Update]:
+    """Needs the build lock."""
+    ledger = Ledger(ledger_file(directory))
+    try:
+        ledger.begin()
+        update = Update(directory, ledger, full)
+        try:
+            yield update
+        finally:
+            update.tidy()
+    finally:
+        ledger.close()
+
+
+def ledger_file(directory: DataDirectory) -> Path:
+    return directory.private / "ledger.sqlite"
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    """As opposed to a full or read-only disk, which SQLite reports as a subclass."""
+    return type(error) is sqlite3.DatabaseError
+
+
+def _clash(holder: Holder, entry: Entry) -> str:
+    if holder.file == entry.file:
+        return f"ttl/{entry.file} already comes from {holder.source}: give each source a name and an iri_template"
+    return f"<{entry.iri}> is already the IRI of ttl/{holder.file}: rename one, or change the iri_template"
