@@ -84,6 +84,7 @@ def test_filters_combine(server):
     assert listed(server, status="untranslated") == ["req0003"]
     assert listed(server, status="missing", language="de", q="café") == ["req0005"]
     assert listed(server, document="guide") == ["req0001", "req0002"]
+    assert listed(server, document="appendix") == ["req0001", "req0002"]  # through the guide
     assert listed(server, document='"') == []
 
 
@@ -132,6 +133,30 @@ def test_includes_that_multiply_stay_within_bounds(tmp_path):
     with serving(Repository(tmp_path).commit(files).build()) as server:
         tree = page(server, "/document/level0")
     assert len(tree.css(".included")) < 2200 and "follow the link" in tree.text()
+
+
+def test_pages_and_records_open_at_their_iris(tmp_path):
+    repository = Repository(tmp_path)
+    repository.commit(
+        {
+            "site/a b.html": "<title>&lt;b&gt;Prices</title><p>See <a href='next.html'>more</a></p><table>"
+            "<tr><th>Item<th>Euro<tr><td>Tea<td><tr><td>Cake<td>3</table>",
+            "site/next.html": "<title>Next</title>",
+            "users/jörg.xml": "<preferences><theme>dark</theme></preferences>",
+        }
+    )
+    settings = """
+        html = [{ name = "shop", source = "repository/site", extract = ["links", "text", "tables"] }]
+        xml = [{ name = "users", source = "repository/users", fields = { theme = "//theme" } }]
+    """
+    with serving(repository.build_with(settings)) as server:
+        crawl(server, "/")
+        iris = [server.column(f"SELECT ?s {{ ?s {fact} }}")[0] for fact in ("rq:hasTable []", "a rq:Record")]
+        shop, user = (page(server, urlsplit(iri).path) for iri in iris)
+    assert texts(shop, "h1") == ["<b>Prices"]
+    assert texts(shop, ".prose td") == ["Tea", "", "Cake", "3"]
+    assert shop.css_first(".rows a").attributes["href"].endswith("/next.html")
+    assert "users#theme dark" in texts(user, ".properties tr")
 
 
 def test_an_unknown_address_is_404_for_people_and_programs(server):

@@ -2,7 +2,7 @@
 
 from pyoxigraph import Literal
 
-from converter.web.pages.graph import language_order, natural_order, select
+from converter.web.pages.graph import Subject, language_order, natural_order, select
 from converter.web.pages.search import searchable
 from converter.web.served_build import ServedBuild
 
@@ -40,11 +40,20 @@ def with_status(build: ServedBuild, status: str, language: str) -> set[str]:
 
 
 def collections(build: ServedBuild) -> list[str]:
-    """The IDs of the documents that use requirements."""
-    query = "SELECT DISTINCT ?id { ?document a oslc_rm:RequirementCollection ; dcterms:identifier ?id }"
+    """The IDs of the documents that use requirements, themselves or through the documents they include."""
+    query = """SELECT DISTINCT ?id {
+        { ?document a oslc_rm:RequirementCollection }
+        UNION { ?document rq:includes+ [ a oslc_rm:RequirementCollection ] }
+        ?document dcterms:identifier ?id }"""
     return sorted((row[0].value for row in select(build.store, query)), key=natural_order)
 
 
 def used_by(build: ServedBuild, document: str) -> set[str]:
-    query = f"SELECT ?used {{ ?document dcterms:identifier {Literal(document)} ; oslc_rm:uses ?used }}"
+    path = "^dcterms:identifier/rq:includes*/oslc_rm:uses"
+    query = f"SELECT ?used {{ {Literal(document)} {path} ?used . ?used a oslc_rm:Requirement }}"
     return {row[0].value for row in select(build.store, query)}
+
+
+def documents_using(build: ServedBuild, requirement: Subject) -> list[str]:
+    query = f"SELECT DISTINCT ?document {{ {requirement.node} ^oslc_rm:uses/^rq:includes* ?document }}"
+    return sorted((row[0].value for row in select(build.store, query)), key=natural_order)

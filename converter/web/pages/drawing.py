@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from converter.model.vocabulary import DCTERMS, OSLC_RM, RQ
+from converter.model.vocabulary import DCTERMS, OSLC_RM
 from converter.web.pages.graph import Subject
 
 _MOST_A_SIDE = 8
 _ROW_HEIGHT = 46
-_LABEL_LENGTH = 22
+_LABEL_LENGTH = 20
 
 _INCOMING = {OSLC_RM.uses: "uses", DCTERMS.references: "refers to", DCTERMS.hasPart: "has part"}
-_OUTGOING = {DCTERMS.references: "refers to", DCTERMS.hasPart: "has part", RQ.includes: "includes"}
+_OUTGOING = {DCTERMS.references: "refers to", DCTERMS.hasPart: "has part"}
 
 
 class Box(NamedTuple):

@@ -6,7 +6,8 @@ from converter.web.negotiation import PAGE_OFFERS, by_ending, negotiate
 from converter.web.pages.addresses import requested_subject
 from converter.web.pages.graph import Subject
 from converter.web.pages.rendering import render
-from converter.web.pages.units import show_document, show_requirement, show_web_page
+from converter.web.pages.units import show_document, show_requirement
+from converter.web.pages.web_page import show_web_page
 from converter.web.results import serialize_triples
 from converter.web.served_build import ServedBuild
 

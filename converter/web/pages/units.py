@@ -1,13 +1,14 @@
-"""The pages of a requirement, a document and a web page."""
+"""The pages of a requirement and of a document."""
 
 from typing import NamedTuple
 
 from markupsafe import Markup
 from pyoxigraph import NamedNode
 
-from converter.model.vocabulary import DCTERMS, OSLC_RM, PREFIXES, RQ
-from converter.requirements.changes import word_changes
+from converter.model.vocabulary import DCTERMS, PREFIXES, RQ
+from converter.requirements.changes import WordChange, word_changes
 from converter.web.messages import Request, Response
+from converter.web.pages.catalog import documents_using, used_by
 from converter.web.pages.drawing import draw_links
 from converter.web.pages.graph import Subject
 from converter.web.pages.rendering import render
@@ -20,7 +21,7 @@ class Column(NamedTuple):
     translation: Translation
     html: Markup
     text_language: str
-    missed_edits: dict[str, object]  # by the language that they were made in
+    missed_edits: dict[str, list[WordChange]]  # by the language that they were made in
 
 
 def show_requirement(build: ServedBuild, request: Request, subject: Subject) -> Response:
@@ -33,7 +34,7 @@ def show_requirement(build: ServedBuild, request: Request, subject: Subject) -> 
         subject=subject,
         columns=[_column(subject, translation, renderer) for translation in found if translation.file],
         missing=[translation for translation in found if not translation.file],
-        documents=_linking(subject, OSLC_RM.uses),
+        documents=[Subject(build.store, iri) for iri in documents_using(build, subject)],
         wholes=_linking(subject, DCTERMS.hasPart),
         own_parts=subject.linked(DCTERMS.hasPart),
         front_matter=[name for name in subject.properties if name.value.startswith(PREFIXES["fm"])],
@@ -53,21 +54,16 @@ def show_document(build: ServedBuild, request: Request, subject: Subject) -> Res
         files=files,
         file=file,
         html=FileRenderer(build, request).render(file),
-        used=len(subject.properties.get(OSLC_RM.uses, ())),
+        used=len(used_by(build, subject.name)),
         includers=_linking(subject, RQ.includes),
     )
-
-
-def show_web_page(build: ServedBuild, request: Request, subject: Subject) -> Response:
-    links = sorted(subject.linked(RQ.hasLink), key=lambda link: int(link.value(RQ.position) or 0))
-    return render("web_page.html", build, request, subject=subject, links=links)
 
 
 def _column(subject: Subject, translation: Translation, renderer: FileRenderer) -> Column:
     file = translation.file
     assert file
     today = subject.texts(RQ.hasContent)
-    missed_edits: dict[str, object] = {
+    missed_edits = {
         language: word_changes(earlier, today.get(language, ""))
         for language, earlier in file.texts(RQ.earlierContent).items()
     }

@@ -1,0 +1,44 @@
+"""The page of an HTML page: its text, tables and links."""
+
+from typing import NamedTuple
+
+from converter.model.vocabulary import RQ
+from converter.web.messages import Request, Response
+from converter.web.pages.graph import Subject
+from converter.web.pages.rendering import render
+from converter.web.served_build import ServedBuild
+
+
+class Table(NamedTuple):
+    caption: str
+    columns: list[str]
+    rows: list[list[str]]
+
+
+def show_web_page(build: ServedBuild, request: Request, subject: Subject) -> Response:
+    links = [
+        (link.value(RQ.label), link.value(RQ.target), _staged(link)) for link in subject.linked(RQ.hasLink)
+    ]
+    tables = [_table(table) for table in subject.linked(RQ.hasTable)]
+    return render("web_page.html", build, request, subject=subject, links=links, tables=tables)
+
+
+def _staged(link: Subject) -> str | None:
+    """The link's target, if the graph holds that page too."""
+    return next((page for target in link.linked(RQ.targetPage) for page in target.linking(RQ.address)), None)
+
+
+def _table(table: Subject) -> Table:
+    """The graph has no empty cells."""
+    columns: dict[int, str] = {}
+    rows: dict[int, dict[int, str]] = {}
+    for cell in table.linked(RQ.hasCell):
+        position = int(cell.value(RQ.position))
+        columns[position] = cell.value(RQ.column)
+        rows.setdefault(int(cell.value(RQ.row)), {})[position] = cell.value(RQ.value)
+    positions = sorted(columns)
+    return Table(
+        table.value(RQ.caption) or f"Table {table.value(RQ.position)}",
+        [columns[position] for position in positions],
+        [[rows[number].get(position, "") for position in positions] for number in sorted(rows)],
+    )
