@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 from rdflib import Graph
 
@@ -89,3 +92,12 @@ def test_a_parameter_is_only_ever_text(store, text):
 def test_a_wrong_name_or_parameter_is_named(name, values, message):
     with pytest.raises(converter.UsageError, match=message):
         bundled_query(name).bind(values)
+
+
+def test_the_manual_lists_each_query_with_its_parameters():
+    lines = (Path(__file__).parents[2] / "docs/query.md").read_text("utf-8").splitlines()
+    listed = {
+        cells[1].strip(" `"): cells[2] for cells in (line.split("|") for line in lines if line[:3] == "| `")
+    }
+    for query in bundled_queries():
+        assert re.findall(r"`(\w+)`", listed[query.name]) == [each.name for each in query.parameters]
