@@ -1,0 +1,139 @@
+"""`html links`, `relink`, `tables` and `text` beside BeautifulSoup, lxml, pandas and trafilatura."""
+
+import json
+import re
+import shutil
+import sqlite3
+import statistics
+import tarfile
+import tempfile
+from collections import Counter
+from contextlib import closing
+from importlib.metadata import version
+from pathlib import Path
+
+from benchmarks.harness import REQS2TTL, ROOT, Measurement, arguments, measure, peer, report
+from benchmarks.html_inputs import NEW_SITE, write_posts, write_table_pages
+from benchmarks.html_peers import scripts
+
+FULL_SIZE = 300_000
+REAL_PAGES = ROOT.parent / "shared" / "real" / "wcxb-dev.tar.xz"
+POSTS = ["--table", "posts", "--column", "body", "--url-template", scripts.ADDRESS.format("{key}")]
+# BeautifulSoup would take minutes, so it gets a tenth of the posts and its time is multiplied.
+PEERS = [("lxml", 1, 2), ("beautifulsoup4", 10, 10)]  # library, divisor, target
+
+
+def script(*requirements):
+    return [peer(re.split(r"\W", requirements[0])[0], *requirements) / "python", scripts.__file__]
+
+
+def expect(what, found, wanted):
+    if found != wanted:
+        raise SystemExit(f"{what}: {found:,}, not {wanted:,}")
+
+
+def count_lines(path):
+    with open(path, "rb") as file:
+        return sum(1 for _ in file)
+
+
+def count_in_posts(database, text, limit):
+    with closing(sqlite3.connect(database)) as connection:
+        return sum(
+            body.count(text) for (body,) in connection.execute("SELECT body FROM posts LIMIT ?", [limit])
+        )
+
+
+def compare(job, ours, library, divisor, target, theirs):
+    name = library if divisor == 1 else f"{library} ({divisor} times its time for 1/{divisor} of the posts)"
+    report(job, ours, name, Measurement(theirs.seconds * divisor, theirs.megabytes), target)
+
+
+def links(work, options):
+    total, _ = write_posts(work, options.size, options.seed)
+    database, output = work / "posts.db", work / "links.csv"
+    ours = measure([REQS2TTL, "html", "links", database, *POSTS], runs=options.runs, stdout=output)
+    expect("links", count_lines(output) - 1, total)
+    for library, divisor, target in PEERS:
+        limit = options.size // divisor
+        theirs = measure([*script(library), "links", library, database, limit], stdout=output)
+        expect(f"{library}'s links", count_lines(output) - 1, count_in_posts(database, "<a ", limit))
+        compare("links", ours, library, divisor, target, theirs)
+
+
+def relink(work, options):
+    _, mapped = write_posts(work, options.size, options.seed)
+    copy, link_map = work / "copy.db", work / "map.csv"
+
+    def reset():
+        shutil.rmtree(work / "reqs2ttl-journals", ignore_errors=True)
+        shutil.copy(work / "posts.db", copy)
+
+    # Quiet, since the peers list no changes. They keep no journal either.
+    command = [REQS2TTL, "html", "relink", copy, *POSTS, "--map", link_map, "--apply", "--quiet"]
+    ours = measure(command, runs=options.runs, before=reset, cwd=work)
+    expect("new links", count_in_posts(copy, NEW_SITE, options.size), mapped)
+    for library, divisor, target in PEERS:
+        limit = options.size // divisor
+        theirs = measure([*script(library), "relink", library, copy, limit, link_map], before=reset)
+        expect(f"old links after {library}", count_in_posts(copy, "viewtopic", limit), 0)
+        compare("relink", ours, library, divisor, target, theirs)
+
+
+def tables(work, options):
+    pages, output = work / "pages", work / "tables.json"
+    rows = write_table_pages(pages, max(options.size // 100, 1), options.seed)
+    ours = measure([REQS2TTL, "html", "tables", pages, "--format", "json"], runs=options.runs, stdout=output)
+    expect("rows", sum(len(table["rows"]) for table in json.loads(output.read_text())), rows)
+    theirs = measure([*script("pandas", "lxml"), "tables", pages], stdout=output)
+    expect(
+        "pandas' rows", sum(len(json.loads(line)["rows"]) for line in output.read_text().splitlines()), rows
+    )
+    report("tables", ours, "pandas.read_html", theirs, 5)
+
+
+def f1(found, true):
+    found, true = (Counter(re.findall(r"\w+", text.lower())) for text in (found, true))
+    return 2 * (found & true).total() / (found.total() + true.total()) if found or true else 1
+
+
+def text(work, options):
+    if not REAL_PAGES.exists():
+        print(f"text: skipped, since the pages are not at {REAL_PAGES}")
+        return
+    with tarfile.open(REAL_PAGES) as archive:
+        archive.extractall(work, filter="data")
+    truth_file = next(work.rglob("truth.json"))
+    pages, truth = truth_file.parent, json.loads(truth_file.read_text())
+    truth_file.unlink()
+    names = sorted(truth)[:: max(FULL_SIZE // options.size, 1)]
+    for name in truth.keys() - names:
+        (pages / f"{name}.html").unlink()
+
+    def score(folder):
+        texts = ((folder / f"{name}_html_body_extraction.md").read_text() for name in names)
+        return statistics.mean(map(f1, texts, (truth[name]["main_content"] or "" for name in names)))
+
+    (work / "theirs").mkdir()
+    ours = measure([REQS2TTL, "html", "text", pages, "--output", work / "ours"], runs=options.runs)
+    theirs = measure([*script(f"trafilatura=={version('trafilatura')}"), "text", pages, work / "theirs"])
+    report("text", ours, "trafilatura", theirs, 2)
+    ours, theirs = score(work / "ours"), score(work / "theirs")
+    verdict = "met" if ours >= theirs else "MISSED"
+    print(
+        f"text, F1 on {len(names)} pages: reqs2ttl {ours:.3f}; trafilatura {theirs:.3f} (no lower: {verdict})"
+    )
+
+
+def main():
+    jobs = {job.__name__: job for job in (links, relink, tables, text)}
+    parser = arguments(__doc__, FULL_SIZE)
+    parser.add_argument("--only", choices=jobs, action="append")
+    options = parser.parse_args()
+    for name in options.only or jobs:
+        with tempfile.TemporaryDirectory() as work:
+            jobs[name](Path(work), options)
+
+
+if __name__ == "__main__":
+    main()

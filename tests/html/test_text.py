@@ -1,0 +1,112 @@
+import json
+
+import pytest
+
+import converter
+from converter.html.text import main_text
+from converter.model.documents import Document
+
+MENU = "<nav><a href=/>Home</a><a href=/shop>Shop</a></nav>"
+PARAGRAPHS = "".join(
+    f"<p>In week {n}, the team measured the river again, and <a href=/data>the figures</a> rose further.</p>"
+    for n in range(12)
+)
+ARTICLE = (
+    f"<html><body>{MENU}<div class=advert>Buy a mug</div><article><h1>The river</h1>{PARAGRAPHS}</article>"
+    "<aside><p>Other stories that you may like, and some more.</p></aside><footer>Imprint</footer></body></html>"
+)
+POST = "<p>Größe <b>matters</b></p>"
+
+
+def text(content, **options):
+    return main_text(Document("a.html", content, "https://e.org/a.html"), **options)
+
+
+def test_an_article_comes_without_navigation_and_adverts():
+    markdown = text(ARTICLE)
+    assert markdown.startswith("# The river\n\nIn week 0,")
+    assert markdown.endswith("In week 11, the team measured the river again, and the figures rose further.")
+    assert "[the figures](https://e.org/data)" in text(ARTICLE, links=True)
+
+
+@pytest.mark.parametrize(
+    ("content", "markdown"),
+    [
+        ("Thanks!", "Thanks!"),
+        ("one\ntwo\n\nthree &amp; four", "one  \ntwo\n\nthree & four"),
+        ("<a href=/t/1>this</a>", "[this](https://e.org/t/1)"),
+        ("<aside><blockquote>Why?</blockquote></aside>So.<script>x</script>", "> Why?\n\nSo."),
+        ("<p>10<sup>9</sup> &lt;b&gt; <a href='javascript:x()'>go</a>", "10<sup>9</sup> \\<b> go"),
+        ("<table><tr><th colspan=2>a<tr><td>1<td>2</table>", "| a |  |\n| --- | --- |\n| 1 | 2 |"),
+        ("<table><tr><td>Quote:<tr><td><pre>a\n b</pre></table>", "Quote:\n\n```\na\n b\n```"),
+        (f"<html><title>t</title><body>{MENU}<p>Short.</p><footer>Imprint</footer>", "Short."),
+    ],
+)
+def test_a_short_post_is_converted_whole(content, markdown):
+    assert text(content) == markdown
+
+
+def test_a_long_post_loses_nothing():
+    assert text(PARAGRAPHS + "<p>Bye</p>").count("](https://e.org/data)") == 12
+
+
+@pytest.mark.parametrize("body", ["", MENU, "<ul><li><a href=a>One</a><li><a href=b>Two</a></ul>"])
+def test_a_page_without_main_text_is_a_warning(reqs2ttl, tmp_path, body):
+    (tmp_path / "a.html").write_text(f"<html><body>{body}</body></html>")
+    done = reqs2ttl("html", "text", "a.html")
+    assert done.returncode == 0
+    assert "a.html: warning no-main-text" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.html", POST),
+        ("a.txt", f"\n    {POST}\n"),
+        ("a.md", "Größe <b>matters</b>\n"),
+        ("a.csv", f'id;body\n1;"{POST}"\n'),
+        ("a.json", json.dumps({"id": "x", "posts": [{"body": POST}]})),
+        ("a.xml", f"<feed><id>x</id><item><![CDATA[{POST}]]></item></feed>"),
+        (
+            "a.xml",
+            f"<doc><id>x</id><html xmlns='http://www.w3.org/1999/xhtml'><body>{POST}</body></html></doc>",
+        ),
+    ],
+)
+def test_a_file_of_any_format_gives_a_markdown_file(tmp_path, monkeypatch, name, content):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / name).write_text(content)
+    converter.save_text(name)
+    assert (tmp_path / "a_html_body_extraction.md").read_text() == "Größe **matters**\n"
+
+
+def test_faulty_files_are_named_and_the_others_converted(reqs2ttl, tmp_path):
+    (tmp_path / "in").mkdir()
+    files = {
+        "a.doc": b"\xd0\xcf\x11\xe0",
+        "b.json": b"{\n,",
+        "c.xml": b"<a>",
+        "d.html": b"<p>1",
+        "d.htm": b"<p>2",
+    }
+    for name, content in files.items():
+        (tmp_path / "in" / name).write_bytes(content)
+    done = reqs2ttl("html", "text", "in", "--output", "out")
+    assert done.returncode == 1
+    assert [line.partition(": ")[0] for line in done.stderr.splitlines()[:3]] == [
+        "a.doc",
+        "b.json:2",
+        "c.xml:1",
+    ]
+    assert sorted(path.read_text() for path in (tmp_path / "out").iterdir()) == ["1\n", "2\n"]
+
+
+def test_a_second_run_does_not_convert_its_own_results(tmp_path):
+    (tmp_path / "a.html").write_text(POST)
+    assert [converter.save_text(tmp_path, tmp_path).added for _ in range(2)] == [1, 1]
+
+
+def test_a_key_cannot_lead_out_of_the_folder(tmp_path):
+    (tmp_path / "p.jsonl").write_text(json.dumps({"id": "../../x", "body": POST}))
+    converter.save_text(tmp_path / "p.jsonl", tmp_path / "a/b/out", key="id", column="body")
+    assert [path.parent.name for path in tmp_path.rglob("*.md")] == ["out"]
