@@ -6,7 +6,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.harness import REQS2TTL, Measurement, arguments, measure, peer, report
+from benchmarks.harness import REQS2TTL, arguments, measure, peer, report
 from benchmarks.repository import generate, push, write_doorstop
 
 TARGET = 3
@@ -50,8 +50,8 @@ def main():
         files, build, check = build_and_check(home / "ours", options.size, options.seed, options.runs)
         theirs = validate_with_doorstop(home / "theirs", files)
         report(f"check, {options.size:,} requirements", check, "Doorstop", theirs, TARGET)
-        both = Measurement(build.seconds + check.seconds, max(build.megabytes, check.megabytes))
-        report("first build and check", both, "Doorstop", theirs, TARGET)
+        both = build.seconds + check.seconds
+        print(f"with the first build before it: {both:.2f} s; {theirs.seconds / both:.2f}×", flush=True)
         if options.no_growth:
             return
         seconds = []

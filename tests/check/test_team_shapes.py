@@ -47,6 +47,20 @@ def test_a_finding_about_a_reference_stands_at_its_line(run):
     assert [(finding.path, finding.line) for finding in found] == [("en/requirements/req0003.md", 3)]
 
 
+def test_without_a_message_the_constraint_is_put_in_words(run):
+    (finding,) = run(":shape sh:targetClass rq:Part ; sh:path dcterms:title ; sh:maxLength 5 .")
+    assert finding.path == "en/requirements/req0001/ac001.md"
+    assert finding.message.endswith('"A wrong password is refused"@en: String length not <= 5')
+
+
+def test_an_ill_typed_value_is_refused_in_one_line(reqs2ttl, flawed, tmp_path):
+    constraint = 'sh:path fm:a ; sh:minCount "one"^^<http://www.w3.org/2001/XMLSchema#integer>'
+    (tmp_path / "team.ttl").write_text(f"{SHAPES_HEADER}{EVERY_REQUIREMENT} sh:property [ {constraint} ] .")
+    done = reqs2ttl("check", "--data", flawed, "--shapes", "team.ttl")
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "sh:minCount" in done.stderr
+
+
 def test_the_severity_of_a_shape_is_kept(run):
     shapes = ":shape sh:targetClass rq:Part ; sh:path fm:owner ; sh:minCount 1 ; sh:severity sh:Warning ."
     assert [finding.severity for finding in run(shapes)] == ["warning"]
@@ -80,6 +94,9 @@ SHAPES = {
         :component a sh:ConstraintComponent ; sh:parameter [ sh:path :avoids ] ; sh:propertyValidator [
         a sh:SPARQLSelectValidator ; sh:select """{PREFIXED} SELECT $this ?value {{
         $this $PATH ?value FILTER CONTAINS(STR(?value), $avoids) }}""" ] .''',
+    "own function": '''sh:sparql [ sh:select """SELECT $this { FILTER (<urn:team#twice>(2) = 4) }""" ] .
+        :twice a sh:SPARQLFunction ; sh:parameter [ sh:path :n ] ;
+        sh:select "SELECT ($n * 2 AS ?result) {}" .''',
     "query as target": f'''sh:nodeKind sh:IRI . :other sh:class rq:Part ; a sh:NodeShape ; sh:target [
         a sh:SPARQLTarget ; sh:select """{PREFIXED} SELECT ?this {{ ?this rq:missingLanguage ?l }}""" ] .''',
 }
@@ -119,12 +136,22 @@ def test_worker_processes_check_every_node(monkeypatch):
         (":shape <https://www.w3.org/ns/shacl#targetClass> rq:Part .", "The SHACL namespace is"),
         (":shape sh:targetClass rq:Requirement ; sh:class rq:Part .", "no rq:Requirement"),
         (":shape sh:targetClass oslc_rm:Requirements ; sh:class rq:Part .", "would check nothing"),
+        (':shape sh:target [ sh:select "SELECT ?this { SERVICE <urn:x> { ?this ?p ?o } }" ] .', "SERVICE"),
+        (EVERY_REQUIREMENT + 'sh:sparql [ sh:select "SELECT $this FROM <urn:x> {}" ] .', "FROM are not"),
+        (EVERY_REQUIREMENT + "sh:node :mispelt .", "<urn:team#mispelt> is used, but defined nowhere"),
         ("", "there is no shape"),
     ],
 )
 def test_a_slip_in_a_shapes_file_does_not_pass_silently(run, shapes, message):
     with pytest.raises(converter.InputError, match=message):
         run(shapes)
+
+
+def test_a_slip_that_a_worker_process_meets_is_named(flawed, tmp_path, monkeypatch):
+    monkeypatch.setattr(executor, "_SECONDS_BEFORE_WORKERS", -1)
+    (tmp_path / "team.ttl").write_text(SHAPES_HEADER + EVERY_REQUIREMENT + "sh:sparql [ sh:select 1 ] .")
+    with pytest.raises(converter.InputError, match=r"team.ttl: the shapes cannot be run: .*sh:select"):
+        converter.check(data=flawed, shapes=tmp_path / "team.ttl", jobs=2)
 
 
 def test_an_oversized_shapes_file_is_refused(run):

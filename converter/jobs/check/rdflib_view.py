@@ -9,7 +9,9 @@ from pyoxigraph import DefaultGraph, Store
 from pyshacl.graph_abstraction import to_ox, to_rdf
 from rdflib import Graph, URIRef
 from rdflib.paths import Path
-from rdflib.plugins.sparql import prepareQuery
+from rdflib.plugins.sparql.algebra import translateQuery, traverse
+from rdflib.plugins.sparql.parser import parseQuery
+from rdflib.plugins.sparql.parserutils import CompValue
 
 from converter.model.vocabulary import PREFIXES
 
@@ -56,4 +58,11 @@ class StoreView(Graph):
 @lru_cache(256)
 def _prepared(query: str) -> Any:
     """A SPARQL constraint is asked once for each node, and parsing it costs more than answering it."""
-    return prepareQuery(query, initNs=PREFIXES)
+    parsed = parseQuery(query)
+    traverse(parsed[1], _refuse_requests)
+    return translateQuery(parsed, initNs=PREFIXES)
+
+
+def _refuse_requests(node: object) -> None:
+    if isinstance(node, CompValue) and node.name in ("ServiceGraphPattern", "DatasetClause"):
+        raise ValueError("SERVICE and FROM are not allowed: a check reads only the graph")

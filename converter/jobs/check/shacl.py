@@ -1,12 +1,15 @@
 """SHACL by pyshacl, a batch of nodes at a time. Each shape sees the whole graph, so it may span units."""
 
 import logging
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from pyoxigraph import Store
+from pyshacl.errors import ShapeRecursionWarning
 from pyshacl.functions import apply_functions, gather_functions, unapply_functions
 from pyshacl.graph_abstraction import DataGraph
 from pyshacl.pytypes import SHACLExecutor
@@ -32,33 +35,40 @@ _NODES_A_BATCH = SUBJECTS_HELD // 8  # leaves room for the nodes that they point
 class _Validation:
     view: StoreView
     groups: list[list[Shape]]  # the shapes of one group have the same targets
+    own_files: tuple[str, ...]
 
 
 def shape_findings(store: Store, own_files: tuple[str, ...], workers: Workers) -> list[Finding]:
-    graph = load_shapes(own_files)
+    shapes = ShapesGraph(load_shapes(own_files), logger=_SILENT)
+    view = StoreView(store)
+    data = DataGraph.from_rdflib(view)
+    with _blaming(own_files):
+        for shape in shapes.shapes:
+            shape.set_advanced(True)
+        apply_target_types(gather_target_types(shapes))
+        functions = gather_functions(_EXECUTOR, shapes)
+        apply_functions(_EXECUTOR, functions, data)
+        try:
+            validation = _Validation(view, _groups(shapes), own_files)
+            results = map_batches(_validate_batch, validation, _batches(validation), workers)
+            return [finding for findings in results for finding in findings]
+        finally:
+            unapply_functions(functions, data)
+
+
+@contextmanager
+def _blaming(own_files: tuple[str, ...]) -> Iterator[None]:
+    """A bad pattern or query surfaces as whatever re, pyparsing, rdflib or pyshacl raise."""
     try:
-        return _validate(StoreView(store), ShapesGraph(graph, logger=_SILENT), workers)
+        with warnings.catch_warnings(action="ignore", category=ShapeRecursionWarning):
+            yield
     except (Reqs2ttlError, OSError):
         raise
-    except Exception as error:  # a bad pattern or query surfaces as whatever re, pyparsing or rdflib raise
+    except Exception as error:
         if not own_files:
             raise
         reason = str(getattr(error, "message", error)).partition("\n")[0]
         raise InputError(f"the shapes cannot be run: {reason}", path=", ".join(own_files)) from None
-
-
-def _validate(view: StoreView, shapes: ShapesGraph, workers: Workers) -> list[Finding]:
-    for shape in shapes.shapes:
-        shape.set_advanced(True)
-    apply_target_types(gather_target_types(shapes))
-    functions, data = gather_functions(_EXECUTOR, shapes), DataGraph.from_rdflib(view)
-    apply_functions(_EXECUTOR, functions, data)
-    try:
-        validation = _Validation(view, _groups(shapes))
-        results = map_batches(_validate_batch, validation, _batches(validation), workers)
-        return [finding for findings in results for finding in findings]
-    finally:
-        unapply_functions(functions, data)
 
 
 def _groups(shapes: ShapesGraph) -> list[list[Shape]]:
@@ -98,8 +108,9 @@ def _batches(validation: _Validation) -> Iterator[tuple[int, list[Any]]]:
 
 def _validate_batch(validation: _Validation, batch: tuple[int, list[Any]]) -> list[Finding]:
     number, nodes = batch
-    return [
-        as_finding(validation.view, triples)
-        for shape in validation.groups[number]
-        for _, _, triples in shape.validate(_EXECUTOR, validation.view, focus=nodes)[1]
-    ]
+    with _blaming(validation.own_files):  # here too: pyshacl's errors cannot leave a worker process
+        return [
+            as_finding(validation.view, triples)
+            for shape in validation.groups[number]
+            for _, _, triples in shape.validate(_EXECUTOR, validation.view, focus=nodes)[1]
+        ]

@@ -35,12 +35,19 @@ def as_finding(graph: Graph, triples: Iterable[tuple[Any, Any, Any]]) -> Finding
         about.append(_short(value))
     # Of several messages: the English one, else one without a language.
     messages = sorted(values[SH.resultMessage], key=lambda m: (m.language != "en", bool(m.language), str(m)))
-    reason = messages[0] if messages else _short(values[SH.sourceConstraintComponent][0])
+    reason = _plain(messages[0]) if messages else _short(values[SH.sourceConstraintComponent][0])
     source = _first(graph, _holder(graph, unit, DCTERMS.hasPart) or unit, RQ.sourceName)
     message = in_source(" ".join(f"{' '.join(about)}: {reason}".split()), source)
     return Finding(
         "shape", _SEVERITIES.get(severity, "error"), *_place(graph, unit, focus, path, value), message
     )
+
+
+def _plain(message: str) -> str:
+    """pyshacl's own messages spell values as Python calls, and point to details that a finding lacks."""
+    message = re.sub(r'Literal\("([^"]*)"[^)]*, datatype=xsd:(?:integer|decimal|boolean)\)', r"\1", message)
+    message = re.sub(r'Literal\(("[^"]*")[^)]*\)', r"\1", message)
+    return message.partition(" See details for more info")[0]
 
 
 def _first(graph: Graph, subject: Any, predicate: NamedNode) -> Any:

@@ -1,5 +1,6 @@
 """Reading shapes. A team's file is refused if a slip in it would let everything pass."""
 
+import logging
 from collections.abc import Iterable, Set
 from difflib import get_close_matches
 from pathlib import Path
@@ -22,6 +23,9 @@ _NEED_NO_TARGET = (SH.ConstraintComponent, SH.SPARQLFunction)
 _SH = str(SH)
 _SH_KEYWORDS = ("and", "class", "in", "not", "or")  # rdflib lists only those that Python allows as names
 
+# rdflib logs a traceback for a literal such as "one"^^xsd:integer, which is reported here in words.
+logging.getLogger("rdflib.term").addHandler(logging.NullHandler())
+
 
 def load_shapes(own_files: Iterable[str]) -> Graph:
     """The bundled shapes and the team's, as one graph."""
@@ -38,6 +42,10 @@ def load_shapes(own_files: Iterable[str]) -> Graph:
         shapes += own
     for name, own in graphs.items():
         _refuse_idle(own, shapes, classes, name)
+        _refuse_undefined(own, shapes, name)
+    # pyshacl overlooks a shape that has only sh:target and no type.
+    for shape in set(shapes.subjects(SH.target)):
+        shapes.add((shape, RDF.type, SH.PropertyShape if (shape, SH.path, None) in shapes else SH.NodeShape))
     return shapes
 
 
@@ -96,6 +104,14 @@ def _refuse_idle(own: Graph, shapes: Graph, classes: Set[object], path: str) -> 
             f"For requirements, write `sh:targetClass {OSLC_RM.Requirement}`.",
             path=path,
         )
+
+
+def _refuse_undefined(own: Graph, shapes: Graph, path: str) -> None:
+    """To SHACL, a misspelt name is an empty shape, to which everything conforms."""
+    for predicate in (SH.node, SH.property, SH.qualifiedValueShape):
+        for shape in own.objects(None, predicate):
+            if isinstance(shape, URIRef) and (shape, None, None) not in shapes:
+                raise InputError(f"the shape <{shape}> is used, but defined nowhere", path=path)
 
 
 def _refuse_malformed(shapes: Graph, path: str) -> None:
