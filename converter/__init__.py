@@ -13,7 +13,7 @@ _MODULE_OF = {
     "extract_tables": "jobs.pages.tables",
     "extract_text": "jobs.pages.text",
     "order": "jobs.pages.order",
-    "migrate": "jobs.pages.migration",
+    "migrate_pages": "jobs.pages.migration",
     "relink": "jobs.pages.relink",
     "save_tables": "jobs.pages.tables",
     "save_text": "jobs.pages.text",

@@ -70,7 +70,7 @@ class LinkGraph:
         self._targets: list[tuple[int, ...]] = []
 
     def add(self, key: str, places: Iterable[str], targets: Iterable[str]) -> str | None:
-        """The key of an earlier document at one of these places, if there is one. Links keep leading to it."""
+        """The key of an earlier document at one of these places, if any. Links keep leading to it."""
         own = len(self.keys)
         self.keys.append(key)
         self._targets.append(tuple(map(self._number, targets)))

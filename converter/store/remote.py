@@ -55,8 +55,8 @@ class RemoteGraph:
             except (OSError, HTTPException, UnicodeError) as error:
                 reason = self.login.hidden_in(str(error))
                 raise EnvironmentFailure(f"cannot publish to {self.url.geturl()}: {reason}") from None
-        if error := self._failure(answer):
-            raise error
+        if failure := self._failure(answer):
+            raise failure
 
     def _put(self, body: IO[bytes]) -> _Answer:
         # HEAD draws the challenge without an upload, unless the store lets everyone read.

@@ -3,10 +3,10 @@
 from typer import Context
 
 from converter.cli import source_options as sources
-from converter.cli.html.reporting import Reporter, shared_options
 from converter.cli.options import Format, Jobs, Quiet, Scheduler
 from converter.cli.output import count, say
 from converter.cli.records import print_records
+from converter.cli.reporting import Reporter, shared_options
 
 
 def command(

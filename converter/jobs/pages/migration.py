@@ -1,5 +1,6 @@
 """A whole migration as one resumable call: create each document in order, then patch what had to wait."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -11,14 +12,16 @@ from converter.html.markup import markup_of
 from converter.html.order import LinkGraph, places_of, target_of
 from converter.html.rewrite import rewrite
 from converter.html.urls import UNKNOWN_SITE, carry_fragment, known
+from converter.jobs.each_document import OnFinding, log_finding
 from converter.jobs.executor import Workers
-from converter.jobs.extraction import OnFinding, log_finding
 from converter.jobs.pages.order import Position, add_document, read_positions, steps_of
 from converter.jobs.pages.reading import page_source, placed
 from converter.model.documents import Document
 from converter.model.errors import InputError, UsageError
 from converter.model.findings import Finding, unreadable
 from converter.sources.migration_state import MigrationState, Recorded, open_state
+
+_UNDECODABLE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class MigrationReport:
     unmapped: int = 0  # links to the old site that lead to no created document
 
 
-def migrate(
+def migrate_pages(
     source: str | Path,
     create: Callable[[Post], str],
     update: Callable[[Post, str], object],
@@ -100,8 +103,8 @@ class _Migration:
             return False
         if earlier and earlier.old_url != position.address:
             raise UsageError(
-                f"the state records {document.key} at {known(earlier.old_url) or 'no address'}, but it is now "
-                f"at {known(position.address) or 'none'}. Use the earlier options, or another state file."
+                f"the state records {document.key} at another address ({known(earlier.old_url) or 'none'}). "
+                "Use the earlier source and options, or another state file."
             )
         return True
 
@@ -170,6 +173,6 @@ class _Migration:
             new_url = self.new_urls.get(target_of(link) or "")
             return (carry_fragment(link.href, new_url), link.label) if new_url else None
 
-        text = markup_of(document).text.encode(errors="surrogateescape").decode("utf-8-sig", "replace")
+        text = _UNDECODABLE.sub("\ufffd", markup_of(document).text).removeprefix("\ufeff")
         html, _ = rewrite(placed(document, self.base_url)._replace(content=text), choose)
         return Post(document.key, str(html), known(position.address), document.fields or {})

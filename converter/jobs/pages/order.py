@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from converter.html.order import LinkGraph, Step, load_order, places_of, targets_of
 from converter.html.urls import address_of
+from converter.jobs.each_document import OnFinding, log_finding, map_documents
 from converter.jobs.executor import Workers
-from converter.jobs.extraction import OnFinding, log_finding, map_documents
 from converter.jobs.pages.reading import HTML_SUFFIXES, page_source, placed, require_column
 from converter.model.credentials import redact
 from converter.model.documents import Document, DocumentSource

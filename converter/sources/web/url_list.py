@@ -12,6 +12,7 @@ from converter.sources.web.addresses import Address, parse_address
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _PADDING = " \t\xa0\ufeff\x1a,;"
+_SECOND_URL = re.compile(r"^[^#]*\S +https?://")
 _URL_WITHOUT_SCHEME = re.compile(r"\"?(?:[\w-]+(?:\.[\w-]+)+(?:[/:]\S*)?|\w*:?/\S*)\"?")
 
 
@@ -48,6 +49,6 @@ def _url_in(line: str, separator: str) -> str:
     except csv.Error as error:
         raise InputError(str(error)) from None
     urls = [cell for cell in cells if "://" in cell] or cells[:1]
-    if len(urls) > 1:
+    if len(urls) > 1 or _SECOND_URL.search(urls[0]):
         raise InputError("this line has several URLs; give one a line")
     return urls[0].strip(_PADDING)
