@@ -55,8 +55,8 @@ def write_table_pages(folder, count, seed):
     """Two tables a page. Gives the number of their rows."""
     generator = random.Random(seed)
     header = (
-        "<tr><th rowspan=2>Place</th><th rowspan=2>Postcode</th><th colspan=2>People</th><th rowspan=2>Note</th>"
-        "<tr><th>2010</th><th>2020</th></tr>"
+        "<tr><th rowspan=2>Place</th><th rowspan=2>Postcode</th><th colspan=2>People</th>"
+        "<th rowspan=2>Note</th><tr><th>2010</th><th>2020</th></tr>"
     )
 
     def row():

@@ -20,12 +20,8 @@ class Link(NamedTuple):
     label: str
 
 
-class Place(NamedTuple):
-    """Where in the tree a link stands."""
-
-    element: Element
-    attribute: str
-    start: int = 0  # in the attribute's value, since a srcset holds several
+# An element, its attribute, and where in that the link starts, since a srcset holds several.
+Place = tuple[Element, str, int]
 
 
 def links_of(document: Document, resources: bool = False) -> list[Link]:
@@ -34,35 +30,31 @@ def links_of(document: Document, resources: bool = False) -> list[Link]:
 
 def find_links(tree: Tree, address: str, resources: bool = False) -> list[tuple[Link, Place]]:
     """Each link of the source once, in order."""
-    elements = tree.select(_RESOURCES if resources else _ANCHORS)
-    if not elements:
-        return []
-    base = tree.base_url(address)
-    found: list[tuple[Link, Place]] = []
+    if resources:
+        places = [found for element in tree.select(_RESOURCES) for found in _resources(element)]
+    else:
+        places = [(anchor.attr("href") or "", (anchor, "href", 0)) for anchor in tree.select(_ANCHORS)]
+    base = tree.base_url(address) if places else address
+    links: list[tuple[Link, Place]] = []
     latest: dict[str, int] = {}
-    for element in elements:
-        for href, place in _resources(element) if resources else _anchor(element):
-            if href in latest and element.source_location is None:
-                # The parser repeats an anchor that is left open at a block's edge: this is more of its label.
-                link, first = found[latest[href]]
-                label = one_line(f"{link.label} {_label(element)}")
-                found[latest[href]] = link._replace(label=label), first
-            else:
-                latest[href] = len(found)
-                found.append((Link(href, resolve(href, base), _label(element)), place))
-    return found
-
-
-def _anchor(element: Element) -> tuple[tuple[str, Place]]:
-    return ((element.attr("href") or "", Place(element, "href")),)
+    for href, place in places:
+        element = place[0]
+        if href in latest and element.source_location is None:
+            # The parser repeats an anchor that is left open at a block's edge: this is more of its label.
+            link, first = links[latest[href]]
+            links[latest[href]] = link._replace(label=one_line(f"{link.label} {_label(element)}")), first
+        else:
+            latest[href] = len(links)
+            links.append((Link(href, resolve(href, base), _label(element)), place))
+    return links
 
 
 def _resources(element: Element) -> Iterator[tuple[str, Place]]:
     for attribute in (_ATTRIBUTES.get(element.tag), "src"):
         if attribute and (href := element.attr(attribute)) is not None:
-            yield href, Place(element, attribute)
+            yield href, (element, attribute, 0)
     for candidate in _SRCSET_CANDIDATE.finditer(element.attr("srcset") or ""):
-        yield candidate[1], Place(element, "srcset", candidate.start())
+        yield candidate[1], (element, "srcset", candidate.start())
 
 
 def _label(element: Element) -> str:

@@ -3,14 +3,12 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
 
 from converter.html.tree import parse
 from converter.model.documents import Document
 from converter.model.errors import InputError
 
+_CRLF = re.compile("\r\n")
 # Where the web's name for an encoding is not Python's, or means a superset of it.
 _PYTHON_CODECS = {
     "Big5": "big5hkscs",
@@ -23,25 +21,18 @@ _PYTHON_CODECS = {
 }
 
 
-class Edit(NamedTuple):
-    start: int
-    end: int
-    text: str
+Edit = tuple[int, int, str]  # the start and end of a stretch of the text, and what takes its place
 
 
-@dataclass(frozen=True)
 class Markup:
-    text: str
-    content: bytes | str
-    codec: str = "utf-8"
-
-    @cached_property
-    def _joined_line_ends(self) -> list[int]:
-        return [found.start() - before for before, found in enumerate(re.finditer("\r\n", self.text))]
+    def __init__(self, text: str, content: bytes | str, codec: str = "utf-8") -> None:
+        self.text, self.content, self.codec = text, content, codec
+        line_ends = _CRLF.finditer(text) if "\r" in text else ()
+        self._joined = [found.start() - before for before, found in enumerate(line_ends)]
 
     def index(self, offset: int) -> int:
         """A parser's offset as an index of the text. The parser counts CRLF as one character."""
-        return offset + bisect_left(self._joined_line_ends, offset) if "\r" in self.text else offset
+        return offset + bisect_left(self._joined, offset)
 
     def edited(self, edits: Iterable[Edit]) -> bytes | str:
         ordered = sorted(edits)

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Callable, Iterator
 from html import escape, unescape
-from typing import NamedTuple
 
-from converter.html.links import Link, Place, find_links
+from converter.html.links import Link, find_links
 from converter.html.markup import Edit, Markup, markup_of, splice
 from converter.html.tree import Element, parse_text
 from converter.html.urls import address_of
-from converter.model.documents import Document
+from converter.model.documents import Content, Document
 from converter.model.errors import InputError
 
 _ATTRIBUTE = re.compile(r"""[^=]*(=[ \t\n\r\f]*)?(["']?)""")
+_ESCAPED_QUOTES = {'"': "&quot;", "'": "&#39;"}
 _NEEDS_QUOTES = re.compile(r"""[\s"'<>`]|^$""")
 _TAG = r"""</?[a-z][^\s/>]*+(?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*+>"""
 _MARKUP_OR_TEXT = re.compile(
@@ -22,37 +22,32 @@ _MARKUP_OR_TEXT = re.compile(
 _ANCHOR_TAG = re.compile(r"</?a[\s/>]", re.IGNORECASE)
 
 
-class LinkChange(NamedTuple):
-    link: Link
-    href: str
-    label: str
-    line: int | None = None
-
-
 # Gives a link's new href and label, or None to leave it.
 Chooser = Callable[[Link], tuple[str, str] | None]
 
 
-def rewrite(
-    document: Document, choose: Chooser, resources: bool = False
-) -> tuple[bytes | str | None, list[LinkChange]]:
-    """The content, of the type and in the encoding that it came in, and what changed in it."""
+def rewrite(document: Document, choose: Chooser, resources: bool = False) -> tuple[Content, bool]:
+    """The content, of the type and in the encoding that it came in, and whether it has changed."""
     markup = markup_of(document)
-    changes: list[LinkChange] = []
     edits: list[Edit] = []
-    values: dict[tuple[Element, str], list[Edit]] = {}
-    for link, place in find_links(parse_text(markup.text), address_of(document), resources):
-        href, label = choose(link) or (link.href, link.label)
-        if href != link.href:
-            edit = Edit(place.start, place.start + len(link.href), href)
-            values.setdefault((place.element, place.attribute), []).append(edit)
+    srcsets: dict[Element, list[Edit]] = {}
+    for link, (element, attribute, start) in find_links(
+        parse_text(markup.text), address_of(document), resources
+    ):
+        if (chosen := choose(link)) is None:
+            continue
+        href, label = chosen
+        if attribute == "srcset":
+            srcsets.setdefault(element, []).append((start, start + len(link.href), href))
+        elif href != link.href:
+            edits.append(_set_attribute(markup, element, attribute, href))
         if label != link.label:
-            edits += _relabel(markup, place, link.label, label)
-        if href != link.href or label != link.label:
-            changes.append(LinkChange(link, href, label, place.element.source_line))
-    for (element, attribute), parts in values.items():
-        edits.append(_set_attribute(markup, element, attribute, splice(element.attr(attribute) or "", parts)))
-    return markup.edited(edits) if edits else document.content, changes
+            edits += _relabel(markup, element, link.label, label)
+    for element, candidates in srcsets.items():
+        old = element.attr("srcset") or ""
+        if (new := splice(old, candidates)) != old:
+            edits.append(_set_attribute(markup, element, "srcset", new))
+    return markup.edited(edits) if edits else document.content, bool(edits)
 
 
 def _set_attribute(markup: Markup, element: Element, name: str, value: str) -> Edit:
@@ -65,15 +60,14 @@ def _set_attribute(markup: Markup, element: Element, name: str, value: str) -> E
     equals, quote = head.groups()
     escaped = escape(value, quote=False)
     if quote:
-        return Edit(head.end(), end - 1, escaped.replace(quote, escape(quote)))
+        return (head.end(), end - 1, escaped.replace(quote, _ESCAPED_QUOTES[quote]))
     if not equals or _NEEDS_QUOTES.search(value):
         escaped = f'"{escape(value)}"'
-    return Edit(head.end(), end, escaped if equals else f"={escaped}")
+    return (head.end(), end, escaped if equals else f"={escaped}")
 
 
-def _relabel(markup: Markup, place: Place, old: str, new: str) -> list[Edit]:
+def _relabel(markup: Markup, element: Element, old: str, new: str) -> list[Edit]:
     """The new label takes the place of the old one's first piece of text, so the markup around it stays."""
-    element = place.element
     missing = "".join(old.split())
     edits: list[Edit] = []
     for start, end in _text_runs(markup, element):
@@ -85,7 +79,7 @@ def _relabel(markup: Markup, place: Place, old: str, new: str) -> list[Edit]:
         if letters or edits:
             start += 0 if edits else len(run) - len(run.lstrip())
             end -= 0 if missing else len(run) - len(run.rstrip())
-            edits.append(Edit(start, end, "" if edits else escape(new, quote=False)))
+            edits.append((start, end, "" if edits else escape(new, quote=False)))
         if edits and not missing:
             return edits
     pictures = element.select("img[alt]:not([alt=''])") if element.tag == "a" else [element]

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote, unquote
 
-from ada_url import join_url
+import can_ada
 
 from converter.model.documents import Document
 from converter.model.errors import UsageError
@@ -19,8 +19,8 @@ _WEB_HOST = re.compile(r"https?://(?:[^/@]*@)?(?:www\.)?([^/]*)")
 def resolve(href: str, base: str = UNKNOWN_SITE) -> str | None:
     """The absolute URL, or None where a browser would find none."""
     try:
-        return join_url(base, href)
-    except ValueError:
+        return (can_ada.parse(base) + href).href
+    except (ValueError, TypeError):  # the latter for half a surrogate pair
         return None
 
 

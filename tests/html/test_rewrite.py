@@ -18,7 +18,8 @@ def changed(content, href="/new", label=None):
 
 FILLERS = st.sampled_from(
     [
-        "\r\n", "\r", "\n", "\r\r\n", "\0", "Größe € ", "😀", "&nbsp;&auml;&#x41;&bogus; & ", "<P CLASS=x>", "</p>",
+        "\r\n", "\r", "\n", "\r\r\n", "\0", "Größe € ", "😀", "&nbsp;&auml;&#x41;&bogus; & ",
+        "<P CLASS=x>", "</p>",
         "<BR/>", "<!-- <a href='/old'>no</a> -->", "<script>'<a href=\"/old\">'</script>", "/old", "<b>",
         "<textarea><a href=/old></textarea>", "<a href='/old/2'>longer</a>", "<img src='/old'>", "a < b",
     ]

@@ -49,8 +49,9 @@ def test_headers_are_merged_and_spans_expanded(markup, columns, rows):
         ("[1]", "[1]"),
         ("<span style='DISPLAY: none'>0007</span><span class=sortkey>!</span>7", "7"),
         ("<span style='border:none'>7</span>", "7"),
+        ("7<sup class=reference>1</sup><sup>[a][b]</sup>", "7"),
         (
-            "7<sup class=reference>1</sup><sup>[a][b]</sup><sup><a href=#n>2</a></sup><a href=#m><sup>3</sup></a>",
+            "7<sup><a href=#n>2</a></sup><a href=#m><sup>3</sup></a>",
             "7",
         ),
         ("<a href=#part>Part 1</a>", "Part 1"),

@@ -13,7 +13,7 @@ PARAGRAPHS = "".join(
 )
 ARTICLE = (
     f"<html><body>{MENU}<div class=advert>Buy a mug</div><article><h1>The river</h1>{PARAGRAPHS}</article>"
-    "<aside><p>Other stories that you may like, and some more.</p></aside><footer>Imprint</footer></body></html>"
+    "<aside><p>Other stories that you may like.</p></aside><footer>Imprint</footer></body></html>"
 )
 POST = "<p>Größe <b>matters</b></p>"
 
@@ -103,7 +103,7 @@ def test_faulty_files_are_named_and_the_others_converted(reqs2ttl, tmp_path):
 
 def test_a_second_run_does_not_convert_its_own_results(tmp_path):
     (tmp_path / "a.html").write_text(POST)
-    assert [converter.save_text(tmp_path, tmp_path).added for _ in range(2)] == [1, 1]
+    assert [converter.save_text(tmp_path, tmp_path).files for _ in range(2)] == [1, 1]
 
 
 def test_a_key_cannot_lead_out_of_the_folder(tmp_path):

@@ -3,9 +3,10 @@
 from typer import Context
 
 from converter.cli import source_options as sources
-from converter.cli.html.reporting import Reporter, Resources, shared_options
+from converter.cli.html.options import Resources
 from converter.cli.options import Format, Jobs, Quiet, Scheduler
 from converter.cli.records import print_records
+from converter.cli.reporting import Reporter, shared_options
 
 
 def command(

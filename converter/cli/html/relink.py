@@ -1,5 +1,6 @@
 """`reqs2ttl html relink`"""
 
+import shlex
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
@@ -9,9 +10,10 @@ from typer import Context, Option
 
 from converter.cli import source_options as sources
 from converter.cli.held_records import holding_records
-from converter.cli.html.reporting import Reporter, Resources, shared_options
+from converter.cli.html.options import Resources
 from converter.cli.options import Apply, Format, Jobs, Quiet, Scheduler
 from converter.cli.output import count, progress_bar, say
+from converter.cli.reporting import Reporter, shared_options
 
 if TYPE_CHECKING:
     from converter.jobs.pages.relink import RelinkReport
@@ -55,9 +57,7 @@ def command(
     reporter = Reporter(quiet)
     writes = bool(output or apply)
     is_listed = record_format or not (quiet and writes)
-    records = (
-        holding_records(RelinkRecord._fields, record_format) if is_listed else nullcontext(lambda _: None)
-    )
+    records = holding_records(RelinkRecord._fields, record_format) if is_listed else nullcontext()
     with records as hold, progress_bar("Relinking", quiet) as progress:
         report = relink(
             map=link_map,
@@ -86,4 +86,4 @@ def _summary(report: "RelinkReport", writes: bool) -> Iterator[str]:
     if not writes:
         yield "This was a preview. To write, add --output DEST or --apply."
     elif documents.journal:
-        yield f"To undo: reqs2ttl xml undo {documents.journal} --apply"
+        yield f"To undo: reqs2ttl xml undo {shlex.quote(str(documents.journal))} --apply"

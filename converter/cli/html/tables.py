@@ -5,9 +5,10 @@ from typing import Annotated
 from typer import Context, Option
 
 from converter.cli import source_options as sources
-from converter.cli.html.reporting import OutputTable, Reporter, WritePolicy, require_output, shared_options
+from converter.cli.html.options import OutputTable, WritePolicy, require_output, tell_written
 from converter.cli.options import Apply, Format, Jobs, Quiet, Scheduler
 from converter.cli.records import print_records
+from converter.cli.reporting import Reporter, shared_options
 
 
 def command(
@@ -54,7 +55,8 @@ def command(
     from converter.jobs.pages.tables import TableRecord, extract_tables, save_tables
 
     reporter = Reporter(quiet)
-    options = shared_options(context, "selector", "caption", "header_rows")
+    options = shared_options(context)
+    options.update(selector=selector, caption=caption, header_rows=header_rows)
     if output:
         written = save_tables(
             output=output,
@@ -64,7 +66,7 @@ def command(
             on_finding=reporter,
             **options,
         )
-        reporter.tell_written(written)
+        tell_written(written, quiet)
     else:
         require_output(context, "output_table", "apply")
         print_records(TableRecord._fields, extract_tables(on_finding=reporter, **options), record_format)

@@ -5,9 +5,10 @@ from typing import Annotated
 from typer import Context, Option
 
 from converter.cli import source_options as sources
-from converter.cli.html.reporting import OutputTable, Reporter, WritePolicy, require_output, shared_options
+from converter.cli.html.options import OutputTable, WritePolicy, require_output, tell_written
 from converter.cli.options import Apply, Format, Jobs, Quiet, Scheduler
 from converter.cli.records import print_records
+from converter.cli.reporting import Reporter, shared_options
 from converter.model.documents import DocumentSource
 from converter.model.errors import UsageError
 
@@ -58,7 +59,8 @@ def command(
     from converter.sources.documents import kind_of
 
     reporter = Reporter(quiet)
-    options = shared_options(context, "links")
+    options = shared_options(context)
+    options.update(links=links)
     kind = kind_of(DocumentSource(source=source, table=table, column=column))
     goes_back = kind in ("table", "dataset") and (apply or policy or output_table)
     if output or goes_back or (kind in ("file", "url") and not record_format):
@@ -72,7 +74,7 @@ def command(
             on_finding=reporter,
             **options,
         )
-        reporter.tell_written(written)
+        tell_written(written, quiet)
     else:
         require_output(context, "output_table", "policy", "apply", "keep", "rename")
         texts = extract_text(on_finding=reporter, **options)

@@ -1,17 +1,19 @@
 """[[html]] in a build: each page is a unit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from hashlib import blake2b
 from importlib.metadata import version
 
 from converter.html.triples import Site, describe
 from converter.html.urls import check_base_url
 from converter.jobs.kinds import Workshop
-from converter.jobs.kinds.documents import units_of
 from converter.jobs.pages.reading import HTML_SUFFIXES, require_column
+from converter.model.documents import Document, size_of
+from converter.model.findings import Finding
 from converter.model.iris import escape
 from converter.model.settings.html import HtmlSettings
-from converter.model.units import Reading
+from converter.model.units import FailedUnit, Reading, Unit
 from converter.sources.documents import read_documents
 
 
@@ -25,4 +27,19 @@ def read(settings: HtmlSettings, workshop: Workshop) -> Iterator[Reading]:
         extract=settings.extract,
         extractor=version("trafilatura") if "text" in settings.extract else "",
     )
-    yield Reading(site, units_of(read_documents(settings, HTML_SUFFIXES)), describe)
+    yield Reading(site, _units(read_documents(settings, HTML_SUFFIXES)), describe)
+
+
+def _units(documents: Iterable[Document | Finding]) -> Iterator[Unit | FailedUnit]:
+    for document in documents:
+        if isinstance(document, Document):
+            yield Unit(document.key, _fingerprint(document), Document(*document[:4]), size_of(document))
+        elif document.severity == "error":
+            yield FailedUnit(document.path, document)
+
+
+def _fingerprint(document: Document) -> bytes:
+    content = document.content
+    digest = blake2b(ascii((document.url, document.charset, type(content))).encode(), digest_size=16)
+    digest.update(content.encode(errors="surrogatepass") if isinstance(content, str) else content or b"")
+    return digest.digest()

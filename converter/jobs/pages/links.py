@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from converter.html.links import links_of
 from converter.html.urls import known
+from converter.jobs.each_document import OnFinding, log_finding, map_documents
 from converter.jobs.executor import Workers
-from converter.jobs.extraction import OnFinding, log_finding, map_documents
 from converter.jobs.pages.reading import HTML_SUFFIXES, page_source, placed, require_column
 from converter.model.documents import Document
 from converter.sources.documents import read_documents

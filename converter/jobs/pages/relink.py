@@ -10,12 +10,12 @@ from converter.html.link_map import LABEL_HEADER, URL_HEADER, LinkMap, label_map
 from converter.html.links import Link
 from converter.html.rewrite import rewrite
 from converter.html.urls import address_of, site_of
+from converter.jobs.each_document import OnFinding, log_finding
 from converter.jobs.executor import Workers
-from converter.jobs.extraction import OnFinding, log_finding
 from converter.jobs.pages.reading import HTML_SUFFIXES, page_source, placed, require_column
 from converter.jobs.rewrite import Rewrite, RewriteCounts, rewrite_documents
 from converter.model.documents import Document, Rewritten
-from converter.model.errors import InputError
+from converter.model.errors import InputError, UsageError
 from converter.sources.maps import find_header, read_map
 
 
@@ -42,6 +42,11 @@ class _Context:
     link_map: LinkMap
     base_url: str | None
     resources: bool
+    is_listed: bool  # whether anyone wants the records
+
+
+# One document's used lines of the map, its numbers of changed and unmapped links, and its records.
+_Details = tuple[list[int], int, int, list[tuple[Any, ...]]]
 
 
 def relink(
@@ -54,7 +59,7 @@ def relink(
     journal: str | Path | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
-    on_record: Callable[[RelinkRecord], object] = lambda record: None,
+    on_record: Callable[[RelinkRecord], object] | None = None,
     on_finding: OnFinding = log_finding,
     on_progress: Callable[[int, int | None], object] = lambda done, total: None,
     **source_options: Any,
@@ -63,18 +68,24 @@ def relink(
     pages = page_source(source, source_options)
     require_column(pages)
     link_map = read_link_map(Path(map), pages.base_url)
+    if resources and link_map.by_label:
+        raise UsageError("--resources needs a map by URL, since only links have labels")
     with open(map, "rb") as file:
         recipe = repr([file_digest(file, "sha256").hexdigest(), pages.base_url, resources])
     used: set[int] = set()
-    counts = {"changed": 0, "unmapped": 0}
+    changed = unmapped = 0
 
-    def take(key: str, details: tuple[list[int], list[tuple[Any, ...]]]) -> None:
-        used.update(details[0])
-        for record in details[1]:
-            counts[record[0]] += 1
-            on_record(RelinkRecord._make(record))
+    def take(key: str, details: _Details) -> None:
+        nonlocal changed, unmapped
+        lines, changes, left, records = details
+        used.update(lines)
+        changed += changes
+        unmapped += left
+        if on_record:
+            for record in records:
+                on_record(RelinkRecord._make(record))
 
-    context = _Context(link_map, pages.base_url, resources)
+    context = _Context(link_map, pages.base_url, resources, is_listed=on_record is not None)
     documents = rewrite_documents(
         pages,
         Rewrite(_relink, context, HTML_SUFFIXES, recipe, link_map.is_repeatable(pages.base_url)),
@@ -90,10 +101,11 @@ def relink(
     unused = (
         [] if documents.done_before else [row for row in link_map.targets.values() if row.line not in used]
     )
-    for row in unused:
-        href, label = (None, row.old) if link_map.by_label else (row.old, None)
-        on_record(RelinkRecord("unused", None, href, label, row.href or None, row.label or None, row.line))
-    return RelinkReport(documents, unused=len(unused), **counts)
+    if on_record:
+        for old, href, label, line in unused:
+            old_href, old_label = (None, old) if link_map.by_label else (old, None)
+            on_record(RelinkRecord("unused", None, old_href, old_label, href or None, label or None, line))
+    return RelinkReport(documents, changed, unmapped, len(unused))
 
 
 def read_link_map(path: Path, base_url: str | None) -> LinkMap:
@@ -117,8 +129,10 @@ def _relink(context: _Context, document: Document) -> Rewritten:
     site = site_of(address_of(document))
     used: list[int] = []
     records: list[tuple[Any, ...]] = []
+    changed = 0
 
     def choose(link: Link) -> tuple[str, str] | None:
+        nonlocal changed
         found = link_map.match(link, site)
         if found is None:
             if link_map.leaves_behind(link, site):
@@ -127,8 +141,10 @@ def _relink(context: _Context, document: Document) -> Rewritten:
         href, label, line = found
         used.append(line)
         if href != link.href or label != link.label:
+            changed += 1
             records.append(("changed", document.key, link.href, link.label, href, label, line))
         return href, label
 
-    content, changes = rewrite(document, choose, context.resources)
-    return Rewritten(content if changes else None, (used, records) if used or records else None)
+    content, is_changed = rewrite(document, choose, context.resources)
+    details: _Details = used, changed, len(records) - changed, records if context.is_listed else []
+    return Rewritten(content if is_changed else None, details if used or records else None)

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from converter.html.tables import TableChoice, tables_of
 from converter.html.tree import check_selector
+from converter.jobs.each_document import OnFinding, log_finding, map_documents
 from converter.jobs.executor import Workers
-from converter.jobs.extraction import OnFinding, log_finding, map_documents
 from converter.jobs.pages.outputs import Failures, is_database, is_source, takes_rows, write_rows
 from converter.jobs.pages.reading import HTML_SUFFIXES, page_source, require_column
 from converter.model.documents import Document, DocumentSource
@@ -80,13 +80,12 @@ def save_tables(
 
 
 def _write_files(tables: Iterable[TableRecord], folder: ResultFolder) -> Written:
-    written, document, stem = Written(noun="file"), None, ""
+    document, stem = None, ""
     for table in tables:
         if table.document != document:
             document, stem = table.document, folder.stem_for(table.document)
         folder.write(f"{stem}_table_{table.table}.csv", csv_text([table.columns, *table.rows]))
-        written.added += 1
-    return written
+    return folder.written
 
 
 def _cells(tables: Iterable[TableRecord]) -> Iterator[tuple[None, Row]]:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from converter.html.embedded import EMBEDDING_SUFFIXES, embedded_html
 from converter.html.text import main_text
+from converter.jobs.each_document import OnFinding, log_finding, map_documents
 from converter.jobs.executor import Workers
-from converter.jobs.extraction import OnFinding, log_finding, map_documents
 from converter.jobs.pages.outputs import Failures, takes_rows, write_rows
 from converter.jobs.pages.reading import HTML_SUFFIXES, page_source, placed
 from converter.jobs.pages.text_rows import text_rows
@@ -77,13 +77,11 @@ def save_text(
     if is_one_file and Path(place).resolve() == Path(source).resolve():
         raise UsageError("--output would replace the source")
     folder = ResultFolder(Path(place).parent if is_one_file else Path(place), kind in ("file", "folder"))
-    written = Written(noun="file")
     for document, text in _texts(pages, links, workers, on_finding):
         if text is not None:
             name = Path(place).name if is_one_file else folder.stem_for(document.key) + FILE_ENDING
             folder.write(name, text and text + "\n")
-            written.added += 1
-    return written
+    return folder.written
 
 
 def _texts(

@@ -1,6 +1,7 @@
 """How result rows meet the rows that are there already."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal
 
 from converter.model.errors import InputError
@@ -28,7 +29,8 @@ class Written:
     unchanged: int = 0
     removed: int = 0
     is_preview: bool = False  # existing rows would change, so nothing was written
-    noun: str = "row"  # what was counted
+    files: int = 0  # in a folder, which has no rows
+    last_file: Path | None = None
 
 
 class Preview(Exception):

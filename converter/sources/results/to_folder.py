@@ -12,6 +12,7 @@ from urllib.parse import unquote, urlsplit
 from converter.model.errors import UsageError
 from converter.model.spreadsheets import inert
 from converter.sources.files import replacing
+from converter.sources.results.plan import Written
 
 _UNSAFE = re.compile(r"[^\w.+=,@-]+")
 _NAME_BYTES = 180  # leaves room for the ending within a file system's 255
@@ -23,6 +24,7 @@ class ResultFolder:
     def __init__(self, folder: Path, keys_are_paths: bool) -> None:
         if folder.exists() and not folder.is_dir():
             raise UsageError(f"{folder} is a file, but the results need a folder")
+        self.written = Written()
         self._folder = folder
         self._keys_are_paths = keys_are_paths
         self._taken: set[int] = set()
@@ -42,16 +44,15 @@ class ResultFolder:
         self._taken.add(hash(str(stem).casefold()))
         return str(stem)
 
-    def path(self, name: str) -> Path:
-        return self._folder / name
-
     def write(self, name: str, text: str) -> None:
-        path = self.path(name)
+        path = self._folder / name
         if path.parent not in self._folders:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._folders.add(path.parent)
         with replacing(path, durable=False) as file:
             file.write(text.encode(errors="replace"))
+        self.written.files += 1
+        self.written.last_file = path
 
 
 def _name_of(key: str) -> str:
