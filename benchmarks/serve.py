@@ -118,8 +118,9 @@ def load(folder, port, paths, clients, seconds):
     return rate, p99
 
 
-def as_paths(queries):
-    return [f"/sparql?{urlencode({'query': query})}" for query in queries]
+def as_paths(queries, server="reqs2ttl"):
+    endpoint = "/" if server == "rdflib-endpoint" else "/sparql"
+    return [f"{endpoint}?{urlencode({'query': query})}" for query in queries]
 
 
 def answer(port, path):
@@ -139,15 +140,13 @@ def compare_throughput(folder, workloads, runs):
     }
     with ExitStack() as stack:
         ports = {name: stack.enter_context(server) for name, server in servers.items()}
-        for job, paths in workloads.items():
-            for path in paths[:5]:
-                first, *others = (answer(port, path) for port in ports.values())
-                if not first or any(other != first for other in others):
-                    sys.exit(f"the servers' answers to {path} differ, or are empty")
+        for job, queries in workloads.items():
+            targets = [(port, as_paths(queries, name)) for name, port in ports.items()]
+            first, *others = ([answer(port, path) for path in paths[:5]] for port, paths in targets)
+            if not all(first) or any(other != first for other in others):
+                sys.exit(f"the servers' answers to {job} differ, or are empty")
             for clients in (1, 16):
-                rounds = [
-                    [load(folder, port, paths, clients, 2)[0] for port in ports.values()] for _ in range(runs)
-                ]
+                rounds = [[load(folder, *target, clients, 2)[0] for target in targets] for _ in range(runs)]
                 rates = dict(zip(ports, map(statistics.median, zip(*rounds, strict=True)), strict=True))
                 print(f"{job}, {clients} client(s): reqs2ttl {rates['reqs2ttl']:,.0f}/s")
                 for name, target in TARGETS.items():
@@ -198,13 +197,13 @@ def main():
     options = parser.parse_args()
     numbers = random.Random(options.seed).sample(range(1, options.size + 1), options.size)
     workloads = {
-        "point look-ups": as_paths(map(POINT.format, numbers)),
-        "a join of 200 rows": as_paths(map(JOIN.format, range(0, options.size, 100))),
+        "point look-ups": list(map(POINT.format, numbers)),
+        "a join of 200 rows": list(map(JOIN.format, range(0, options.size, 100))),
     }
     with tempfile.TemporaryDirectory() as scratch:
         folder = prepare(Path(scratch, "endpoint"), options.size, options.seed)
         compare_throughput(folder, workloads, options.runs)
-        latency_while_builds_land(folder, workloads["point look-ups"])
+        latency_while_builds_land(folder, as_paths(workloads["point look-ups"]))
         for size in options.page_sizes:
             time_pages(prepare(Path(scratch, str(size)), size, options.seed), size)
 

@@ -14,6 +14,8 @@ from converter.web.options import Limits
 from converter.web.paths import ENDPOINT, PAGES
 from converter.web.served_build import BuildFollower, ServedBuild
 
+# These tell of the last build too, which may have left the graph as it was.
+_BEYOND_THE_GRAPH = ("", "findings")
 _CHANGES_BY_ITSELF = re.compile(rb"(?i)(?:NOW|RAND|UUID|BNODE)(?:\+|%20|%0[9AD])*(?:\(|%28)")
 
 
@@ -35,8 +37,11 @@ def respond(builds: BuildFollower, request: Request, limits: Limits) -> Response
 
 
 def _unless_unchanged(build: ServedBuild, request: Request, limits: Limits) -> Response:
-    # The overview tells the time since the last build.
-    if request.method == "POST" or not request.path or _CHANGES_BY_ITSELF.search(request.query_string):
+    if (
+        request.method == "POST"
+        or request.path in _BEYOND_THE_GRAPH
+        or _CHANGES_BY_ITSELF.search(request.query_string)
+    ):
         return _answer(build, request, limits)
     variant = f"{VERSION} {request.path} {request.headers.get('accept')} ".encode() + request.query_string
     # Weak, since two stores with the same triples may list them in different orders.

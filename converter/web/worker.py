@@ -40,7 +40,7 @@ def work(connection: socket.socket) -> None:
     connection.sendall(frame(()))
     while True:
         while not arrivals.poll(_IDLE_SECONDS * 1000):
-            builds.release_if_replaced()
+            builds.catch_up(interrupted=lambda: arrivals.poll(0))
         request = Request._make(receive())
         signal.setitimer(signal.ITIMER_REAL, limits.seconds)
         reply = frame(respond(builds, request, limits))

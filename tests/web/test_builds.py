@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 import converter
-from tests.web.running import Repository, serving
+from tests.web.running import Repository, eventually, serving
 
 EDITIONS = 'SELECT ?edition { ?r rq:hasContent ?text BIND (STRAFTER(STR(?text), "edition ") AS ?edition) }'
 REQUIREMENTS = 10
@@ -93,6 +93,27 @@ def test_a_deleted_store_gives_503_until_the_next_build(tmp_path):
         assert [server.get("ASK {}").status, server.request("/health").status] == [503, 503]
         repository.build()
         assert server.get("ASK {}").status == 200
+
+
+def test_an_idle_server_lets_go_of_a_replaced_build(tmp_path):
+    repository = Repository(tmp_path)
+    build_edition(repository, 0)
+    with serving(repository.data) as server:
+        for path in ("/", "/requirements", "/requirement/req0001"):
+            server.request(path)
+        first = (repository.data / "store").resolve()
+
+        def held():
+            return [
+                file
+                for worker in server.workers()
+                for file in worker.open_files()
+                if f"{first}/" in file.path
+            ]
+
+        assert held()
+        build_edition(repository, 1)
+        eventually(lambda: not held())
 
 
 def usage(server):

@@ -1,20 +1,12 @@
 import socket
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlencode
 
 import psutil
 import pytest
 
-from tests.web.running import RUNAWAY, serving
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+from tests.web.running import RUNAWAY, eventually, serving
 
 
 def has_ended(process):

@@ -40,10 +40,10 @@ def with_status(build: ServedBuild, status: str, language: str) -> set[str]:
 
 
 def collections(build: ServedBuild) -> list[str]:
-    """The IDs of the documents that use requirements, themselves or through the documents they include."""
+    """The IDs of the documents that include requirements or other documents."""
     query = """SELECT DISTINCT ?id {
         { ?document a oslc_rm:RequirementCollection }
-        UNION { ?document rq:includes+ [ a oslc_rm:RequirementCollection ] }
+        UNION { ?document rq:includes [ a rq:Document ] }
         ?document dcterms:identifier ?id }"""
     return sorted((row[0].value for row in select(build.store, query)), key=natural_order)
 
