@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from hashlib import sha256
 from pathlib import Path
 
 from converter.model.documents import DocumentSource
-from converter.model.errors import UsageError
+from converter.model.errors import EnvironmentFailure, UsageError
 from converter.sources.journal import Journal, Subject, open_journal
 
 FOLDER = Path("reqs2ttl-journals")
@@ -22,21 +22,31 @@ def journal_for(
     if not apply and not chosen.exists():
         yield None
         return
-    with open_journal(chosen, create=apply) as journal:
-        if journal.subject and _identity(journal.subject) != _identity(subject):
-            raise UsageError(f"the journal {chosen} belongs to another source or map; name a new file")
-        if not apply:
-            yield journal
-            return
-        journal.start(subject)
-        try:
-            yield journal
-            journal.finish()
-        finally:
-            if journal.is_empty():
-                chosen.unlink()
-                if not path and not any(FOLDER.iterdir()):
-                    FOLDER.rmdir()
+    try:
+        with open_journal(chosen, create=apply) as journal:
+            if journal.subject and _identity(journal.subject) != _identity(subject):
+                raise UsageError(f"the journal {chosen} belongs to another source or map; name a new file")
+            with _running(journal, subject) if apply else nullcontext():
+                yield journal
+    finally:
+        if apply and not path:
+            with suppress(OSError):
+                FOLDER.rmdir()  # only if it is empty
+
+
+@contextmanager
+def _running(journal: Journal, subject: Subject) -> Iterator[None]:
+    journal.start(subject)
+    try:
+        yield
+        journal.finish()
+    except EnvironmentFailure as error:
+        if journal.is_empty():
+            raise
+        raise EnvironmentFailure(f"{error}\nThe same command resumes the run, from {journal.path}") from None
+    finally:
+        if journal.is_empty():
+            journal.path.unlink()
 
 
 def _place(source: DocumentSource) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from converter.model.errors import InputError
 from converter.sources.datasets import plain
-from converter.sources.maps import MapRow, read_map
+from converter.sources.maps import MapRow, check_width, read_map
 
 _OLD = {"old", "alt", "alter", "altes", "from", "von", "before", "vorher", "source", "original", "find"}
 _NEW = {"new", "neu", "neuer", "neues", "to", "nach", "after", "nachher", "target", "replacement", "replace"}
@@ -40,6 +40,7 @@ def map_from_file(path: Path) -> ValueMap:
         # Further down, only the bare words count: above them is a title, not data.
         is_candidate = number == first or {cell.lower() for cell in row.cells} >= {"old", "new"}
         if is_candidate and (places := _named_places(row.cells)):
+            check_width(row, rows[number + 1 :], str(path))
             return checked_map(str(path), _cut(rows[number + 1 :], places), row.cells[places[0]])
     if wide := next((row for row in rows if sum(map(bool, row.cells)) > 2), None):
         message = (

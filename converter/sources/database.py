@@ -23,6 +23,7 @@ _DIALECTS = {
     "postgres": "postgresql",
 }
 _DRIVERS = {"sqlite": "sqlite", "mysql": "mysql+pymysql", "postgresql": "postgresql+psycopg"}
+_PASSWORD_VARIABLE = "REQS2TTL_DB_PASSWORD"
 _CONNECT_SECONDS = 15
 _LOCK_SECONDS = 60
 _ANSWER_SECONDS = 900
@@ -67,6 +68,21 @@ class Database:
     def execute_many(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
         with self._cursor() as cursor:
             cursor.executemany(sql, rows)
+
+    def stream(self, sql: str) -> Iterator[Any]:
+        """The rows of a query, a few at a time. Until they end, the connection can do nothing else."""
+        if self.dialect == "mysql":
+            self.execute(f"SET SESSION net_write_timeout = {_ANSWER_SECONDS}")
+        self.execute("BEGIN")  # PostgreSQL's cursors need it
+        with self.errors():
+            options = {"stream_results": True, "max_row_buffer": 200}
+            yield from self.connection.exec_driver_sql(sql, execution_options=options)
+        self.execute("COMMIT")
+
+    def column_names(self, table_sql: str) -> tuple[str, ...]:
+        with self._cursor() as cursor:
+            cursor.execute(f"SELECT * FROM {table_sql} LIMIT 0", ())
+            return tuple(column[0] for column in cursor.description)
 
     @contextmanager
     def _cursor(self) -> Iterator[Any]:
@@ -122,7 +138,7 @@ class Database:
 def database_url(source: str) -> URL:
     """The URL with the driver that is in use here. A plain path is an SQLite file."""
     if "://" not in source:
-        return URL.create("sqlite", database=str(Path(source).absolute()))
+        return URL.create("sqlite", database=str(Path(source).resolve()))
     scheme, _, rest = source.partition("://")
     dialect = _DIALECTS.get(scheme.lower().partition("+")[0])
     if dialect is None:
@@ -137,7 +153,7 @@ def database_url(source: str) -> URL:
             "the database URL must read scheme://user:password@host:port/database, "
             "with %40 for an @ in the password"
         )
-    return url.set(database=str(Path(url.database or "").absolute())) if dialect == "sqlite" else url
+    return url.set(database=str(Path(url.database or "").resolve())) if dialect == "sqlite" else url
 
 
 def without_password(source: str) -> str:
@@ -162,7 +178,10 @@ def connect(source: str, *, create: bool = False) -> Iterator[Database]:
     try:
         connection = engine.connect()
     except DBAPIError as error:
-        raise EnvironmentFailure(f"cannot connect to {name}: {_message(error.orig or error)}") from None
+        cause = _message(error.orig or error)
+        if "password" in cause and not url.password:
+            cause += f". Give the password in the URL or in ${_PASSWORD_VARIABLE}."
+        raise EnvironmentFailure(f"cannot connect to {name}: {cause}") from None
     except (TypeError, ValueError, AttributeError) as error:
         raise UsageError(f"the driver does not take the options in {name}: {error}") from None
     try:
@@ -188,7 +207,7 @@ def _options(url: URL) -> dict[str, Any]:
         defaults = {"keepalives_idle": 60}
         forced = {"client_encoding": "utf8"}
     defaults["connect_timeout"] = _CONNECT_SECONDS
-    if not url.password and (password := os.environ.get("REQS2TTL_DB_PASSWORD")):
+    if not url.password and (password := os.environ.get(_PASSWORD_VARIABLE)):
         defaults["password"] = password
     return {"connect_args": {key: value for key, value in defaults.items() if key not in url.query} | forced}
 

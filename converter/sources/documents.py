@@ -1,7 +1,7 @@
 """The one way in which the HTML and XML commands get their documents."""
 
 from collections.abc import Collection, Iterator
-from itertools import chain, islice, tee
+from itertools import chain, islice
 from pathlib import Path
 from typing import Literal
 
@@ -11,7 +11,7 @@ from converter.model.errors import UsageError
 from converter.model.findings import Finding
 from converter.sources.datasets import DATASET_SUFFIXES
 from converter.sources.files import read_file, read_folder
-from converter.sources.rows import read_dataset, read_table
+from converter.sources.rows import read_dataset, read_table, source_dataset
 
 Kind = Literal["file", "folder", "staged", "url", "dataset", "table"]
 
@@ -60,6 +60,19 @@ def _kind(source: DocumentSource) -> Kind:
     return "file"
 
 
+def column_names(source: DocumentSource) -> list[str]:
+    """All columns of a table or dataset. In JSON Lines, any record may bring a new one."""
+    if kind_of(source) == "dataset":
+        dataset = source_dataset(source)
+        later = () if dataset.delimiter else (name for row in dataset.records() for name in row.fields or ())
+        return list(dict.fromkeys(chain(dataset.columns, later)))
+    from converter.sources.database import connect
+    from converter.sources.tables import open_table
+
+    with connect(source.source) as database:
+        return list(open_table(database, source.table or "").columns)
+
+
 def read_documents(
     source: DocumentSource, suffixes: Collection[str], *, with_fields: bool = False
 ) -> Iterator[Document | Finding]:
@@ -76,6 +89,8 @@ def _read(
 ) -> Iterator[Document | Finding]:
     kind, path = kind_of(source), Path(source.source)
     if kind == "file":
+        if path.suffix.lower() in set(DATASET_SUFFIXES).difference(suffixes):
+            raise UsageError(f"name the column of {path} that holds the documents, with --column")
         return iter([read_file(path, source.base_url)])
     if kind == "folder":
         return read_folder(path, suffixes, source.base_url)
@@ -92,8 +107,4 @@ def _read(
 def _downloaded(rows: Iterator[Document | Finding]) -> Iterator[Document | Finding]:
     from converter.sources.web.column import fetch_documents
 
-    asked, kept = tee(rows)
-    for row, page in zip(kept, fetch_documents(asked), strict=True):
-        if isinstance(row, Document) and isinstance(page, Document):
-            page = page._replace(fields=row.fields, handle=None)
-        yield page
+    return fetch_documents(rows)

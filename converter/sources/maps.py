@@ -59,6 +59,15 @@ def _delimiter(text: str) -> str:
     return (dialect and dialect.delimiter) or ","
 
 
+def check_width(header: MapRow, rows: Sequence[MapRow], path: str | None = None) -> None:
+    """A cell beyond the header is the rest of a value that an unquoted separator has cut short."""
+    width = max(place for place, cell in enumerate(header.cells, 1) if cell)
+    for row in rows:
+        if any(row.cells[width:]):
+            message = "this row has more cells than the header; quote values that hold the separator"
+            raise InputError(message, path=path, line=row.line)
+
+
 def find_header(rows: Sequence[MapRow], names: Sequence[str]) -> list[MapRow] | None:
     """The rows below the header with these names, cut to those columns in that order; None without one.
 
@@ -68,6 +77,7 @@ def find_header(rows: Sequence[MapRow], names: Sequence[str]) -> list[MapRow] | 
     for number, row in enumerate(rows[:_SAMPLE_LINES]):
         header = [_folded(cell) for cell in row.cells]
         if all(name in header for name in wanted):
+            check_width(row, rows[number + 1 :])
             places = [header.index(name) for name in wanted]
             cut = (MapRow(line, tuple(cells[n] for n in places)) for line, cells in rows[number + 1 :])
             return [row for row in cut if any(row.cells)]

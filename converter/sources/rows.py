@@ -91,13 +91,15 @@ def read_table(source: DocumentSource, with_fields: bool) -> Iterator[Document |
 
     with connect(source.source) as database:
         table = tables.open_table(database, source.table or "")
-        key = tables.key_column(table, source)
+        key = tables.key_column(table, source) if source.key or len(table.primary_key) == 1 else None
         column = table.column(source.column or "")
         addresses = _Addresses(source, table.column)
-        names = list(table.columns if with_fields else dict.fromkeys([column, *addresses.columns]))
-        place = names.index(column) + 1
-        tables.check_key(table, key, source.where)
-        for row in tables.read_rows(table, key, names, source.where):
-            handle = tables.handle_of(row[0])
-            fields = dict(zip(names, row[1:], strict=True)) if with_fields or addresses.wanted else {}
-            yield _document(tables.key_text(handle), handle, row[place], fields, addresses, with_fields)
+        needed = [column, key or column, *addresses.columns]
+        names = list(table.columns if with_fields else dict.fromkeys(needed))
+        content_at, key_at = names.index(column), names.index(key or column)
+        if key:
+            tables.check_key(table, key, source.where)
+        for number, row in enumerate(tables.read_rows(table, key, names, source.where), 1):
+            handle = tables.handle_of(row[key_at]) if key else number
+            fields = dict(zip(names, row, strict=False)) if with_fields or addresses.wanted else {}
+            yield _document(tables.key_text(handle), handle, row[content_at], fields, addresses, with_fields)

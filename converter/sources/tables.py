@@ -11,7 +11,7 @@ from sqlalchemy.exc import SAWarning
 from converter.model.documents import DocumentSource, Handle
 from converter.model.errors import InputError, UsageError
 from converter.sources.columns import find_column
-from converter.sources.database import Database
+from converter.sources.database import Database, NotUtf8
 
 _FIRST_PAGE_ROWS = 16
 _MOST_PAGE_ROWS = 5000
@@ -48,13 +48,13 @@ def find_table(database: Database, name: str) -> Table | None:
     schema, name = place
     with database.errors(), warnings.catch_warnings(action="ignore", category=SAWarning):
         inspector = inspect(database.connection)
-        columns = tuple(column["name"] for column in inspector.get_columns(name, schema))
         primary_key = tuple(inspector.get_pk_constraint(name, schema)["constrained_columns"])
         indexes = [
             tuple(index["column_names"])
             for index in inspector.get_indexes(name, schema)
             if index["unique"] and not any("where" in option for option in index.get("dialect_options", {}))
         ]
+    columns = database.column_names(database.quote_table(schema, name))
     casts = {}
     if database.dialect == "postgresql":
         sql = (
@@ -109,12 +109,21 @@ def check_unique(table: Table, key: str, where: str | None) -> None:
             raise InputError(f"the key {key} is not unique in {table.name}: several rows have {value!r}")
 
 
-def read_rows(table: Table, key: str, columns: Sequence[str], where: str | None) -> Iterator[Any]:
-    """Tuples of the key and these columns. No streaming cursor survives updates on all three databases."""
+def read_rows(table: Table, key: str | None, columns: Sequence[str], where: str | None) -> Iterator[Any]:
+    """Tuples that start with these columns, read page by page where there is any key to page by.
+
+    Paging holds no lock and no snapshot while the rows are worked on.
+    """
     database = table.database
-    quoted = f"{table.sql}.{database.quote(key)}"
-    selected = ", ".join([quoted, *map(table.select, columns)])
-    start = f"SELECT {selected} FROM {table.sql} WHERE {condition(table, where)}"
+    start = f"SELECT {', '.join(map(table.select, columns))}"
+    rest = f"FROM {table.sql} WHERE {condition(table, where)}"
+    # Without an index, each page would scan the whole table.
+    order = table.primary_key[0] if len(table.primary_key) == 1 and key not in table.unique else key
+    if order is None:
+        yield from database.stream(f"{start} {rest}")
+        return
+    quoted = f"{table.sql}.{database.quote(order)}"
+    start += f", {quoted} {rest}"
     after: list[object] = []
     limit = _FIRST_PAGE_ROWS
     while True:
@@ -123,7 +132,9 @@ def read_rows(table: Table, key: str, columns: Sequence[str], where: str | None)
         yield from rows
         if len(rows) < limit:
             return
-        after = [rows[-1][0]]
+        after = [rows[-1][-1]]
+        if after[0] is None or isinstance(after[0], NotUtf8):  # SQLite allows both in a primary key
+            raise InputError(f"the key {order} of {table.name} is NULL or not UTF-8 in some rows")
         size = sum(len(cell) for row in rows[-64:] for cell in row if isinstance(cell, str | bytes))
         limit = max(1, min(_PAGE_BYTES * min(limit, 64) // (size + 1), 4 * limit, _MOST_PAGE_ROWS))
 

@@ -6,7 +6,9 @@ lxml selects, the original text is spliced, and lxml reads the result again to c
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import lru_cache
+from itertools import count
+from typing import Any
 
 from lxml import etree
 
@@ -41,10 +43,11 @@ class Migration:
     new_values: Mapping[str, str]
 
 
-class _Place(NamedTuple):
-    element: Element
-    attribute: str | None = None
-    run: int | None = None  # one text node, as in Span; None for all the element's own text
+# An element with an attribute's name, or with one text node's run as in Span, or with neither for all its own
+# text. A plain tuple, which is made several times as fast as a named one.
+_Place = tuple[Element, str | None, int | None]
+# The element's number in document order, its place, and the new value.
+_Change = tuple[int, _Place, str]
 
 
 def map_values(migration: Migration, document: Document) -> Rewritten:
@@ -54,18 +57,19 @@ def map_values(migration: Migration, document: Document) -> Rewritten:
     found, changes = [], {}
     for node in selected_nodes(migration.selector, root):
         place = _place(node, migration.selector)
-        found.append(old := _value(place))
+        found.append(old := _value(*place))
         if (new := migration.new_values.get(old, old)) != old:
             changes[place] = new
     if not changes:
         return Rewritten(None, found)
-    numbers = {element: number for number, element in enumerate(root.iter(etree.Element))}
+    elements = list(root.iter(etree.Element))
+    numbered = _numbered(changes, elements)
     if isinstance(content, str):
-        changed: bytes | str = _spliced(content, "utf-8", changes, numbers)
+        changed: bytes | str = _spliced(content, "utf-8", numbered)
     else:
         text, encoding = _decoded(content, root)
-        changed = _spliced(text, encoding, changes, numbers).encode(encoding)
-    _confirm(changed, changes, numbers)
+        changed = _spliced(text, encoding, numbered).encode(encoding)
+    _confirm(changed, numbered, len(elements))
     return Rewritten(changed, found)
 
 
@@ -82,24 +86,23 @@ def _unchangeable(selector: Selector) -> UsageError:
 
 def _place(node: Any, selector: Selector) -> _Place:
     if isinstance(getattr(node, "tag", None), str):
-        return _Place(node)
+        return node, None, None
     if not isinstance(node, str):
         raise _unchangeable(selector)
     result: Any = node
     owner = result.getparent()
     if result.is_attribute:
-        return _Place(owner, result.attrname)
+        return owner, result.attrname, None
     element, run = (owner.getparent(), owner.getparent().index(owner) + 1) if result.is_tail else (owner, 0)
     # Beside an entity, a text node is only a part of the value.
-    return _Place(element, None, None if _has_entity(element) else run)
+    return element, None, None if _has_entity(element) else run
 
 
 def _has_entity(element: Element) -> bool:
     return any(child.tag is etree.Entity for child in element)
 
 
-def _value(place: _Place) -> str:
-    element, attribute, run = place
+def _value(element: Element, attribute: str | None, run: int | None) -> str:
     if attribute:
         text = element.get(attribute)
     elif not len(element):
@@ -123,13 +126,19 @@ def _decoded(content: bytes, root: Element) -> tuple[str, str]:
     raise InputError("the document's encoding cannot be written back byte for byte; save it as UTF-8")
 
 
-def _spliced(text: str, encoding: str, changes: Mapping[_Place, str], numbers: Mapping[Element, int]) -> str:
-    if any(place.element not in numbers for place in changes):
-        raise InputError("the value stands in an entity's declaration, where it cannot be changed")
-    tags = start_tags(text, {numbers[place.element] for place in changes})
+def _numbered(changes: Mapping[_Place, str], elements: list[Element]) -> list[_Change]:
+    numbers = dict(zip(elements, count(), strict=False))
+    try:
+        return [(numbers[place[0]], place, new) for place, new in changes.items()]
+    except KeyError:
+        raise InputError("the value stands in an entity's declaration, where it cannot be changed") from None
+
+
+def _spliced(text: str, encoding: str, changes: list[_Change]) -> str:
+    tags = start_tags(text, {change[0] for change in changes})
     edits: set[tuple[int, int, str]] = set()  # an XPath may select an element and its text node too
-    for (element, attribute, run), new in changes.items():
-        tag = tags[numbers[element]]
+    for number, (element, attribute, run), new in changes:
+        tag = tags[number]
         if attribute:
             spans = [attribute_span(tag, element.keys().index(attribute))]
         else:
@@ -159,6 +168,7 @@ def _edits(text: str, spans: list[Span], new: str, encoding: str) -> Iterator[tu
             yield start, end, _escaped(new, span.closer, encoding) if start == first else ""
 
 
+@lru_cache(maxsize=4096)
 def _escaped(value: str, closer: str, encoding: str) -> str:
     if closer != CDATA:
         return _encodable(value.translate(_ESCAPES[closer]), encoding)
@@ -172,10 +182,8 @@ def _encodable(text: str, encoding: str) -> str:
     return text.encode(encoding, "xmlcharrefreplace").decode(encoding)
 
 
-def _confirm(changed: bytes | str, changes: Mapping[_Place, str], numbers: Mapping[Element, int]) -> None:
+def _confirm(changed: bytes | str, changes: list[_Change], size: int) -> None:
     elements = list(parse(changed).iter(etree.Element))
-    if len(elements) != len(numbers) or any(
-        _value(_Place(elements[numbers[element]], attribute, run)) != new
-        for (element, attribute, run), new in changes.items()
-    ):
-        raise InputError("the value cannot be changed without touching what surrounds it")
+    for number, (_, attribute, run), new in changes:
+        if len(elements) != size or _value(elements[number], attribute, run) != new:
+            raise InputError("the value cannot be changed without touching what surrounds it")

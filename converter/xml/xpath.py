@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
 from typing import Any
 
 from lxml import etree
@@ -20,16 +20,22 @@ _FUNCTION_OR_AXIS = re.compile(r"\s*(?:\(|::)")
 
 @dataclass(frozen=True)
 class Selector:
-    """Unlike a compiled XPath, this can travel to a worker."""
-
     written: str
     expression: str
     namespaces: tuple[tuple[str, str], ...]
 
+    @cached_property
+    def _compiled(self) -> Any:
+        return etree.XPath(self.expression, namespaces=dict(self.namespaces), regexp=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The compiled form cannot travel to a worker."""
+        return Selector, (self.written, self.expression, self.namespaces)
+
     def select(self, root: Element) -> Any:
         """A list of nodes, or a string, number or boolean."""
         try:
-            return _compiled(self.expression, self.namespaces)(root)
+            return self._compiled(root)
         except (etree.XPathError, ValueError) as error:
             raise UsageError(f"{self.written} is not valid XPath 1.0: {error}") from None
 
@@ -56,11 +62,6 @@ def selector(xpath: str, namespaces: Mapping[str, str]) -> Selector:
 def no_match(xpath: str) -> Finding:
     message = "this XPath matches nothing in any document; `xml extract` without --field lists the paths"
     return Finding("no-match", "warning", xpath, None, message)
-
-
-@lru_cache(maxsize=1024)
-def _compiled(expression: str, namespaces: tuple[tuple[str, str], ...]) -> Any:
-    return etree.XPath(expression, namespaces=dict(namespaces), regexp=False)
 
 
 def _text(node: Any) -> str:

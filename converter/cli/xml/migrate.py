@@ -76,7 +76,7 @@ def command(
 
 
 def _summary(report: "MigrationReport", is_preview: bool) -> list[str]:
-    counts = report.counts
+    counts, verb = report.counts, "to change" if is_preview else "changed"
     lines = [f"{old} → {new}: {number:,}" for (old, new), number in report.mapped.most_common(_LISTED)]
     if len(report.mapped) > _LISTED:
         lines.append(f"… and {len(report.mapped) - _LISTED:,} more")
@@ -84,7 +84,7 @@ def _summary(report: "MigrationReport", is_preview: bool) -> list[str]:
         more = " …" if len(report.unused) > _LISTED else ""
         lines.append(f"In the map, but not found: {', '.join(report.unused[:_LISTED])}{more}")
     lines.append(
-        f"{count(counts.documents, 'document')}: {counts.changed:,} {'to change' if is_preview else 'changed'} "
+        f"{count(counts.documents, 'document')}: {counts.changed:,} {verb} "
         f"({count(report.mapped.total(), 'value')}), {counts.unchanged:,} unchanged, "
         f"{counts.empty:,} NULL or empty, {counts.failed:,} failed."
     )

@@ -3,14 +3,15 @@
 import os
 import shutil
 from collections.abc import Callable, Collection, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
 from converter.model.documents import Change, Content, Document, DocumentSource
 from converter.model.errors import UsageError
+from converter.sources.columns import find_column
 from converter.sources.datasets import DATASET_SUFFIXES, writing_dataset
-from converter.sources.documents import kind_of
+from converter.sources.documents import column_names, kind_of
 from converter.sources.files import replacing
 from converter.sources.targets.dataset import dataset_target
 
@@ -116,19 +117,11 @@ def _same_dataset(source: DocumentSource, destination: Path) -> Iterator[Add]:
 
 @contextmanager
 def _new_dataset(source: DocumentSource, destination: Path) -> Iterator[Add]:
-    from converter.sources.columns import find_column
-
-    with ExitStack() as stack:
-        write, column = None, ""
+    columns = column_names(source)
+    column = find_column(source.column or "", columns, source.source) if columns else ""
+    with writing_dataset(destination, columns) as write:
 
         def add(document: Document, content: Content) -> None:
-            nonlocal write, column
-            fields = document.fields or {}
-            if write is None:
-                write = stack.enter_context(writing_dataset(destination, list(fields)))
-                column = find_column(source.column or "", fields, source.source)
-            write(fields | {column: content})
+            write((document.fields or {}) | {column: content})
 
         yield add
-        if write is None:
-            stack.enter_context(writing_dataset(destination, [source.column or ""]))

@@ -44,7 +44,8 @@ def storable(source: DocumentSource) -> DocumentSource:
 
         location = without_password(source.source)
     else:
-        location = str(Path(source.source).resolve())
+        path = Path(source.source)
+        location = str(path.resolve() if path.is_dir() else path.parent.resolve() / path.name)
     return DocumentSource(source=location, table=source.table, key=source.key, column=source.column)
 
 

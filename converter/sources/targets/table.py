@@ -10,7 +10,7 @@ from converter.sources.database import Database, ValueRefused
 from converter.sources.tables import check_unique, handle_of, key_column, open_table
 from converter.sources.targets.target import Settle
 
-_ROWS_A_TRANSACTION = 500
+_ROWS_A_TRANSACTION = 999  # from 1,000 values on, MariaDB turns an IN list into a slower join
 
 
 class TableTarget:
@@ -134,14 +134,16 @@ class TableTarget:
 
     def _update(self, cells: Sequence[tuple[Handle, Any]]) -> None:
         database, start = self._database, f"UPDATE {self._table.sql} SET {self._column} ="
-        if database.dialect != "mysql":
+        if database.dialect != "mysql" and self._key_name in self._table.unique:
             sql = f"{start} {database.mark} WHERE {self._key} = {database.mark}"
             database.execute_many(sql, [(content, handle) for handle, content in cells])
             return
-        # PyMySQL's executemany would make a round trip for each row.
-        cases = " WHEN %s THEN %s" * len(cells)
+        # Row by row, PyMySQL would make a round trip for each, and a key without an index a scan.
+        value = f"CASE {self._key}{f' WHEN {database.mark} THEN {database.mark}' * len(cells)} END"
+        if kind := self._table.casts.get(self._column_name):
+            value = f"CAST({value} AS {kind})"
         kept = "".join(f", {column} = {column}" for column in self._timestamps)
         database.execute(
-            f"{start} CASE {self._key}{cases} END{kept} WHERE {self._key} IN ({database.marks(len(cells))})",
-            [value for cell in cells for value in cell] + [handle for handle, _ in cells],
+            f"{start} {value}{kept} WHERE {self._key} IN ({database.marks(len(cells))})",
+            [part for cell in cells for part in cell] + [handle for handle, _ in cells],
         )
