@@ -37,9 +37,3 @@ SHAPES_HEADER = """\
 @prefix rq: <urn:reqs2ttl:vocab#> . @prefix fm: <urn:reqs2ttl:front-matter#> .
 @prefix oslc_rm: <http://open-services.net/ns/rm#> . @prefix dcterms: <http://purl.org/dc/terms/> .
 """
-
-
-def write(folder, files):
-    for path, text in files.items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_text(text, "utf-8")

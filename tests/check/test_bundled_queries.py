@@ -2,13 +2,13 @@ import re
 from pathlib import Path
 
 import pytest
-from rdflib import Graph
 
 import converter
 from converter.jobs.coverage import Coverage, coverage
 from converter.store.bundled import bundled_names, bundled_queries, bundled_query, bundled_rows
 from converter.store.directory import DataDirectory
 from converter.store.snapshot import open_snapshot
+from tests.repositories import graph_of_files
 
 
 def column(store, name, key="id", **values):
@@ -25,9 +25,7 @@ def test_each_query_is_described_and_takes_its_parameters(store):
 
 @pytest.mark.parametrize("name", ["coverage", "missing", "orphans", "traceability", "dangling-includes"])
 def test_another_engine_gives_the_same_answer(store, flawed, name):
-    graph = Graph()
-    for file in (flawed / "ttl").rglob("*.ttl"):
-        graph.parse(file)
+    graph = graph_of_files(flawed)
     theirs = [
         [str(term if term is not None else "") for term in row]
         for row in graph.query(bundled_query(name).text)

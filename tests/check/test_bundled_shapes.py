@@ -7,6 +7,7 @@ from converter.jobs.check.shacl import shape_findings
 from converter.jobs.executor import Workers
 from converter.model import vocabulary
 from converter.model.shapes import shape_files, vocabulary_files
+from tests.repositories import graph_of_files
 
 
 def read(files):
@@ -17,7 +18,7 @@ def read(files):
 
 
 def assert_conforms(data):
-    graph = read((data / "ttl").rglob("*.ttl"))
+    graph = graph_of_files(data)
     conforms, _, text = pyshacl.validate(graph, shacl_graph=read(shape_files()), meta_shacl=True)
     assert conforms, text
 
@@ -31,7 +32,7 @@ def test_the_real_repository_conforms(real_data):
 
 
 def test_the_shapes_speak_of_every_class_and_property_written(flawed):
-    graph, shapes = read((flawed / "ttl").rglob("*.ttl")), read(shape_files())
+    graph, shapes = graph_of_files(flawed), read(shape_files())
     written = {*graph.predicates(), *graph.objects(None, URIRef(vocabulary.RDF.type.value))}
     own = {term for term in written if not term.startswith(vocabulary.PREFIXES["fm"])}
     assert own - set(shapes.objects()) <= {URIRef(vocabulary.RDF.type.value)}

@@ -11,6 +11,7 @@ from rdflib import Graph
 
 import converter
 from tests.check.inputs import SOUND
+from tests.repositories import graph_of_files
 
 AWKWARD = {
     "en/req0114.md": "=1+1\n",
@@ -40,9 +41,7 @@ def csv_rows(data, folder):
 )
 def test_rdf_holds_the_triples_of_the_ttl_files(flawed, built, tmp_path, ending, syntax):
     for data in (flawed, built(AWKWARD)):
-        expected = Graph()
-        for file in (data / "ttl").rglob("*.ttl"):
-            expected.parse(file)
+        expected = graph_of_files(data)
         exported = Graph().parse(converter.export(tmp_path / f"out.{ending}", data=data), format=syntax)
         assert set(exported) == set(expected) != set()
 

@@ -9,7 +9,8 @@ from converter.jobs.check import graph_findings
 from converter.store.directory import DataDirectory
 from converter.store.last_run import BuildReport, save_last_run
 from converter.store.snapshot import open_snapshot
-from tests.check.inputs import SHAPES_HEADER, SOUND, write
+from tests.check.inputs import SHAPES_HEADER, SOUND
+from tests.repositories import write_files
 
 EXPECTED = """\
 de/requirements/req0002.md:1: warning outdated-translation: req0002 may be out of date in de: \
@@ -102,7 +103,7 @@ def test_a_part_without_its_requirement_breaks_no_shape(built):
 
 
 def test_unreadable_front_matter_is_a_finding_with_its_line(reqs2ttl, tmp_path):
-    write(
+    write_files(
         tmp_path / "repository", {**SOUND, "en/req0001.md": "---\nowner: a\nstatus: a: b\n---\nA receipt\n"}
     )
     reqs2ttl("build", "repository")
@@ -112,12 +113,12 @@ def test_unreadable_front_matter_is_a_finding_with_its_line(reqs2ttl, tmp_path):
 
 def test_only_a_repository_with_documents_has_orphans(reqs2ttl, tmp_path):
     book = {"en/book.md": '{% include "requirements/req0001.md" %}\n'}
-    write(
+    write_files(
         tmp_path / "a", {**book, "en/requirements/req0001.md": "One\n", "en/requirements/req0002.md": "Two\n"}
     )
-    write(tmp_path / "b", {"en/requirements/req0003.md": "Three\n"})
+    write_files(tmp_path / "b", {"en/requirements/req0003.md": "Three\n"})
     sources = "".join(f'[[requirements]]\nname = "{name}"\nsource = "{name}"\n' for name in "ab")
-    write(tmp_path, {"reqs2ttl.toml": sources})
+    write_files(tmp_path, {"reqs2ttl.toml": sources})
     assert reqs2ttl("build").returncode == 0
     findings = converter.check(data=tmp_path / "reqs2ttl-data").findings
     assert [finding.message for finding in findings] == ["req0002 is in no document (source a)"]
@@ -125,7 +126,7 @@ def test_only_a_repository_with_documents_has_orphans(reqs2ttl, tmp_path):
 
 def test_what_the_last_build_could_not_read_fails_until_it_is_mended(reqs2ttl, built, tmp_path):
     data = built(SOUND)
-    write(tmp_path / "repository", {"en/REQ0001.md": "The same ID again\n"})
+    write_files(tmp_path / "repository", {"en/REQ0001.md": "The same ID again\n"})
     assert reqs2ttl("build", "repository").returncode == 1
     (finding,) = converter.check(data=data).failing
     assert "en/REQ0001.md" in finding.message
@@ -149,8 +150,8 @@ def test_a_running_build_is_mentioned_and_fails_nothing(built):
 
 
 def test_the_settings_of_the_build_apply_and_options_win(reqs2ttl, tmp_path):
-    write(tmp_path / "repository", {**SOUND, "en/req0002.md": "The system keeps each order\n"})
-    write(tmp_path, {"reqs2ttl.toml": SETTINGS + 'severity = { missing-translation = "error" }\n'})
+    write_files(tmp_path / "repository", {**SOUND, "en/req0002.md": "The system keeps each order\n"})
+    write_files(tmp_path, {"reqs2ttl.toml": SETTINGS + 'severity = { missing-translation = "error" }\n'})
     assert reqs2ttl("build").returncode == 0
     assert not converter.check(data=tmp_path / "reqs2ttl-data").ok
     assert converter.check(data=tmp_path / "reqs2ttl-data", severity={"missing-translation": "info"}).ok
@@ -158,14 +159,14 @@ def test_the_settings_of_the_build_apply_and_options_win(reqs2ttl, tmp_path):
 
 def test_a_gated_build_publishes_only_what_passes(reqs2ttl, tmp_path):
     short = ":short sh:targetClass oslc_rm:Requirement ; sh:path dcterms:title ; sh:maxLength 40 ."
-    write(tmp_path / "repository", SOUND)
-    write(tmp_path, {"reqs2ttl.toml": SETTINGS + 'gate = true\nshapes = ["team.ttl"]\n'})
-    write(tmp_path, {"team.ttl": SHAPES_HEADER + short})
+    write_files(tmp_path / "repository", SOUND)
+    write_files(tmp_path, {"reqs2ttl.toml": SETTINGS + 'gate = true\nshapes = ["team.ttl"]\n'})
+    write_files(tmp_path, {"team.ttl": SHAPES_HEADER + short})
     assert reqs2ttl("build").returncode == 0
     published = tmp_path / "reqs2ttl-data/ttl/req0001.ttl"
     before = published.read_bytes()
 
-    write(
+    write_files(
         tmp_path / "repository",
         {"en/req0001.md": "The system sends a receipt for each order, as in req0007\n"},
     )
@@ -177,7 +178,7 @@ def test_a_gated_build_publishes_only_what_passes(reqs2ttl, tmp_path):
         assert published.read_bytes() == before
     assert codes(tmp_path / "reqs2ttl-data") == ["failed-build"]
 
-    write(tmp_path / "repository", {"en/req0001.md": "The system sends two receipts\n"})
+    write_files(tmp_path / "repository", {"en/req0001.md": "The system sends two receipts\n"})
     assert reqs2ttl("build").returncode == 0
     assert b"two receipts" in published.read_bytes()
 

@@ -9,6 +9,7 @@ from converter.jobs.check import shapes_files
 from converter.jobs.check.shacl import shape_findings
 from converter.jobs.executor import Workers
 from tests.check.inputs import SHAPES_HEADER
+from tests.repositories import graph_of_files
 
 EVERY_REQUIREMENT = ":shape a sh:NodeShape ; sh:targetClass oslc_rm:Requirement ; "
 STATUS = (
@@ -104,9 +105,7 @@ SHAPES = {
 
 @pytest.mark.parametrize("name", SHAPES)
 def test_batches_find_what_pyshacl_finds_in_the_whole_graph(run, flawed, name):
-    graph = Graph()
-    for file in (flawed / "ttl").rglob("*.ttl"):
-        graph.parse(file)
+    graph = graph_of_files(flawed)
     shapes = EVERY_REQUIREMENT + SHAPES[name]
     _, report, _ = pyshacl.validate(
         graph, shacl_graph=Graph().parse(data=SHAPES_HEADER + shapes), advanced=True
