@@ -15,7 +15,7 @@ A, B = "https://forum.example.org/größe?tags=a,b", "https://forum.example.org/
         f"{A}\r{B}\r",
         f'Pages to move, March\n\nURL\n"{A}"\n"{B}"\n',
         f'url;;\n{A};;\n;;\n"{B}";;\n',
-        f'id,url,title\n1,"{A}",One\n2,{B},"Two, too"\n',
+        f'id,url,title\n1,"{A}",One\n2,{B},"Two,\ntoo"\n',
         f"One\t{A}\nTwo\t{B}\n",
     ],
 )
@@ -27,6 +27,11 @@ def test_a_list_is_read_however_it_was_saved(text, encoding):
 def test_a_bad_line_is_reported_with_its_number(line):
     finding, address = read_url_list(f"\n{line}\n{A}".encode(), "list")
     assert (finding.path, finding.line, address.name) == ("list", 2, A)
+
+
+def test_an_open_quote_swallows_no_url_silently():
+    (finding,) = read_url_list(f'url,title\n{B},"One\n{A},Two\n'.encode(), "list")
+    assert (finding.line, "quote" in finding.message) == (2, True)
 
 
 def test_a_file_of_something_else_is_refused():

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from base64 import b64encode
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, unquote_to_bytes, urlsplit
 
@@ -40,9 +41,7 @@ def parse_address(text: str) -> Address:
         typed.encode()
         parts = urlsplit(typed)
         user_info, _, host = parts.netloc.rpartition("@")
-        if not parts.hostname or len(host.split()) > 1:
-            raise ValueError
-        origin = URL(f"{parts.scheme}://{host}").origin()
+        origin = _origin(parts.scheme, host)
     except ValueError:
         raise InputError("this is not a valid URL") from None
     # Left to itself, yarl would rewrite escapes such as %3A, which breaks signed URLs.
@@ -52,3 +51,11 @@ def parse_address(text: str) -> Address:
         return Address(redact(typed), url, None)
     login = unquote_to_bytes(user_info if ":" in user_info else f"{user_info}:")
     return Address(redact(_USER_INFO.sub("", typed, 1)), url, f"Basic {b64encode(login).decode()}")
+
+
+@lru_cache
+def _origin(scheme: str, host: str) -> str:
+    url = URL(f"{scheme}://{host}")
+    if not url.raw_host or len(host.split()) > 1:
+        raise ValueError(host)
+    return str(url.origin())

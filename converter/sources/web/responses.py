@@ -18,17 +18,19 @@ async def read_response(response: ClientResponse, name: str, limit: int, cut: bo
         if status in _PASSING or status >= 500:
             raise FetchFailure("unavailable", message, status)
         raise FetchFailure("not-found" if status in NOT_FOUND else "refused", message, status)
-    size = 0 if cut else response.content_length or 0
-    body = bytearray()
+    size, chunks = 0, []
+    declared = 0 if cut else response.content_length or 0
     # The declared length may be missing, or be that of the compressed body.
-    while size <= limit and (chunk := await response.content.readany()):
-        body += chunk
-        size = len(body)
-    if size > limit and not cut:
+    while max(size, declared) <= limit and (chunk := await response.content.readany()):
+        chunks.append(chunk)
+        size += len(chunk)
+    if max(size, declared) > limit and not cut:
         raise FetchFailure("refused", f"the page is larger than {limit:,} bytes; see --max-size", status)
     etag, modified = response.headers.get("ETag"), response.headers.get("Last-Modified")
     charset = _plain(response.charset)
-    return Page(status, name, bytes(body), response.content_type, charset, _plain(etag), _plain(modified))
+    return Page(
+        status, name, b"".join(chunks), response.content_type, charset, _plain(etag), _plain(modified)
+    )
 
 
 def _was_conditional(response: ClientResponse) -> bool:

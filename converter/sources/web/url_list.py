@@ -12,43 +12,39 @@ from converter.sources.web.addresses import Address, parse_address
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _PADDING = " \t\xa0\ufeff\x1a,;"
-_SECOND_URL = re.compile(r"^[^#]*\S +https?://")
+_SECOND_URL = re.compile(r"[^#]*\S\s+https?://")
 _URL_WITHOUT_SCHEME = re.compile(r"\"?(?:[\w-]+(?:\.[\w-]+)+(?:[/:]\S*)?|\w*:?/\S*)\"?")
 
 
 def read_url_list(data: bytes, path: str) -> Iterator[Address | Finding]:
     """One URL a line, or a table with a column of them. A title, a header and `#` comments are skipped."""
-    lines = [
-        (number, line)
-        for number, line in enumerate(_LINE_END.split(decode(data, path).text), 1)
-        if (content := line.strip(f'{_PADDING}"')) and not content.startswith("#")
-    ]
-    first = next((index for index, (_, line) in enumerate(lines) if _is_meant_as_url(line)), None)
+    lines = [line.strip(_PADDING) for line in _LINE_END.split(decode(data, path).text)]
+    lines = ["" if line.startswith("#") else line for line in lines]
+    first = next((index for index, line in enumerate(lines) if _is_meant_as_url(line)), None)
     if first is None:
         raise InputError("there is no URL in this list", path=path)
-    header, rows = lines[first - 1][1] if first else "", lines[first:]
+    header = next(filter(None, reversed(lines[:first])), "")
     # Commas and semicolons are common inside URLs, so only a header makes them separators.
-    separator = next((mark for mark in ";," if mark in header and mark in rows[0][1]), "\t")
-    return (_address_in(line, separator, path, number) for number, line in rows)
-
-
-def _address_in(line: str, separator: str, path: str, number: int) -> Address | Finding:
-    try:
-        return parse_address(_url_in(line, separator))
-    except InputError as error:
-        return Finding("unreadable", "error", path, number, f"{redact(line.strip())[:200]}: {error}")
+    separator = next((mark for mark in ";," if mark in header and mark in lines[first]), "\t")
+    return _addresses(lines, first, separator, path)
 
 
 def _is_meant_as_url(line: str) -> bool:
-    return "://" in line or bool(_URL_WITHOUT_SCHEME.fullmatch(line.strip(_PADDING)))
+    return "://" in line or bool(_URL_WITHOUT_SCHEME.fullmatch(line))
 
 
-def _url_in(line: str, separator: str) -> str:
-    try:
-        cells = next(csv.reader([line.strip(_PADDING)], delimiter=separator, skipinitialspace=True))
-    except csv.Error as error:
-        raise InputError(str(error)) from None
-    urls = [cell for cell in cells if "://" in cell] or cells[:1]
-    if len(urls) > 1 or _SECOND_URL.search(urls[0]):
-        raise InputError("this line has several URLs; give one a line")
-    return urls[0].strip(_PADDING)
+def _addresses(lines: list[str], first: int, separator: str, path: str) -> Iterator[Address | Finding]:
+    reader = csv.reader((f"{line}\n" for line in lines[first:]), delimiter=separator, skipinitialspace=True)
+    while (index := first + reader.line_num) < len(lines):
+        try:
+            if any(cells := next(reader)):
+                yield parse_address(_url_among(cells))
+        except (InputError, csv.Error) as error:
+            yield Finding("unreadable", "error", path, index + 1, f"{redact(lines[index])[:200]}: {error}")
+
+
+def _url_among(cells: list[str]) -> str:
+    urls = [cell.strip() for cell in cells if "://" in cell] or cells[:1]
+    if len(urls) > 1 or "\n" in urls[0] or _SECOND_URL.match(urls[0]):
+        raise InputError("this row has several URLs, or a quote that is not closed")
+    return urls[0]
