@@ -32,7 +32,7 @@ def _in_prose(data: bytes) -> Iterator[str]:
 def _in_csv(data: bytes) -> Iterator[str]:
     from clevercsv import Detector
 
-    text = decode(data).text
+    text = decode(data).text.replace("\0", "")  # HTML drops NULs, and clevercsv fails on them
     dialect = Detector().detect(text[:20_000], delimiters=list(",;\t|")) if text.strip() else None
     csv.field_size_limit(MAX_DOCUMENT_BYTES)
     for row in csv.reader(StringIO(text, newline=""), delimiter=(dialect and dialect.delimiter) or ","):

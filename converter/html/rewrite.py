@@ -6,7 +6,7 @@ from html import escape, unescape
 
 from converter.html.links import Link, find_links
 from converter.html.markup import Edit, Markup, markup_of, splice
-from converter.html.tree import Element, parse_text
+from converter.html.tree import Element, described_picture, parse_text
 from converter.html.urls import address_of
 from converter.model.documents import Content, Document
 from converter.model.errors import InputError
@@ -82,10 +82,10 @@ def _relabel(markup: Markup, element: Element, old: str, new: str) -> list[Edit]
             edits.append((start, end, "" if edits else escape(new, quote=False)))
         if edits and not missing:
             return edits
-    pictures = element.select("img[alt]:not([alt=''])") if element.tag == "a" else [element]
-    if edits or len(pictures) != 1:
+    picture = described_picture(element) if element.tag == "a" else element
+    if edits or picture is None or element.text.strip():
         raise InputError(f"the label {old!r} is too entangled in markup to replace", line=element.source_line)
-    return [_set_attribute(markup, pictures[0], "alt", new)]
+    return [_set_attribute(markup, picture, "alt", new)]
 
 
 def _text_runs(markup: Markup, anchor: Element) -> Iterator[tuple[int, int]]:

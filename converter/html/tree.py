@@ -70,8 +70,14 @@ def lines(text: str) -> str:
     return "\n".join(filter(None, map(one_line, text.split(_BREAK)))) if _BREAK in text else one_line(text)
 
 
+def described_picture(element: Element) -> Element | None:
+    """The first picture with an alternative text. Further ones mostly repeat it for other screens."""
+    return next((img for img in element.iter_elements("img") if (img.attr("alt") or "").strip()), None)
+
+
 def alternative_text(element: Element) -> str:
-    return one_line(" ".join(picture.attr("alt") or "" for picture in element.iter_elements("img")))
+    picture = described_picture(element)
+    return one_line(picture.attr("alt") or "") if picture else ""
 
 
 def check_selector(selector: str) -> None:

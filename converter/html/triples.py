@@ -12,6 +12,7 @@ from converter.html.tables import Table, tables_of
 from converter.html.text import main_text
 from converter.html.tree import one_line, parse
 from converter.html.urls import UNKNOWN_SITE, address_of, known, page_of, resolve, stays_on_page
+from converter.model.credentials import redact
 from converter.model.documents import Document
 from converter.model.iris import escape, url_node, with_fragment
 from converter.model.units import Description
@@ -22,7 +23,6 @@ Facts = Iterable[tuple[NamedNode, Any]]  # a value is a node, a string, a number
 _INDEX_FILE = re.compile(r"(?<=/)index\.s?html?$")
 # What a script or an inline file holds is no address, and may be very long.
 _NO_ADDRESS = ("javascript:", "data:")
-_CREDENTIALS = re.compile(r"^(\w+://)[^/]*@")
 
 
 @dataclass(frozen=True)
@@ -30,14 +30,13 @@ class Site:
     iri: str  # ends in a slash; a page's key follows it
     base_url: str | None
     extract: tuple[str, ...]
-    extractor: str  # its version, since another may choose another main text
 
 
 def describe(site: Site, document: Document) -> Description | None:
     if document.content is None:
         return None
     own = address_of(document)
-    name = _CREDENTIALS.sub(r"\1", document.key)
+    name = redact(document.key)
     page = NamedNode(site.iri + escape(name, keep="" if "://" in name else "/"))
     document = document._replace(url=document.url or site.base_url)
     tree = parse(document)
@@ -111,7 +110,7 @@ def _node(site: Site, url: str | None) -> NamedNode | None:
     """Pages without a known address have their IRIs for addresses."""
     if url is None or url.startswith(_NO_ADDRESS):
         return None
-    return url_node(_CREDENTIALS.sub(r"\1", known(url) or site.iri + url.removeprefix(UNKNOWN_SITE)))
+    return url_node(redact(known(url) or site.iri + url.removeprefix(UNKNOWN_SITE)))
 
 
 def _about(subject: NamedNode, facts: Facts) -> list[Triple]:
@@ -122,5 +121,5 @@ def _about(subject: NamedNode, facts: Facts) -> list[Triple]:
 
 def _term(value: NamedNode | str | int) -> NamedNode | Literal:
     if isinstance(value, str):
-        return Literal(value.encode(errors="replace").decode())  # JSON can hold half a surrogate pair
+        return Literal(redact(value))
     return value if isinstance(value, NamedNode) else Literal(value)

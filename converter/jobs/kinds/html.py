@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from hashlib import blake2b
-from importlib.metadata import version
 
 from converter.html.triples import Site, describe
 from converter.html.urls import check_base_url
@@ -25,7 +24,6 @@ def read(settings: HtmlSettings, workshop: Workshop) -> Iterator[Reading]:
         iri=f"{workshop.base_iri}{escape(settings.name)}/",
         base_url=settings.base_url,
         extract=settings.extract,
-        extractor=version("trafilatura") if "text" in settings.extract else "",
     )
     yield Reading(site, _units(read_documents(settings, HTML_SUFFIXES)), describe)
 
@@ -41,5 +39,5 @@ def _units(documents: Iterable[Document | Finding]) -> Iterator[Unit | FailedUni
 def _fingerprint(document: Document) -> bytes:
     content = document.content
     digest = blake2b(ascii((document.url, document.charset, type(content))).encode(), digest_size=16)
-    digest.update(content.encode(errors="surrogatepass") if isinstance(content, str) else content or b"")
+    digest.update(content.encode() if isinstance(content, str) else content or b"")
     return digest.digest()
