@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples, Store, Variable
 
-from converter.model.errors import InputError
+from converter.model.errors import EnvironmentFailure, InputError
 from converter.model.vocabulary import PREFIXES
 
 MAX_QUERY_BYTES = 1_000_000
@@ -66,10 +66,12 @@ def run_query(
 
 @contextmanager
 def evaluation_errors(path: str | None = None) -> Iterator[None]:
-    """Blames the query for what the engine meets while it answers, such as an unknown function."""
+    """Names what the engine meets while it answers: an unknown function, say, or a damaged file."""
     try:
         yield
     except RuntimeError as error:
+        if str(error).startswith("Corruption"):
+            raise EnvironmentFailure(f"the store is damaged; `reqs2ttl build` mends it ({error})") from None
         raise InputError(f"the query cannot be answered: {error}", path=path) from None
 
 

@@ -3,7 +3,7 @@
 from pyoxigraph import Literal, NamedNode, QueryTriples, RdfFormat, Variable, parse
 
 from converter.model.iris import url_node
-from converter.store.sparql import evaluation_errors, run_query
+from converter.store.sparql import run_query
 from converter.web.messages import HttpError, Request, Response, decode_form, redirect
 from converter.web.negotiation import (
     HTML,
@@ -54,8 +54,7 @@ def answer(build: ServedBuild, request: Request, limits: Limits) -> Response:
     download = parameters.get("download", [""])[0]
     accept = request.headers.get("accept", "")
     content_type, ending = by_ending(download, offers) if download else negotiate(accept, offers)
-    with evaluation_errors():
-        body = serialize_result(result, ending, limits.result_megabytes)
+    body = serialize_result(result, ending, limits.result_megabytes)
     if not download:
         return Response(200, content_type, body)
     attachment = ("content-disposition", f'attachment; filename="result.{ending}"')

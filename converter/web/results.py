@@ -14,7 +14,8 @@ from converter.store.sparql import Result
 from converter.web.messages import HttpError
 from converter.web.negotiation import RDF_FORMATS, RESULT_FORMATS
 
-_NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+# The library writes both without complaint: a control character, and a property that ends in no XML name.
+_NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|<oxprefix: ")
 
 
 class _BoundedBuffer(io.BytesIO):
@@ -48,7 +49,7 @@ def serialize_triples(triples: Iterable[Triple], ending: str) -> bytes:
 def _well_formed(body: bytes, ending: str) -> bytes:
     if ending in ("xml", "rdf") and _NOT_IN_XML.search(body):
         raise HttpError(
-            406, "The answer holds a control character, which XML cannot. Ask for another format."
+            406, "The answer holds a character or property that XML cannot. Ask for another format."
         )
     return body
 

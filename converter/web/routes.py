@@ -7,6 +7,7 @@ from importlib import import_module
 
 from converter.model.errors import InputError, Reqs2ttlError
 from converter.model.version import VERSION
+from converter.store.sparql import evaluation_errors
 from converter.web import endpoint
 from converter.web.messages import HttpError, Request, Response
 from converter.web.negotiation import HTML
@@ -21,7 +22,8 @@ _CHANGES_BY_ITSELF = re.compile(rb"(?i)(?:NOW|RAND|UUID|BNODE)(?:\+|%20|%0[9AD])
 
 def respond(builds: BuildFollower, request: Request, limits: Limits) -> Response:
     try:
-        return _unless_unchanged(builds.newest(), request, limits)
+        with evaluation_errors():
+            return _unless_unchanged(builds.newest(), request, limits)
     except HttpError as error:
         failure = error
     except InputError as error:

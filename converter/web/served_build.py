@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from converter.model.errors import Reqs2ttlError
 from converter.store.directory import DataDirectory
 from converter.store.snapshot import Snapshot, open_snapshot, published_generation
+from converter.store.sparql import evaluation_errors
 
 T = TypeVar("T")
 Derivation = tuple[Callable[..., Any], tuple[str, ...]]
@@ -47,9 +48,9 @@ class BuildFollower:
         return self._build
 
     def catch_up(self, interrupted: Callable[[], object]) -> None:
-        """For idle time: derives from a new build what visitors needed of the last, to spare them the wait."""
+        """For idle time: derives from a new build what visitors needed of the last, before they ask."""
         self._release_if_replaced()
-        with suppress(Reqs2ttlError, OSError):  # the next request reports it
+        with suppress(Reqs2ttlError, OSError), evaluation_errors():  # the next request reports it
             while self._outdated and not interrupted():
                 compute, arguments = self._outdated.pop()
                 self.newest().derived(compute, *arguments)

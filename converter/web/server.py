@@ -14,6 +14,7 @@ from converter.store.directory import DataDirectory, DataPath
 from converter.store.snapshot import open_snapshot
 from converter.web.access import is_loopback
 from converter.web.app import Application
+from converter.web.connection import Connection
 from converter.web.options import TOKEN_VARIABLE, ServerOptions
 
 _GRACE_SECONDS = 2
@@ -39,6 +40,7 @@ def serve(data: DataPath = None, *, on_ready: Callable[[str], object] | None = N
         application = Application(directory, settings, on_loopback=on_loopback)
         config = uvicorn.Config(
             _with_cors(application, settings),
+            http=Connection,
             interface="asgi3",
             lifespan="off",
             ws="none",

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.web.running import Repository, serving
+from tests.web.running import Project, serving
 
 HOSTILE = """# A <script>document.title = "owned"</script> title
 
@@ -36,7 +36,7 @@ LATER_EDIT = {"en/requirements/req0002.md": FILES["en/requirements/req0002.md"].
 
 @pytest.fixture(scope="session")
 def data(tmp_path_factory):
-    return Repository(tmp_path_factory.mktemp("served")).commit(FILES).commit(LATER_EDIT).build()
+    return Project(tmp_path_factory.mktemp("served")).commit(FILES).commit(LATER_EDIT).build()
 
 
 @pytest.fixture(scope="session")

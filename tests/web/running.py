@@ -14,7 +14,9 @@ from urllib.parse import urlencode
 
 import psutil
 
+import converter
 from tests.conftest import PROGRAM
+from tests.repositories import Repository
 
 RUNAWAY = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l . ?m ?o ?p }"
 
@@ -86,40 +88,25 @@ def serving(data, *options, **environment):
     assert "Traceback" not in log, log
 
 
-class Repository:
+class Project:
+    """A repository and its data directory."""
+
     def __init__(self, folder):
         self.folder = folder / "repository"
         self.data = folder / "data"
-        self.commits = 0
-        self.folder.mkdir(parents=True)
-        self._git("init", "--quiet", "--initial-branch=main")
-        self._git("remote", "add", "origin", "https://github.com/example/specs.git")
+        self._repository = Repository(self.folder)
+        self._repository.git("remote", "add", "origin", "https://github.com/example/specs.git")
 
     def commit(self, files):
-        for path, text in files.items():
-            (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (self.folder / path).write_text(text, "utf-8")
-        self.commits += 1
-        self._git("add", "--all")
-        self._git(
-            "-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "--quiet", "-m", "Edit"
-        )
+        self._repository.commit(files)
         return self
 
-    def build(self, *options):
-        """Returns the data directory."""
-        return self._build(self.folder, *options)
+    def build(self):
+        converter.build(str(self.folder), data=self.data)
+        return self.data
 
     def build_with(self, settings):
         file = self.folder.parent / "reqs2ttl.toml"
         file.write_text(settings, "utf-8")
-        return self._build("--config", file)
-
-    def _build(self, *arguments):
-        subprocess.run([PROGRAM, "build", *arguments, "--data", self.data, "--quiet"], check=True)
+        converter.build(config=file, data=self.data)
         return self.data
-
-    def _git(self, *arguments):
-        moment = f"{1_700_000_000 + self.commits * 86_400} +0000"
-        dates = {"GIT_AUTHOR_DATE": moment, "GIT_COMMITTER_DATE": moment}
-        subprocess.run(["git", *arguments], cwd=self.folder, check=True, env=os.environ | dates)

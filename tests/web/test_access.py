@@ -1,9 +1,13 @@
 import base64
+import signal
 import socket
+import subprocess
+import sys
+from urllib.parse import urlsplit
 
 import pytest
 
-from tests.web.running import serving
+from tests.web.running import Server, serving
 
 
 @pytest.mark.parametrize(
@@ -83,6 +87,18 @@ def test_a_token_guards_every_path(data):
             assert server.get("ASK {}", authorization=wrong).status == 401
         for right in ("Bearer s3cret", "Basic " + base64.b64encode(b"anyone:s3cret").decode()):
             assert server.get("ASK {}", authorization=right).status == 200
+
+
+def test_the_python_call_serves_until_ctrl_c(data):
+    program = "import converter, sys; converter.serve(sys.argv[1], port=0, token='t', on_ready=print)"
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+    with subprocess.Popen([sys.executable, "-u", "-c", program, data], **pipes) as process:
+        server = Server(process, urlsplit(process.stdout.readline()).port, data)
+        try:
+            statuses = [server.get("ASK {}", authorization=f"Bearer {token}").status for token in "tx"]
+        finally:
+            process.send_signal(signal.SIGINT)
+    assert statuses == [200, 401]
 
 
 def test_mistakes_at_the_start_get_a_message(reqs2ttl, server):

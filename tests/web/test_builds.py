@@ -8,8 +8,7 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
-import converter
-from tests.web.running import Repository, eventually, serving
+from tests.web.running import Project, eventually, serving
 
 EDITIONS = 'SELECT ?edition { ?r rq:hasContent ?text BIND (STRAFTER(STR(?text), "edition ") AS ?edition) }'
 REQUIREMENTS = 10
@@ -20,11 +19,6 @@ def edition(number):
     return {f"en/requirements/req{n:04}.md": text for n in range(REQUIREMENTS)}
 
 
-def build_edition(repository, number):
-    repository.commit(edition(number))
-    converter.build(str(repository.folder), data=repository.data)
-
-
 @contextmanager
 def kept_busy(server):
     """Fails if an answer fails, mixes two builds or is older than the one before."""
@@ -32,7 +26,7 @@ def kept_busy(server):
 
     def query():
         seen = [0]
-        while not stop.is_set():
+        while not stop.wait(0.01):
             editions = server.column(EDITIONS)
             assert len(editions) == REQUIREMENTS and len(set(editions)) == 1
             assert int(editions[0]) >= seen[-1]
@@ -41,7 +35,7 @@ def kept_busy(server):
 
     def browse():
         rounds = 0
-        while not stop.is_set():
+        while not stop.wait(0.01):
             for path in ("/", "/requirements?q=edition", "/requirement/req0001", "/health"):
                 assert server.request(path).status == 200
             rounds += 1
@@ -59,27 +53,27 @@ def kept_busy(server):
 
 
 def test_new_builds_are_served_at_once_and_change_the_etag(tmp_path):
-    repository = Repository(tmp_path)
-    build_edition(repository, 0)
-    with serving(repository.data) as server, kept_busy(server):
+    project = Project(tmp_path)
+    project.commit(edition(0)).build()
+    with serving(project.data) as server, kept_busy(server):
         tags = {server.get(EDITIONS).headers["etag"]}
         for number in range(1, 6):
-            build_edition(repository, number)
+            project.commit(edition(number)).build()
             assert server.column(EDITIONS) == [str(number)] * REQUIREMENTS
             tags.add(server.get(EDITIONS).headers["etag"])
         assert f"edition {number}" in server.request("/requirements?q=edition+5").text
-        repository.build()
+        project.build()
         tags.add(server.get(EDITIONS).headers["etag"])
     assert len(tags) == 6
 
 
 def test_health_tells_of_a_failed_build_while_the_graph_stays(tmp_path, reqs2ttl):
-    repository = Repository(tmp_path).commit(edition(0))
-    with serving(repository.build()) as server:
+    project = Project(tmp_path).commit(edition(0))
+    with serving(project.build()) as server:
         health = json.loads(server.request("/health").text)
         assert (health["outcome"], health["exit_code"], health["age_seconds"] >= 0) == ("ok", 0, True)
-        repository.folder.rename(tmp_path / "gone")
-        assert reqs2ttl("build", repository.folder, "--data", repository.data).returncode
+        project.folder.rename(tmp_path / "gone")
+        assert reqs2ttl("build", project.folder, "--data", project.data).returncode
         health = json.loads(server.request("/health").text)
         assert (health["outcome"], health["serving"]) == ("failed", True)
         assert "repository" in health["failures"][0]
@@ -87,21 +81,31 @@ def test_health_tells_of_a_failed_build_while_the_graph_stays(tmp_path, reqs2ttl
 
 
 def test_a_deleted_store_gives_503_until_the_next_build(tmp_path):
-    repository = Repository(tmp_path).commit(edition(0))
-    with serving(repository.build()) as server:
-        (repository.data / "store").unlink()
+    project = Project(tmp_path).commit(edition(0))
+    with serving(project.build()) as server:
+        (project.data / "store").unlink()
         assert [server.get("ASK {}").status, server.request("/health").status] == [503, 503]
-        repository.build()
+        project.build()
         assert server.get("ASK {}").status == 200
 
 
+def test_a_damaged_store_is_not_blamed_on_the_query(tmp_path):
+    project = Project(tmp_path)
+    project.commit({f"en/requirements/req{n}.md": f"The system counts to {n}.\n" for n in range(300)}).build()
+    for file in (project.data / "store").glob("*.sst"):
+        if len(content := file.read_bytes()) > 20_000:
+            file.write_bytes(content[:100] + bytes(5000) + content[5100:])
+    with serving(project.data) as server:
+        assert server.get("SELECT * { ?s ?p ?o }").status == 503
+
+
 def test_an_idle_server_lets_go_of_a_replaced_build(tmp_path):
-    repository = Repository(tmp_path)
-    build_edition(repository, 0)
-    with serving(repository.data) as server:
+    project = Project(tmp_path)
+    project.commit(edition(0)).build()
+    with serving(project.data) as server:
         for path in ("/", "/requirements", "/requirement/req0001"):
             server.request(path)
-        first = (repository.data / "store").resolve()
+        first = (project.data / "store").resolve()
 
         def held():
             return [
@@ -112,7 +116,7 @@ def test_an_idle_server_lets_go_of_a_replaced_build(tmp_path):
             ]
 
         assert held()
-        build_edition(repository, 1)
+        project.commit(edition(1)).build()
         eventually(lambda: not held())
 
 
@@ -120,11 +124,9 @@ def usage(server):
     """The most that one process holds, since the number of workers follows the load."""
     time.sleep(2)
     processes = [psutil.Process(server.process.pid), *server.workers()]
-    store_files = {
-        file.stat().st_ino: file.stat().st_size for file in server.data.glob("private/generations/*/*")
-    }
+    sizes = {file.stat().st_ino: file.stat().st_size for file in server.data.rglob("*")}
     return {
-        "store bytes": sum(store_files.values()),
+        "disk bytes": sum(sizes.values()),
         "generations": len(os.listdir(server.data / "private" / "generations")),
         "memory bytes": max(process.memory_info().rss for process in processes),
         "open files": max(process.num_fds() for process in processes),
@@ -134,18 +136,18 @@ def usage(server):
 @pytest.mark.drill
 def test_a_thousand_builds_beside_a_busy_server_leave_no_trace(tmp_path):
     builds = int(os.environ.get("DRILL_BUILDS", "1000"))
-    repository = Repository(tmp_path)
-    build_edition(repository, 0)
+    project = Project(tmp_path)
+    project.commit(edition(0)).build()
     samples = []
-    with serving(repository.data) as server:
+    with serving(project.data) as server:
         for tenth in range(10):
             with kept_busy(server):
                 for number in range(tenth * builds // 10, (tenth + 1) * builds // 10):
-                    build_edition(repository, number + 1)
+                    project.commit(edition(number + 1)).build()
             samples.append(usage(server))
             print(samples[-1])
     for measure, slack in {
-        "store bytes": 1e6,
+        "disk bytes": 1e6,
         "generations": 4,
         "memory bytes": 10e6,
         "open files": 20,

@@ -20,6 +20,7 @@ REQ0001 = URIRef("http://localhost:7878/requirement/req0001")
     [
         ["--get", "--data-urlencode", f"query={SELECT}"],
         ["--data-urlencode", f"query={SELECT}"],
+        ["--http2", "--data-urlencode", f"query={SELECT}"],
         ["--header", "Content-Type: application/sparql-query", "--data-binary", SELECT],
     ],
 )
@@ -78,6 +79,10 @@ def test_graphs_come_in_each_rdf_format(server, accept):
 def test_a_format_that_cannot_hold_the_answer_is_refused(server):
     assert server.get(SELECT, accept="text/turtle").status == 406
     assert server.get(r'SELECT ("\u0001" AS ?x) {}', accept="application/sparql-results+xml").status == 406
+
+
+def test_a_property_that_rdf_xml_cannot_write_is_refused(server):
+    assert server.get("CONSTRUCT { <a> fm:2024 1 } {}", accept="application/rdf+xml").status == 406
 
 
 def test_the_service_describes_itself(server):

@@ -80,6 +80,12 @@ def test_a_query_past_a_limit_is_refused_by_name(server, query, status, cause):
     assert (reply.status, cause in reply.text) == (status, True)
 
 
+def test_too_long_an_address_is_refused_with_advice(server):
+    assert server.get("ASK {} #" + "x" * 60_000).status == 200
+    reply = server.get("ASK {} #" + "x" * 64_000)
+    assert (reply.status, "POST" in reply.text) == (400, True)
+
+
 def test_long_lists_and_brackets_in_text_are_within_the_limits(server):
     values = " ".join(f"(-{n} '((((' <urn:x/{n}>)" for n in range(5000))
     assert server.post(f"ASK {{ VALUES (?a ?b ?c) {{ {values} }} }}").status == 200

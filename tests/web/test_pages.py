@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from converter.store.bundled import bundled_queries
 from converter.web.pages.search import search_words, searchable
-from tests.web.running import Repository, serving
+from tests.web.running import Project, serving
 
 
 def page(server, path, status=200, **headers):
@@ -130,14 +130,14 @@ def test_a_document_has_its_includes_in_place(server):
 def test_includes_that_multiply_stay_within_bounds(tmp_path):
     files = {f"en/level{n}.md": f'{{% include "level{n + 1}.md" %}}\n\n' * 10 for n in range(9)}
     files |= {"en/level9.md": "End\n", "en/requirements/req0001.md": "The system starts.\n"}
-    with serving(Repository(tmp_path).commit(files).build()) as server:
+    with serving(Project(tmp_path).commit(files).build()) as server:
         tree = page(server, "/document/level0")
     assert len(tree.css(".included")) < 2200 and "follow the link" in tree.text()
 
 
 def test_pages_and_records_open_at_their_iris(tmp_path):
-    repository = Repository(tmp_path)
-    repository.commit(
+    project = Project(tmp_path)
+    project.commit(
         {
             "site/a b.html": "<title>&lt;b&gt;Prices</title><p>See <a href='next.html'>more</a></p><table>"
             "<tr><th>Item<th>Euro<tr><td>Tea<td><tr><td>Cake<td>3</table>",
@@ -149,12 +149,12 @@ def test_pages_and_records_open_at_their_iris(tmp_path):
         html = [{ name = "shop", source = "repository/site", extract = ["links", "text", "tables"] }]
         xml = [{ name = "users", source = "repository/users", fields = { theme = "//theme" } }]
     """
-    with serving(repository.build_with(settings)) as server:
+    with serving(project.build_with(settings)) as server:
         crawl(server, "/")
         iris = [server.column(f"SELECT ?s {{ ?s {fact} }}")[0] for fact in ("rq:hasTable []", "a rq:Record")]
         shop, user = (page(server, urlsplit(iri).path) for iri in iris)
     assert texts(shop, "h1") == ["<b>Prices"]
-    assert texts(shop, ".prose td") == ["Tea", "", "Cake", "3"]
+    assert texts(shop.css("table")[-1], "td") == ["Tea", "", "Cake", "3"]
     assert shop.css_first(".rows a").attributes["href"].endswith("/next.html")
     assert "users#theme dark" in texts(user, ".properties tr")
 
@@ -194,9 +194,9 @@ def test_the_query_page_says_when_it_shows_only_the_first_rows(server):
     ],
 )
 def test_a_requirement_opens_under_a_custom_base_and_template(tmp_path, template, path):
-    repository = Repository(tmp_path).commit({"en/requirements/req0001.md": "The system starts.\n"})
+    project = Project(tmp_path).commit({"en/requirements/req0001.md": "The system starts.\n"})
     settings = 'base_iri = "https://reqs.example.org/kb/"\n[[requirements]]\nsource = "repository"\n'
-    with serving(repository.build_with(f'{settings}iri_template = "{template}"\n')) as server:
+    with serving(project.build_with(f'{settings}iri_template = "{template}"\n')) as server:
         assert texts(page(server, path, host="reqs.example.org"), "h1") == ["The system starts."]
         assert texts(page(server, path.removeprefix("/kb")), "h1") == ["The system starts."]
         assert all(address.startswith("/kb/") for address in crawl(server, "/kb/"))

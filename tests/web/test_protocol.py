@@ -7,7 +7,7 @@ import pytest
 from pyoxigraph import NamedNode, Quad, Store
 from rdflib import RDF, Graph, Namespace
 
-from tests.web.running import Repository, serving
+from tests.web.running import Project, serving
 
 MF = Namespace("http://www.w3.org/2001/sw/DataAccess/tests/test-manifest#")
 HT = Namespace("http://www.w3.org/2011/http#")
@@ -22,7 +22,7 @@ def manifest(real):
 @pytest.fixture
 def server_with_named_graphs(manifest, tmp_path):
     """A build writes no named graph, so the dataset cases' graphs are put into its store by hand."""
-    data = Repository(tmp_path).commit({"en/requirements/req0001.md": "The system starts.\n"}).build()
+    data = Project(tmp_path).commit({"en/requirements/req0001.md": "The system starts.\n"}).build()
     store = Store(str((data / "store").resolve()))
     for (label,) in manifest.query("SELECT DISTINCT ?label { ?case ut:graphData/rdfs:label ?label }"):
         graph = NamedNode(str(label))

@@ -1,10 +1,15 @@
 """The page of an HTML page: its text, tables and links."""
 
+from functools import partial
 from typing import NamedTuple
+
+from markupsafe import escape
 
 from converter.model.vocabulary import RQ
 from converter.web.messages import Request, Response
+from converter.web.pages.addresses import link_address
 from converter.web.pages.graph import Subject
+from converter.web.pages.markdown import Surroundings, render_markdown
 from converter.web.pages.rendering import render
 from converter.web.served_build import ServedBuild
 
@@ -20,7 +25,9 @@ def show_web_page(build: ServedBuild, request: Request, subject: Subject) -> Res
         (link.value(RQ.label), link.value(RQ.target), _staged(link)) for link in subject.linked(RQ.hasLink)
     ]
     tables = [_table(table) for table in subject.linked(RQ.hasTable)]
-    return render("web_page.html", build, request, subject=subject, links=links, tables=tables)
+    surroundings = Surroundings(partial(link_address, build, request), included=escape)
+    text = render_markdown(subject.value(RQ.hasContent), surroundings)
+    return render("web_page.html", build, request, subject=subject, text=text, links=links, tables=tables)
 
 
 def _staged(link: Subject) -> str | None:
