@@ -22,8 +22,9 @@ DATASET_SUFFIXES = (*CSV_SUFFIXES, ".jsonl", ".ndjson")
 
 _DELIMITERS = ",;\t|"
 _LINES_BEFORE_HEADER = 50
+_RECORDS_FOR_COLUMNS = 1000
 _BOM = "\ufeff"
-_JSON_GAP = re.compile(r"[\s{,:\ufeff]*")
+_JSON_GAP = re.compile(r"[\s,:]*")
 
 
 class Record(NamedTuple):
@@ -45,7 +46,7 @@ class Dataset:
         return find_column(name, self.columns, str(self.path)) if self.columns else name
 
     def records(self) -> Iterator[Record]:
-        with open(self.path, encoding=self.encoding, newline="" if self.delimiter else "\n") as lines:
+        with open(self.path, encoding=self.encoding, newline="") as lines:
             try:
                 yield from (
                     self._csv_records(lines, self.delimiter) if self.delimiter else _json_records(lines)
@@ -104,9 +105,7 @@ def open_dataset(path: Path, column: str) -> Dataset:
     """The header of a CSV file is the first row that names this column, which also tells the separator."""
     encoding = _encoding(path)
     if path.suffix.lower() in (".jsonl", ".ndjson"):
-        first = islice(Dataset(path, encoding, None, 0, ()).records(), 1000)
-        names = {name: None for record in first for name in record.fields or ()}
-        return Dataset(path, encoding, None, 0, tuple(names))
+        return Dataset(path, encoding, None, 0, _json_columns(Dataset(path, encoding, None, 0, ())))
     with open(path, encoding=encoding, newline="", errors="replace") as file:
         lines = [line[:100_000].removeprefix(_BOM) for line in islice(file, _LINES_BEFORE_HEADER)]
     headers = [
@@ -122,7 +121,7 @@ def open_dataset(path: Path, column: str) -> Dataset:
         )
     # A title may be the column's name; a header with further columns is the better guess.
     number, delimiter, cells = min(headers, key=lambda header: sum(map(bool, header[2])) < 2)
-    names = {}
+    names: dict[str, None] = {}
     for position, name in enumerate(cells, 1):
         if name.strip() in names:
             raise InputError(f"two columns are named {name!r}", path=str(path), line=number)
@@ -130,15 +129,24 @@ def open_dataset(path: Path, column: str) -> Dataset:
     return Dataset(path, encoding, delimiter, number, tuple(names))
 
 
+def _json_columns(dataset: Dataset) -> tuple[str, ...]:
+    names: dict[str, None] = {}
+    faulty = None
+    for record in islice(dataset.records(), _RECORDS_FOR_COLUMNS):
+        names |= dict.fromkeys(record.fields or ())
+        faulty = faulty or (record if record.fault else None)
+    if faulty and not names:
+        message = f"this is not JSON Lines, with one object on each line: {faulty.fault}"
+        raise InputError(message, path=str(dataset.path), line=faulty.line)
+    return tuple(names)
+
+
 def _encoding(path: Path) -> str:
     """Judged by the first block that is not plain ASCII, since the file may not fit in memory."""
     with open(path, "rb") as file:
         while block := file.read(1 << 16) + file.readline():
             if b"\0" in block or not block.isascii():
-                encoding = decode(block[: len(block) & ~1] if b"\0" in block else block, str(path)).encoding
-                if encoding == "utf_16":
-                    return "utf_16_be" if block.startswith(b"\xfe\xff") else "utf_16_le"
-                return encoding
+                return decode(block[: len(block) & ~1] if b"\0" in block else block, str(path)).encoding
     return "utf_8"
 
 
@@ -160,18 +168,18 @@ def _json_records(lines: Iterable[str]) -> Iterator[Record]:
 def _json_span(text: str, column: str) -> tuple[int, int]:
     """Where the value of this member stands in the text of an object."""
     read = json.JSONDecoder().raw_decode
-    span, position = (0, 0), 0
-    while text[position := _skip(_JSON_GAP, text, position)] != "}":
+    span, position = (0, 0), text.index("{") + 1
+    while text[position := _after_gap(text, position)] != "}":
         name, position = read(text, position)
-        start = len(text) - len(text[position:].lstrip().removeprefix(":").lstrip())
+        start = _after_gap(text, position)
         position = read(text, start)[1]
         if name == column:
             span = start, position
     return span
 
 
-def _skip(gap: re.Pattern[str], text: str, position: int) -> int:
-    return found.end() if (found := gap.match(text, position)) else position
+def _after_gap(text: str, position: int) -> int:
+    return found.end() if (found := _JSON_GAP.match(text, position)) else position
 
 
 def plain(value: object) -> str:

@@ -91,7 +91,7 @@ def read_table(source: DocumentSource, with_fields: bool) -> Iterator[Document |
 
     with connect(source.source) as database:
         table = tables.open_table(database, source.table or "")
-        key = tables.key_column(table, source) if source.key or len(table.primary_key) == 1 else None
+        key = tables.optional_key(table, source)
         column = table.column(source.column or "")
         addresses = _Addresses(source, table.column)
         needed = [column, key or column, *addresses.columns]

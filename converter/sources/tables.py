@@ -75,14 +75,17 @@ def open_table(database: Database, name: str) -> Table:
     return table
 
 
-def key_column(table: Table, source: DocumentSource) -> str:
+def optional_key(table: Table, source: DocumentSource) -> str | None:
     if source.key:
         return table.column(source.key)
-    if len(table.primary_key) != 1:
-        raise UsageError(
-            f"the table {table.name} has no primary key of one column: name a unique one with --key"
-        )
-    return table.primary_key[0]
+    return table.primary_key[0] if len(table.primary_key) == 1 else None
+
+
+def key_column(table: Table, source: DocumentSource) -> str:
+    key = optional_key(table, source)
+    if key is None:
+        raise UsageError(f"{table.name} has no primary key of one column: name a unique column with --key")
+    return key
 
 
 def condition(table: Table, where: str | None) -> str:
