@@ -55,6 +55,7 @@ def main():
         assert sum(bool(row["text"]) for row in rows) == 2 * options.size
         script = [
             python,
+            "-P",
             ROOT / "benchmarks/plain_pipeline.py",
             (work / "remote.git").as_uri(),
             work / "plain",

@@ -33,7 +33,7 @@ def _print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
     from rich.table import Column, Table
     from rich.text import Text
 
-    console = Console()
+    console = Console(width=None if sys.stdout.isatty() else 200)
     remaining = iter(rows)
     page = list(islice(remaining, _ROWS_A_TABLE))
     while True:

@@ -20,14 +20,19 @@ class Silent(NamedTuple):
     file: str
 
 
-def convert_batch(how: tuple[Describe, object], tasks: list[Task]) -> list[Entry | Silent | Finding]:
+class Failed(NamedTuple):
+    file: str
+    finding: Finding
+
+
+def convert_batch(how: tuple[Describe, object], tasks: list[Task]) -> list[Entry | Silent | Failed]:
     describe, context = how
-    results: list[Entry | Silent | Finding] = []
+    results: list[Entry | Silent | Failed] = []
     for file, key, fingerprint, payload in tasks:
         try:
             description = describe(context, payload)
         except InputError as error:
-            results.append(unreadable(error, key))
+            results.append(Failed(file, unreadable(error, key)))
             continue
         if description is None:
             results.append(Silent(file))

@@ -10,7 +10,6 @@ import pyoxigraph
 
 _OWN_PARTS = ("model", "requirements", "html", "xml", "sources", "store", "jobs")
 _LIBRARIES = (
-    "charset_normalizer-",
     "lxml-",
     "markdown_it_py-",
     "py3langid-",

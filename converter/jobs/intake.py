@@ -1,13 +1,13 @@
 """Taking the sources into a build: find what changed, convert it, and drop what is gone."""
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from importlib import import_module
 from operator import attrgetter
 
-from converter.jobs.convert import Silent, Task, convert_batch
+from converter.jobs.convert import Failed, Silent, Task, convert_batch
 from converter.jobs.executor import Workers, batched, map_batches
 from converter.jobs.fingerprint import converter_fingerprint
 from converter.jobs.kinds import Workshop
@@ -41,7 +41,7 @@ class _Outcome:
     commit: str | None = None
     note: str | None = None
     error: Reqs2ttlError | None = None
-    failed: list[Finding] = field(default_factory=list)  # units that keep their last triples
+    failed: list[Failed] = field(default_factory=list)  # units that keep their last triples
     remarks: list[Finding] = field(default_factory=list)
     # Units whose file or IRI another holds. That one may yet leave in this build.
     waiting: list[Entry] = field(default_factory=list)
@@ -68,7 +68,11 @@ class Intake:
         # After a failure, a source that left the settings may only be mistyped there.
         if not failures:
             self._drop_all_but(live)
-        findings = [finding for outcome in outcomes for finding in (*outcome.failed, *outcome.remarks)]
+        findings = [
+            finding
+            for outcome in outcomes
+            for finding in (*(each.finding for each in outcome.failed), *outcome.remarks)
+        ]
         return [self._report(outcome) for outcome in outcomes], findings, max(failures, default=ExitCode.DONE)
 
     def _take(self, source: _Source, live: set[str], is_retry: bool = False) -> _Outcome:
@@ -93,8 +97,8 @@ class Intake:
     def _convert(self, source: _Source, reading: Reading, live: set[str]) -> _Outcome:
         outcome = _Outcome(source, reading.commit, reading.note)
         ledger = self.update.ledger
-        scope = reading.scope and [source.folder(folder) + file_name(key) for folder, key in reading.scope]
-        unseen = ledger.fingerprints(source.key, None if reading.scope is None else list(scope or ()))
+        scope = [source.folder(folder) + file_name(key) for folder, key in reading.scope or ()]
+        unseen = ledger.fingerprints(source.key, None if reading.scope is None else scope)
         context = _digest(converter_fingerprint(), repr(reading.context))[:8]
 
         def changed() -> Iterator[Unit]:
@@ -106,11 +110,9 @@ class Intake:
                 file = source.folder(unit.folder) + file_name(unit.key)
                 known = unseen.pop(file, None)
                 if file in seen and not isinstance(unit, FailedUnit):
-                    outcome.failed.append(
-                        Finding("duplicate", "error", unit.key, None, "this key is not unique")
-                    )
+                    outcome.failed.append(_duplicate(file, unit.key, "this key is not unique"))
                 elif isinstance(unit, FailedUnit):
-                    outcome.failed.append(unit.finding)
+                    outcome.failed.append(Failed(file, unit.finding))
                 elif self.full or known != context + unit.fingerprint:
                     yield unit._replace(folder=file)
                 seen.add(file)
@@ -125,7 +127,7 @@ class Intake:
 
         for results in map_batches(convert_batch, (reading.describe, reading.context), tasks(), self.workers):
             for result in results:
-                if isinstance(result, Finding):
+                if isinstance(result, Failed):
                     outcome.failed.append(result)
                 elif isinstance(result, Silent):
                     ledger.remove(result.file)
@@ -133,8 +135,7 @@ class Intake:
                     outcome.waiting.append(result)
                 else:
                     outcome.remarks += result.findings
-        # A row so broken that its key is unknown may be any of those that seem to be gone.
-        for file in () if any(finding.code == "faulty-row" for finding in outcome.failed) else unseen:
+        for file in _gone(unseen, outcome.failed):
             ledger.remove(file)
         return outcome
 
@@ -142,7 +143,7 @@ class Intake:
         for outcome in outcomes:
             for entry in outcome.waiting:
                 if obstacle := self.update.put(outcome.source.key, entry, live):
-                    outcome.failed.append(Finding("duplicate", "error", f"ttl/{entry.file}", None, obstacle))
+                    outcome.failed.append(_duplicate(entry.file, f"ttl/{entry.file}", obstacle))
 
     def _drop_all_but(self, live: set[str]) -> None:
         ledger = self.update.ledger
@@ -163,8 +164,22 @@ class Intake:
             note=outcome.note,
             units=ledger.count(source.key) - documents,
             documents=documents,
-            failure=outcome.error and str(outcome.error),
+            failure=str(outcome.error) if outcome.error else None,
         )
+
+
+def _duplicate(file: str, path: str, message: str) -> Failed:
+    return Failed(file, Finding("duplicate", "error", path, None, message))
+
+
+def _gone(unseen: Iterable[str], failed: list[Failed]) -> list[str]:
+    """The files of the units that have surely left the source."""
+    # A row so broken that its key is unknown may be any of them.
+    if any(each.finding.code == "faulty-row" for each in failed):
+        return []
+    # A requirement may fail under another spelling of its ID than it last had.
+    kept = {each.file.casefold() for each in failed}
+    return [file for file in unseen if file.casefold() not in kept]
 
 
 def source_key(source: SourceSettings) -> str:

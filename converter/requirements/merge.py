@@ -1,5 +1,6 @@
 """The files of one requirement, part or document, read and set side by side by language."""
 
+import re
 from functools import cache
 from typing import NamedTuple
 
@@ -9,8 +10,12 @@ from converter.model.revisions import UNCOMMITTED, Version, versions_of
 from converter.requirements.conventions import Conventions
 from converter.requirements.detection import real_language
 from converter.requirements.files import File
+from converter.requirements.identifiers import folded
 from converter.requirements.text import Text, read_text
 from converter.requirements.translation import Standing, Status, Wording, replay
+
+# Addresses, and markup that was typed so that it did not work: to mend either is no edit.
+_NO_WORDING = re.compile(r"\(?https?://\S+|[\[\]`]|(?<!\S)[*#]++|\*++(?!\S)")
 
 
 class Translation(NamedTuple):
@@ -43,7 +48,7 @@ def speakers(translations: list[Translation]) -> list[Translation]:
     """For each language the one file that speaks for it: a text in its proper place beats a stray one."""
     chosen = {
         translation.language: translation
-        for translation in sorted(reversed(translations), key=lambda each: each.is_translated)
+        for translation in sorted(translations[::-1], key=lambda each: each.is_translated)
         if translation.text.content
     }
     return [chosen[language] for language in sorted(chosen)]
@@ -97,9 +102,14 @@ def _wording(
         return None
     if blob != file.blob:
         language = _language_of(text, file, conventions)
+    plain = _NO_WORDING.sub("", text.content)
     # An ID before the title is a label, which changes with a renumbering or when it becomes a link.
-    label = conventions.shape.mention.match(text.content)
-    words = "".join(text.content[label.end() if label else 0 :].split()).lstrip(":–—-")
+    first, *rest = plain.split() or [""]
+    label = first.rstrip(":")
+    is_label = conventions.shape.in_series(label) or (
+        label[-1:].isdigit() and folded(label) == folded(identifier)
+    )
+    words = "".join(rest if is_label else [first, *rest]).lstrip(":–—-")
     return Wording(words, text.content, language, language == file.language, text.is_placeholder)
 
 

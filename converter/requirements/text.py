@@ -15,6 +15,8 @@ from converter.requirements.markdown import Block, Link, read_blocks
 _PLACEHOLDER = re.compile(r"(?i)\W*(?:(?:to ?-?do|tbd|t\.b\.d|tbc|fixme|wip)\W*)*")
 _NUMBERED = re.compile(r"\S*\d\S*")
 _AFTER_SELF_LINK = re.compile(r"\s*(?:[:–—-]\s+)?")
+_LINE_START = re.compile(r"(?m)^[ \t\xa0]*(?:[-*+#]+\xa0)?")
+_UNTIDY_START = re.compile(r"\s*+(#{1,6})(?=[^\W\d_]|\[)|\s+")
 # Text wrapped by an editor fills its lines; a title typed above its body does not.
 _WRAPPED_WIDTH = 60
 
@@ -64,8 +66,6 @@ class Text(NamedTuple):
 def read_text(data: bytes, path: str, own_id: str | None) -> Text:
     """Without `own_id`, the self-link stays in the text."""
     markdown = decode(data, path).text.replace("\r\n", "\n").replace("\r", "\n")
-    if "\0" in markdown:
-        raise InputError("this is a binary file, not Markdown", path=path)
     front = split_front_matter(normalize("NFC", markdown))
     properties: Properties = {}
     findings = []
@@ -76,7 +76,7 @@ def read_text(data: bytes, path: str, own_id: str | None) -> Text:
             message = f"the front matter cannot be read, and is left out: {error.message}"
             findings.append(Finding("front-matter", "error", path, error.line, message))
     try:
-        blocks = read_blocks(front.body, front.body_line)
+        blocks = read_blocks(_as_meant(front.body), front.body_line)
     except InputError as error:
         raise InputError(error.message, path=path, line=error.line) from None
     own_names = {folded(stem(own_id, suffix=False)), folded(stem(path))} if own_id else set()
@@ -99,6 +99,15 @@ def stated_id(text: Text) -> str | None:
 
 def _first(properties: Properties, key: str) -> str:
     return _one_line(str(properties[key][0])) if key in properties else ""
+
+
+def _as_meant(body: str) -> str:
+    """Mends what would hide a marker: an indented first line, "##Title", and pasted no-break spaces."""
+    if "\xa0" in body:
+        body = _LINE_START.sub(lambda start: start[0].replace("\xa0", " "), body)
+    if start := _UNTIDY_START.match(body):
+        body = "\n" * start[0].count("\n") + (start[1] + " " if start[1] else "") + body[start.end() :]
+    return body
 
 
 def _one_line(text: str) -> str:

@@ -113,7 +113,7 @@ def _add_texts(
     # Where the files' front matter differs, the leading language has the say, key by key.
     leading = conventions.source_language or conventions.default_language
     properties: Properties = {}
-    for each in sorted(reversed(translations), key=lambda each: each.file.language == leading):
+    for each in sorted(translations[::-1], key=lambda each: each.file.language == leading):
         properties |= each.text.properties
     said += _property_statements(properties)
 

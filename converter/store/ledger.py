@@ -160,7 +160,8 @@ class Ledger:
 
     def settle(self) -> tuple[list[str], list[str], str]:
         """Once a build: the files to write, those to delete, and a digest of all the units."""
-        written, removed = [], []
+        written: list[str] = []
+        removed: list[str] = []
         digest = int(self.note("digest") or "0", 16)
         query = "SELECT file, changes.checksum, units.checksum FROM changes LEFT JOIN units USING (file)"
         for file, old, new in self._execute(query):

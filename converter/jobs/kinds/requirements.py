@@ -47,7 +47,7 @@ def read(settings: RequirementSettings, workshop: Workshop) -> Iterator[Reading]
                 open_history(tree.folder, tree.commit, workshop.cache, converter_fingerprint())
             )
         accepted = _accepted_steps(settings, history)
-        basis = (tree.branch, redact(tree.remote or ""), history and history.basis, repr(accepted))
+        basis = (tree.branch, redact(tree.remote or ""), history.basis if history else None, repr(accepted))
         memo = pickle.loads(workshop.memo) if workshop.memo else None
         edited = None
         if memo and memo.basis == basis and history and isinstance(tree, CommitTree):

@@ -53,7 +53,7 @@ def update_clone(clone: Path, url: str, timeout: float) -> None:
     offered = _refs(offer)
     if not offered:
         raise InputError("the repository has no commits")
-    if offered != known:
+    if offered != known or (clone / "shallow").exists():
         _fetch(clone, _HEAD in offered, config, timeout)
     default = _default_branch(offer, offered)
     head = f"refs/heads/{default}" if default else _HEAD
@@ -97,6 +97,8 @@ def resolve(repository: Path, name: str) -> str:
 def _fetch(clone: Path, has_head: bool, config: dict[str, str], timeout: float) -> None:
     refspecs = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*", *([f"+HEAD:{_HEAD}"] * has_head)]
     options = ["--quiet", "--prune", "--no-tags", "--update-shallow", "--no-write-fetch-head"]
+    if (clone / "shallow").exists():
+        options.append("--unshallow")  # as far as the remote reaches by now
     try:
         git(clone, _OWN_REPOSITORY, "fetch", *options, "source", *refspecs, config=config, timeout=timeout)
         if not has_head:

@@ -1,0 +1,118 @@
+"""Kills, signals, crashed workers, and disks that are full or read-only."""
+
+import random
+import shutil
+import signal
+import subprocess
+import time
+
+import psutil
+import pytest
+
+import converter
+from tests.conftest import PROGRAM
+from tests.drills import KILLS, kill_after
+from tests.repositories import Repository, assert_store_equals_files, ttl_files, values
+
+EDITIONS = "SELECT DISTINCT ?edition { ?r fm:edition ?edition }"
+
+
+def edition(number, size):
+    """Each edition rewrites every requirement, and trades one for another."""
+    names = [*range(1, size), size + number]
+    return {f"en/req{n:04}.md": f"---\nedition: {number}\n---\nDoor {n}" for n in names}
+
+
+def publish_edition(repo, number, size):
+    shutil.rmtree(repo.path / "en", ignore_errors=True)
+    repo.commit(edition(number, size))
+
+
+@pytest.mark.parametrize("kills", [6, pytest.param(KILLS, marks=pytest.mark.drill)])
+def test_after_a_kill_readers_see_one_whole_build_and_the_next_run_finishes(tmp_path, data, kills):
+    rng, repo = random.Random(7), Repository(tmp_path / "repo")
+    publish_edition(repo, 0, 600)
+    start = time.perf_counter()
+    assert not kill_after(60, "build", repo.url, "--data", data)
+    longest, number, killed = time.perf_counter() - start, 0, 0
+    while killed < kills:
+        number += 1
+        # A small edition patches the store and a large one replaces it.
+        size, before = rng.choice([40, 40, 600]), ttl_files(data)
+        publish_edition(repo, number, size)
+        if rng.random() < 0.1:
+            shutil.rmtree(data / "private/sources")
+        sent = rng.choice([signal.SIGKILL] * 4 + [signal.SIGTERM, signal.SIGINT])
+        killed += kill_after(rng.uniform(0.1, 1) * longest, "build", repo.url, "--data", data, number=sent)
+        assert values(data, EDITIONS) in ([str(number - 1)], [str(number)])
+        left = ttl_files(data)
+        for each in (data, tmp_path / "fresh"):
+            converter.build(repo.url, data=each)
+        after = ttl_files(data)
+        assert after == ttl_files(tmp_path / "fresh")
+        assert all(content in (before.get(name), after.get(name)) for name, content in left.items())
+        assert_store_equals_files(data)
+        shutil.rmtree(tmp_path / "fresh")
+    print(f"{killed} of {number} builds were killed")
+
+
+@pytest.mark.parametrize(
+    ("victim", "sent", "code"),
+    [("worker", signal.SIGKILL, 3), ("build", signal.SIGINT, 130), ("build", signal.SIGTERM, 143)],
+)
+def test_an_interrupted_build_publishes_nothing_and_leaves_no_process(tmp_path, data, victim, sent, code):
+    repo = Repository(tmp_path / "repo")
+    publish_edition(repo, 0, 3)
+    converter.build(repo.url, data=data)
+    repo.commit({f"en/big{n:04}.md": "* *door*\n" * 60 for n in range(3000)})
+    build = psutil.Popen(
+        [PROGRAM, "build", repo.url, "--data", data, "--jobs", "2"], stderr=subprocess.PIPE, text=True
+    )
+    workers = []
+    while len(workers) < 2:
+        assert build.poll() is None
+        time.sleep(0.01)
+        workers = [child for child in build.children() if child.name() == build.name()]
+    (workers[0] if victim == "worker" else build).send_signal(sent)
+    errors = build.communicate(timeout=60)[1]
+    assert (build.returncode, "Traceback" in errors) == (code, False), errors
+    assert not psutil.wait_procs(workers, timeout=5)[1]
+    assert len(ttl_files(data)) == 3
+    assert converter.status(data=data).outcome == ("failed" if victim == "worker" else "interrupted")
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    if subprocess.run(
+        ["mount", "-t", "tmpfs", "-o", "size=16m", "tmpfs", disk], capture_output=True
+    ).returncode:
+        pytest.skip("mounting a small file system needs root")
+    yield disk
+    subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+@pytest.mark.parametrize("step", [400_000, pytest.param(20_000, marks=pytest.mark.drill)])
+def test_a_full_disk_loses_nothing(tmp_path, small_disk, reqs2ttl, step):
+    repo, data, codes = Repository(tmp_path / "repo"), small_disk / "data", set()
+    publish_edition(repo, 0, 90)
+    converter.build(repo.url, data=data)
+    for number, room in enumerate(range(0, 1_700_000, step), 1):
+        publish_edition(repo, number, 90)
+        (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free - room))
+        codes.add(reqs2ttl("build", repo.url, "--data", data).returncode)
+        assert values(data, EDITIONS) in ([str(number - 1)], [str(number)])
+        (small_disk / "filler").unlink()
+        converter.build(repo.url, data=data)
+        assert values(data, EDITIONS) == [str(number)]
+        assert_store_equals_files(data)
+    assert {3} <= codes <= {0, 3}
+
+
+def test_a_read_only_directory_is_named_and_still_answers(repo, small_disk, reqs2ttl):
+    converter.build(repo.url, data=small_disk)
+    subprocess.run(["mount", "-o", "remount,ro", small_disk], check=True)
+    done = reqs2ttl("build", repo.url, "--data", small_disk)
+    assert (done.returncode, "Read-only" in done.stderr) == (3, True)
+    assert reqs2ttl("query", "ASK { ?r rq:hasId '1' }", "--data", small_disk).stdout == "true\n"

@@ -1,0 +1,18 @@
+import pytest
+
+import converter
+from tests.repositories import values, write_files
+
+
+@pytest.fixture
+def built(tmp_path):
+    """Builds a folder of these files, with these lines of settings, and gives a function that asks the graph."""
+
+    def build(files, settings="", **options):
+        write_files(tmp_path / "repo", files)
+        config = tmp_path / "reqs2ttl.toml"
+        config.write_text(f'[[requirements]]\nsource = "repo"\n{settings}')
+        converter.build(config=config, data=tmp_path / "data", **options)
+        return lambda query: values(tmp_path / "data", query)
+
+    return build
