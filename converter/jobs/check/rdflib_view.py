@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from pyoxigraph import DefaultGraph, Store
+from pyoxigraph import DefaultGraph, NamedNode, Store
 from pyshacl.graph_abstraction import to_ox, to_rdf
 from rdflib import Graph, URIRef
 from rdflib.paths import Path
@@ -13,7 +13,7 @@ from rdflib.plugins.sparql.algebra import translateQuery, traverse
 from rdflib.plugins.sparql.parser import parseQuery
 from rdflib.plugins.sparql.parserutils import CompValue
 
-from converter.model.vocabulary import PREFIXES
+from converter.model.vocabulary import PREFIXES, RDF
 
 SUBJECTS_HELD = 4096
 
@@ -39,9 +39,14 @@ class StoreView(Graph):
         return properties
 
     def objects(self, subject: Any = None, predicate: Any = None, unique: bool = False) -> Any:
-        if isinstance(subject, URIRef) and isinstance(predicate, URIRef):
-            return map(_to_rdflib, self._properties(subject).get(str(predicate), ()))
-        return super().objects(subject, predicate, unique)
+        if not (isinstance(subject, URIRef) and isinstance(predicate, URIRef)):
+            return super().objects(subject, predicate, unique)
+        if (
+            name := str(predicate)
+        ) == RDF.type.value:  # sh:class asks this of nodes that need no more reading
+            quads = self._quads(NamedNode(subject), RDF.type, None, DefaultGraph())
+            return [_to_rdflib(quad.object) for quad in quads]
+        return map(_to_rdflib, self._properties(subject).get(name, ()))
 
     def triples(self, triple: Any) -> Any:
         return super().triples(triple) if isinstance(triple[1], Path) else self._matches(*triple)

@@ -16,7 +16,7 @@ from pyshacl.pytypes import SHACLExecutor
 from pyshacl.shape import Shape
 from pyshacl.shapes_graph import ShapesGraph
 from pyshacl.target import apply_target_types, gather_target_types
-from rdflib import SH
+from rdflib import RDF, SH
 
 from converter.jobs.check.rdflib_view import SUBJECTS_HELD, StoreView
 from converter.jobs.check.shape_results import as_finding
@@ -75,10 +75,13 @@ def _groups(shapes: ShapesGraph) -> list[list[Shape]]:
     """Shapes with the same targets run together, while their nodes are in memory."""
     groups: dict[object, list[Shape]] = defaultdict(list)
     for shape in shapes.shapes:
-        targets = (*map(frozenset, shape.target()), frozenset(shape.objects(SH.target)))
-        if any(targets) and not shape.deactivated:
+        if any(targets := _targets(shape)) and not shape.deactivated:
             groups[targets] += [shape, *_detached_properties(shapes, shape)]
     return list(groups.values())
+
+
+def _targets(shape: Any) -> tuple[frozenset[object], ...]:
+    return (*map(frozenset, shape.target()), frozenset(shape.objects(SH.target)))
 
 
 def _detached_properties(shapes: ShapesGraph, shape: Shape) -> list[Shape]:
@@ -100,10 +103,17 @@ def _detached_properties(shapes: ShapesGraph, shape: Shape) -> list[Shape]:
 
 
 def _batches(validation: _Validation) -> Iterator[tuple[int, list[Any]]]:
-    groups: list[Any] = validation.groups
-    for number, group in enumerate(groups):
-        for batch in batched(group[0].focus_nodes(validation.view), lambda node: 0, count=_NODES_A_BATCH):
+    for number, group in enumerate(validation.groups):
+        for batch in batched(_focus_nodes(group[0], validation.view), lambda node: 0, count=_NODES_A_BATCH):
             yield number, batch
+
+
+def _focus_nodes(shape: Any, view: StoreView) -> Any:
+    """A class's instances stream in the order of the store's index. pyshacl would gather them in a set."""
+    classes = list(shape.objects(SH.targetClass))
+    if len(classes) == 1 == sum(map(len, _targets(shape))):
+        return view.subjects(RDF.type, classes[0])  # the graph has no subclasses
+    return shape.focus_nodes(view)
 
 
 def _validate_batch(validation: _Validation, batch: tuple[int, list[Any]]) -> list[Finding]:
