@@ -86,19 +86,20 @@ def write_doorstop(folder, files):
         (folder / language).mkdir()
         parent = "" if language == "en" else "  parent: EN\n"
         (folder / language / ".doorstop.yml").write_text(
-            f"settings:\n  digits: 6\n  itemformat: markdown\n{parent}  prefix: {language.upper()}\n  sep: ''\n"
+            f"settings:\n  digits: 6\n  itemformat: markdown\n  sep: ''\n"
+            f"{parent}  prefix: {language.upper()}\n"
         )
     for path, text in files.items():
         if match := re.fullmatch(r"(\w+)/requirements/req(\d+)\.md", path):
             language, number = match.groups()
             links = "[]" if language == "en" else f"\n- EN{number}: null"
-            front = f"active: true\nderived: false\nlevel: {int(number)}\nlinks: {links}\nnormative: true\nref: ''"
+            front = f"active: true\nderived: false\nlevel: {int(number)}\nlinks: {links}"
             item = folder / language / f"{language.upper()}{number}.md"
-            item.write_text(f"---\n{front}\nreviewed: null\n---\n\n{text}")
+            item.write_text(f"---\n{front}\nnormative: true\nref: ''\nreviewed: null\n---\n\n{text}")
 
 
 def _commit(changes, time, parent=""):
-    head = f"commit refs/heads/main\ncommitter generator <generator@example.org> {time} +0000\ndata 4\nEdit\n{parent}"
+    head = f"commit refs/heads/main\ncommitter test <test@example.org> {time} +0000\ndata 0\n{parent}"
     contents = {path.encode(): text.encode() for path, text in changes.items()}
     return head.encode() + b"".join(
         b"M 100644 inline %b\ndata %d\n%b\n" % (path, len(data), data) for path, data in contents.items()

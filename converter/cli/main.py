@@ -82,7 +82,7 @@ def _program(
 def main() -> None:
     # Cron has no locale, and the output formats are UTF-8 by definition.
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace", write_through=False)  # type: ignore[union-attr]
     # As an exception, SIGTERM lets each job clean up and end its child processes.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

@@ -85,7 +85,7 @@ def diff(
     warn: Callable[[str], None] = lambda message: None,
     **options: object,
 ) -> list[Change]:
-    """Of the sources of the last build, unless `source` or `config` is given. `options` are those of `build`."""
+    """In the last build's sources, unless `source` or `config` is given. `options` are as for `build`."""
     directory = DataDirectory.at(data)
     if source or config or not published_generation(directory):
         sources = list(load_settings(source, config, None, **options).requirements)

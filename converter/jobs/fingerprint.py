@@ -10,6 +10,7 @@ import pyoxigraph
 
 _OWN_PARTS = ("model", "requirements", "html", "xml", "sources", "store", "jobs")
 _LIBRARIES = (
+    "can_ada-",
     "lxml-",
     "markdown_it_py-",
     "py3langid-",

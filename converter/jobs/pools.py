@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 import time
@@ -12,6 +13,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+from converter.jobs.fingerprint import converter_fingerprint
 from converter.model.errors import EnvironmentFailure, missing_extra
 
 Work = Callable[[Any, Any], Any]
@@ -67,13 +69,27 @@ def cluster_pool(function: Work, context: object, scheduler: str) -> Iterator[Po
         client.wait_for_workers(1, timeout=60)
     except (OSError, ValueError) as error:
         raise EnvironmentFailure(f"no Dask cluster answers at {scheduler}: {error}") from None
-    # A partial hides the arguments from Dask, which would search them for keys and tasks.
+    # Pickled by us, since Dask would search plain arguments for keys and tasks. The context goes once, as
+    # a task, which the scheduler can run again when the worker that held it dies.
+    work = client.submit(
+        _unpack, converter_fingerprint(), pickle.dumps(partial(function, context)), pure=False
+    )
     try:
         yield (
-            lambda batch: client.submit(partial(function, context, batch), pure=False),
+            lambda batch: client.submit(_run_packed, work, pickle.dumps(batch), pure=False),
             sum(client.nthreads().values()),
         )
     except (KilledWorker, CancelledError) as error:
         raise EnvironmentFailure(f"the Dask cluster at {scheduler} failed: {error}") from None
     finally:
         client.close()
+
+
+def _unpack(fingerprint: str, work: bytes) -> object:
+    if fingerprint != converter_fingerprint():
+        raise EnvironmentFailure("the Dask workers have another version of reqs2ttl, its libraries or Python")
+    return pickle.loads(work)
+
+
+def _run_packed(work: Callable[[Any], Any], batch: bytes) -> object:
+    return work(pickle.loads(batch))

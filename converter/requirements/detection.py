@@ -19,8 +19,9 @@ _MODEL_CODE = {"nb": "no", "fil": "tl"}
 _COMMON_WORDS = {
     "en": """a all and any are as at be by can each for from has have if is it its may must not of on only or
         shall should that the their this to when which with""",
-    "de": """alle auch auf aus bei das dass dem den der des die durch ein eine einem einen einer eines für im
-        ist kann können mit muss müssen nach nicht oder sich sind soll sollen und von werden wird zu zum zur""",
+    "de": """alle auch auf aus bei das dass dem den der des die durch ein eine einem einen einer eines für
+        im ist kann können mit muss müssen nach nicht oder sich sind soll sollen und von werden wird zu zum
+        zur""",
 }
 _WORDS_OF = {language: frozenset(words.split()) for language, words in _COMMON_WORDS.items()}
 

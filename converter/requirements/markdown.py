@@ -55,7 +55,7 @@ def new_parser() -> MarkdownIt:
 def _text_parser() -> MarkdownIt:
     parser = new_parser().disable("linkify")
     parser.inline.ruler.push("template", _template_tag)
-    # Nothing is rendered from these tokens, and percent-encoding each target would cost a quarter of the time.
+    # Nothing is rendered from these tokens, and percent-encoding each target is slow.
     parser.normalizeLink = parser.normalizeLinkText = str  # type: ignore[method-assign,assignment]
     parser.validateLink = lambda url: True  # type: ignore[method-assign]
     return parser

@@ -46,11 +46,10 @@ def read_translations(
 
 def speakers(translations: list[Translation]) -> list[Translation]:
     """For each language the one file that speaks for it: a text in its proper place beats a stray one."""
-    chosen = {
-        translation.language: translation
-        for translation in sorted(translations[::-1], key=lambda each: each.is_translated)
-        if translation.text.content
-    }
+    chosen: dict[str, Translation] = {}
+    for translation in translations:
+        if translation.text.content and (translation.is_translated or translation.language not in chosen):
+            chosen[translation.language] = translation
     return [chosen[language] for language in sorted(chosen)]
 
 

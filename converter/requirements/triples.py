@@ -113,8 +113,8 @@ def _add_texts(
     # Where the files' front matter differs, the leading language has the say, key by key.
     leading = conventions.source_language or conventions.default_language
     properties: Properties = {}
-    for each in sorted(translations[::-1], key=lambda each: each.file.language == leading):
-        properties |= each.text.properties
+    for each in sorted(translations, key=lambda each: each.file.language != leading):
+        properties = each.text.properties | properties
     said += _property_statements(properties)
 
 

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from converter.model.errors import EnvironmentFailure, UsageError
@@ -36,7 +37,7 @@ class DataDirectory:
     def ttl(self) -> Path:
         return self.root / "ttl"
 
-    @property
+    @cached_property
     def store(self) -> Path:
         """A symbolic link to the newest generation."""
         return self.root / "store"

@@ -127,7 +127,8 @@ class Ledger:
 
     def remove(self, file: str) -> None:
         self._execute(
-            "INSERT OR IGNORE INTO changes SELECT file, checksum, body FROM units JOIN bodies USING (id) WHERE file = ?",
+            "INSERT OR IGNORE INTO changes "
+            "SELECT file, checksum, body FROM units JOIN bodies USING (id) WHERE file = ?",
             [file],
         )
         self._execute("DELETE FROM bodies WHERE id = (SELECT id FROM units WHERE file = ?)", [file])

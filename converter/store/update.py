@@ -67,7 +67,7 @@ class Update:
     def publish(
         self, about: dict[str, Any], gate: Callable[[Snapshot], None] | None, is_whole: bool
     ) -> tuple[int, int]:
-        """Gives the numbers of files written and deleted. If `gate` raises, everything stays as it was."""
+        """Gives the numbers of files written and deleted. If `gate` raises, nothing changes."""
         written, removed, digest = self.ledger.settle()
         notes = {
             ABOUT_FILE: json.dumps(about | {"digest": digest}),
@@ -76,7 +76,7 @@ class Update:
         is_news = not self._base or any(
             (self._base / name).read_text() != text for name, text in notes.items()
         )
-        # A first build that failed altogether publishes no store, since an empty one would give wrong answers.
+        # A first build that failed altogether publishes nothing: an empty store would give wrong answers.
         if (written or removed or is_news) and (is_whole or self._recent or self.ledger.count()):
             folder = self._next_generation(len(written) + len(removed))
             for name, text in notes.items():
@@ -191,5 +191,5 @@ def is_damage(error: sqlite3.Error) -> bool:
 
 def _clash(holder: Holder, entry: Entry) -> str:
     if holder.file == entry.file:
-        return f"ttl/{entry.file} already comes from {holder.source}: give each source a name and an iri_template"
+        return f"ttl/{entry.file} already comes from {holder.source}: set a name and an iri_template"
     return f"<{entry.iri}> is already the IRI of ttl/{holder.file}: rename one, or change the iri_template"

@@ -6,7 +6,7 @@ from tests.repositories import values, write_files
 
 @pytest.fixture
 def built(tmp_path):
-    """Builds a folder of these files, with these lines of settings, and gives a function that asks the graph."""
+    """Builds a folder of files with some lines of settings. Gives a function that asks the graph."""
 
     def build(files, settings="", **options):
         write_files(tmp_path / "repo", files)

@@ -29,7 +29,8 @@ def statuses(repo, tmp_path):
 
 
 def dates(tmp_path):
-    query = "SELECT ?c ?m { ?f rq:language 'en' OPTIONAL { ?f dcterms:created ?c } OPTIONAL { ?f dcterms:modified ?m } }"
+    query = """SELECT ?c ?m { ?f rq:language 'en'
+        OPTIONAL { ?f dcterms:created ?c } OPTIONAL { ?f dcterms:modified ?m } }"""
     return values(tmp_path / "data", query)[0]
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from converter import InputError, UsageError
 
-FILES = "SELECT ?id ?language { ?r a oslc_rm:Requirement; dcterms:identifier ?id; rq:hasSource/rq:language ?language }"
+FILES = "SELECT ?id ?l { ?r a oslc_rm:Requirement; dcterms:identifier ?id; rq:hasSource/rq:language ?l }"
 
 
 def texts(*paths):

@@ -26,7 +26,7 @@ def test_links_of_a_site_generator_resolve(built):
 
 
 def test_doorstop_items_read_with_their_links(built):
-    item = "---\nactive: true\nlevel: 1.10\nlinks:\n- SYS001: aGFzaA==\n- SYS002\nreviewed: null\n---\n\n# Lock\n\nText"
+    item = "---\nactive: true\nlevel: 1.10\nlinks:\n- SYS001: aGFzaA==\n- SYS002\nreviewed: null\n---\n# Lock"
     ask = built({"r/sw/SW001.md": item, "r/sys/SYS001.md": "x", "r/sys/SYS002.md": "y"}, pattern="r/{id}.md")
     assert ask(REFERENCES) == [("sw/SW001", "requirement/sys/SYS001"), ("sw/SW001", "requirement/sys/SYS002")]
     assert ask("SELECT ?l ?t { ?r fm:level ?l; fm:active true; dcterms:title ?t }") == [("1.10", "Lock@en")]

@@ -57,7 +57,7 @@ def _name(path: str) -> str:
 
 
 def _with_moves_by_name(commit: Commit) -> Commit:
-    """Git misses the move of a short file whose self-link changes with it, and mixes up files that are alike."""
+    """Git misses the move of a short file whose self-link changes, and mixes up files that are alike."""
     if not commit.deleted or not commit.added:
         return commit
     gone: dict[str, list[str]] = defaultdict(list)
