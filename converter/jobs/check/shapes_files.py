@@ -57,7 +57,7 @@ def _read(file: Path) -> Graph:
     syntax = RdfFormat.from_extension(file.suffix[1:])
     if syntax not in (RdfFormat.RDF_XML, RdfFormat.JSON_LD):
         syntax = RdfFormat.TURTLE
-    text = decode(file.read_bytes(), str(file)).text.removeprefix("\ufeff")
+    text = decode(file.read_bytes(), str(file)).text
     graph = Graph()
     try:
         for quad in parse(text, syntax, base_iri=file.absolute().as_uri(), rename_blank_nodes=True):
