@@ -1,8 +1,11 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import converter
+from converter.html.lookup import Lookup
 
 BASE = "https://old.example.org/"
 
@@ -115,3 +118,13 @@ def test_rows_are_changed_once_even_by_a_map_that_swaps(database, tmp_path, monk
         )
         bodies = database.run("SELECT body FROM posts ORDER BY id")
         assert bodies == [("<a href='/t/1'>ä</a>",), ("<a href=/t/2>",), (None,)]
+
+
+@given(
+    st.dictionaries(st.text("ab\0ä😀", max_size=3), st.text("ab\0ÿ", max_size=3)),
+    st.text("ab\0ä", max_size=3),
+)
+def test_the_lookup_answers_as_a_dict_does(rows, other):
+    lookup = Lookup(rows)
+    assert [lookup.get(key) for key in [*rows, other]] == [*rows.values(), rows.get(other)]
+    assert sorted(lookup.values()) == sorted(rows.values())

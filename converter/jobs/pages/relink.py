@@ -16,7 +16,7 @@ from converter.jobs.pages.reading import HTML_SUFFIXES, page_source, placed, req
 from converter.jobs.rewrite import Rewrite, RewriteCounts, rewrite_documents
 from converter.model.documents import Document, Rewritten
 from converter.model.errors import InputError, UsageError
-from converter.sources.maps import find_header, read_map
+from converter.sources.maps import MapRow, find_header, read_map
 
 
 class RelinkRecord(NamedTuple):
@@ -88,7 +88,7 @@ def relink(
     context = _Context(link_map, pages.base_url, resources, is_listed=on_record is not None)
     documents = rewrite_documents(
         pages,
-        Rewrite(_relink, context, HTML_SUFFIXES, recipe, link_map.is_repeatable(pages.base_url)),
+        Rewrite(_relink, context, HTML_SUFFIXES, recipe, link_map.is_repeatable),
         output=Path(output) if output else None,
         apply=apply,
         journal=Path(journal) if journal else None,
@@ -98,29 +98,32 @@ def relink(
         on_progress=on_progress,
     )
     # A resumed run does not see which rows the first one used.
-    unused = (
-        [] if documents.done_before else [row for row in link_map.targets.values() if row.line not in used]
-    )
+    unused = [] if documents.done_before else link_map.unused(used)
     if on_record:
-        for old, href, label, line in unused:
+        for line, old, href, label in unused:
             old_href, old_label = (None, old) if link_map.by_label else (old, None)
             on_record(RelinkRecord("unused", None, old_href, old_label, href or None, label or None, line))
     return RelinkReport(documents, changed, unmapped, len(unused))
 
 
 def read_link_map(path: Path, base_url: str | None) -> LinkMap:
-    rows = read_map(path)
     try:
-        if (by_url := find_header(rows, URL_HEADER)) is not None:
-            return url_map(by_url, base_url)
-        if (by_label := find_header(rows, LABEL_HEADER)) is not None:
-            return label_map(by_label)
+        header, rows = _header_and_rows(path)
+        rows.reverse()
+        # Each row is freed once it is taken, which keeps the peak of a large map down.
+        taken = (rows.pop() for _ in range(len(rows)))
+        return url_map(taken, base_url) if header == URL_HEADER else label_map(taken)
     except InputError as error:
         raise InputError(error.message, path=str(path), line=error.line) from None
-    headers = f"{','.join(URL_HEADER)} or {','.join(LABEL_HEADER)}"
-    raise InputError(
-        f"the map needs the header {headers}", path=str(path), line=rows[0].line if rows else None
-    )
+
+
+def _header_and_rows(path: Path) -> tuple[tuple[str, ...], list[MapRow]]:
+    rows = read_map(path)
+    for header in (URL_HEADER, LABEL_HEADER):
+        if (below := find_header(rows, header)) is not None:
+            return header, below
+    message = f"the map needs the header {','.join(URL_HEADER)} or {','.join(LABEL_HEADER)}"
+    raise InputError(message, line=rows[0].line if rows else None)
 
 
 def _relink(context: _Context, document: Document) -> Rewritten:
