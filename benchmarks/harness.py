@@ -1,6 +1,7 @@
 """Times whole processes, installs peers and prints ratios."""
 
 import argparse
+import compileall
 import statistics
 import subprocess
 import sys
@@ -24,6 +25,8 @@ class Measurement:
 
 
 def arguments(description, size):
+    # pip has compiled the peers. An editable install is not, where PYTHONDONTWRITEBYTECODE is set.
+    compileall.compile_dir(ROOT / "converter", quiet=1)
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--size", type=int, default=size)
     parser.add_argument("--seed", type=int, default=1)
