@@ -39,6 +39,7 @@ def _running(journal: Journal, subject: Subject) -> Iterator[None]:
     journal.start(subject)
     try:
         yield
+        journal.confirm()  # a dataset is written only now
         journal.finish()
     except EnvironmentFailure as error:
         if journal.is_empty():

@@ -1,7 +1,7 @@
 """The one write path of `html relink` and `xml migrate`: a preview, a changed copy, or changes in place."""
 
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -62,29 +62,40 @@ def rewrite_documents(
     if output and apply:
         raise UsageError("give --output or --apply, not both")
     run = _Run(rewrite, on_details, on_finding)
-    with ExitStack() as stack:
-        if output:
-            run.add_to_copy = stack.enter_context(open_copy(source, rewrite.suffixes, output))
-        elif apply or is_writable(source):
-            subject = Subject(storable(source), rewrite.suffixes, rewrite.recipe)
-            run.journal = stack.enter_context(
-                journal_for(subject, journal, repeatable=rewrite.repeatable, apply=apply)
-            )
-            run.resumes = bool(run.journal and not run.journal.is_empty())
-        with ExitStack() as writing:
-            if not output and (apply or is_writable(source)):
-                target = writing.enter_context(open_target(source))  # a preview shows its refusals too
-                run.target = target if apply else None
-            with_fields = bool(output and copies_columns(source, output))
-            documents = read_documents(source, rewrite.suffixes, with_fields=with_fields)
-            for batch, results in map_document_batches(_unless_blank, rewrite, documents, workers):
-                run.take(batch, results)
-                on_progress(run.counts.documents, None)
-        if run.journal and apply:
-            run.journal.confirm()
-        if run.journal and not run.journal.is_empty():
-            run.counts.journal = run.journal.path
+    destination: AbstractContextManager[None]
+    if output:
+        destination = _into_copy(run, source, output)
+    elif apply or is_writable(source):
+        destination = _in_place(run, source, journal, apply)
+    else:
+        destination = nullcontext()
+    with destination:
+        with_fields = bool(output and copies_columns(source, output))
+        documents = read_documents(source, rewrite.suffixes, with_fields=with_fields)
+        for batch, results in map_document_batches(_unless_blank, rewrite, documents, workers):
+            run.take(batch, results)
+            on_progress(run.counts.documents, None)
     return run.counts
+
+
+@contextmanager
+def _into_copy(run: "_Run", source: DocumentSource, output: Path) -> Iterator[None]:
+    with open_copy(source, run.rewrite.suffixes[0], output) as run.add_to_copy:
+        yield
+
+
+@contextmanager
+def _in_place(run: "_Run", source: DocumentSource, path: Path | None, apply: bool) -> Iterator[None]:
+    """A preview opens journal and target too, so that it shows what would be skipped or refused."""
+    subject = Subject(storable(source), run.rewrite.suffixes, run.rewrite.recipe)
+    with journal_for(subject, path, repeatable=run.rewrite.repeatable, apply=apply) as journal:
+        run.journal = journal
+        run.resumes = bool(journal and not journal.is_empty())
+        with open_target(source) as target:
+            run.target = target if apply else None
+            yield
+        if journal and not journal.is_empty():
+            run.counts.journal = journal.path
 
 
 def _unless_blank(rewrite: Rewrite, document: Document) -> Rewritten | None:

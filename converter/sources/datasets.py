@@ -147,7 +147,7 @@ def _encoding(path: Path) -> str:
         while block := file.read(1 << 16) + file.readline():
             if b"\0" in block or not block.isascii():
                 return decode(block[: len(block) & ~1] if b"\0" in block else block, str(path)).encoding
-    return "utf_8"
+    return "utf-8"
 
 
 def _json_records(lines: Iterable[str]) -> Iterator[Record]:

@@ -32,10 +32,6 @@ def read_map(path: Path) -> list[MapRow]:
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise InputError("this is a workbook; save it as CSV", path=str(path))
     text = decode(data, str(path)).text
-    if "\0" in text:
-        raise InputError(
-            "the map holds a NUL character", path=str(path), line=text.partition("\0")[0].count("\n") + 1
-        )
     hint = _SEPARATOR_HINT.match(text)
     text = "\n" + text[hint.end() :] if hint else text
     reader = csv.reader(

@@ -98,7 +98,12 @@ def read_table(source: DocumentSource, with_fields: bool) -> Iterator[Document |
         names = list(table.columns if with_fields else dict.fromkeys(needed))
         content_at, key_at = names.index(column), names.index(key or column)
         if key:
-            tables.check_key(table, key, source.where)
+            tables.check_unique(table, key, source.where)
+            if keyless := tables.count_keyless(table, key, source.where):
+                message = (
+                    f"rows whose {key} is NULL are left out: {keyless:,}. Use another --key, or --where."
+                )
+                yield Finding("no-key", "error", table.name, None, message)
         for number, row in enumerate(tables.read_rows(table, key, names, source.where), 1):
             handle = tables.handle_of(row[key_at]) if key else number
             fields = dict(zip(names, row, strict=False)) if with_fields or addresses.wanted else {}

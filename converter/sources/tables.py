@@ -51,7 +51,7 @@ def find_table(database: Database, name: str) -> Table | None:
         primary_key = tuple(inspector.get_pk_constraint(name, schema)["constrained_columns"])
         indexes = [
             tuple(index["column_names"])
-            for index in inspector.get_indexes(name, schema)
+            for index in inspector.get_indexes(name, schema, include_auto_indexes=True)
             if index["unique"] and not any("where" in option for option in index.get("dialect_options", {}))
         ]
     columns = database.column_names(database.quote_table(schema, name))
@@ -93,16 +93,13 @@ def condition(table: Table, where: str | None) -> str:
     return f"({table.database.verbatim(where.rstrip().rstrip(';'))}\n)" if where else "1 = 1"
 
 
-def check_key(table: Table, key: str, where: str | None) -> None:
-    """Paging and writing back would miss or hit the wrong rows unless each has a key of its own."""
-    database, quoted = table.database, table.database.quote(key)
-    rows = f"FROM {table.sql} WHERE {condition(table, where)}"
-    if database.execute(f"SELECT 1 {rows} AND {quoted} IS NULL LIMIT 1"):
-        raise InputError(f"the key {key} is NULL in some rows of {table.name}; use another --key")
-    check_unique(table, key, where)
+def count_keyless(table: Table, key: str, where: str | None) -> int:
+    rows = f"FROM {table.sql} WHERE {condition(table, where)} AND {table.database.quote(key)} IS NULL"
+    return int(table.database.execute(f"SELECT COUNT(*) {rows}")[0][0])
 
 
 def check_unique(table: Table, key: str, where: str | None) -> None:
+    """Paging and writing back would miss or hit the wrong rows unless each has a key of its own."""
     if key not in table.unique:
         database, quoted = table.database, table.database.quote(key)
         rows = f"FROM {table.sql} WHERE {condition(table, where)} AND {quoted} IS NOT NULL"
@@ -120,6 +117,8 @@ def read_rows(table: Table, key: str | None, columns: Sequence[str], where: str 
     database = table.database
     start = f"SELECT {', '.join(map(table.select, columns))}"
     rest = f"FROM {table.sql} WHERE {condition(table, where)}"
+    if key:
+        rest += f" AND {database.quote(key)} IS NOT NULL"
     # Without an index, each page would scan the whole table.
     order = table.primary_key[0] if len(table.primary_key) == 1 and key not in table.unique else key
     if order is None:

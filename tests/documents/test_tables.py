@@ -40,11 +40,13 @@ def test_without_any_key_rows_are_numbered(database):
     assert {row.content for row in rows} == {f"<p>{n}%" for n in range(500)}
 
 
-@pytest.mark.parametrize(("value", "cause"), [("1", "not unique"), ("NULL", "NULL")])
-def test_a_key_that_paging_would_stumble_over_is_refused(database, value, cause):
-    fill(database, "INTEGER", 3)
-    database.run(f"INSERT INTO posts (id) VALUES ({value})")
-    with pytest.raises(InputError, match=cause):
+def test_a_null_key_is_reported_and_a_repeated_one_refused(database):
+    fill(database, "INTEGER", 20)
+    database.run("INSERT INTO posts (id) VALUES (NULL)")
+    finding, *rows = read(database.url, key="id")
+    assert (finding.code, len(rows)) == ("no-key", 20)
+    database.run("INSERT INTO posts (id) VALUES (1)")
+    with pytest.raises(InputError, match="not unique"):
         read(database.url, key="id")
 
 

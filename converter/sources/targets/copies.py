@@ -2,8 +2,9 @@
 
 import os
 import shutil
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from hashlib import sha256
 from pathlib import Path
 from urllib.parse import quote
 
@@ -22,50 +23,40 @@ _LONGEST_NAME = 200
 
 
 def copies_columns(source: DocumentSource, destination: Path) -> bool:
-    """Whether the copy is a new dataset, which needs each row's other columns."""
-    kind, suffix = kind_of(source), destination.suffix.lower()
-    if kind == "dataset" and suffix == Path(source.source).suffix.lower():
-        return False
-    return kind in ("table", "dataset") and suffix in DATASET_SUFFIXES
+    """Whether the copy is a dataset in another format, which needs each row's other columns."""
+    has_rows = kind_of(source) in ("table", "dataset") and not source.fetch
+    return has_rows and destination.suffix.lower() in DATASET_SUFFIXES and not _is_alike(source, destination)
 
 
-def open_copy(
-    source: DocumentSource, suffixes: Collection[str], destination: Path
-) -> AbstractContextManager[Add]:
+def _is_alike(source: DocumentSource, destination: Path) -> bool:
+    is_dataset = kind_of(source) == "dataset" and not source.fetch
+    return is_dataset and destination.suffix.lower() == Path(source.source).suffix.lower()
+
+
+def open_copy(source: DocumentSource, suffix: str, destination: Path) -> AbstractContextManager[Add]:
     kind, path = kind_of(source), Path(source.source)
     if kind == "file" and destination.is_dir():
         destination /= path.name
     if destination.resolve().is_relative_to(path.resolve()):
         raise UsageError("--output must lie outside the source. To change the source itself, use --apply.")
     destination.parent.mkdir(parents=True, exist_ok=True)
-    if kind == "file":
+    if kind == "file" or (kind == "url" and destination.suffix):
         return _files(lambda _: destination)
     if kind == "folder":
-        return _folder(path, tuple(suffixes), destination)
-    if source.fetch or kind == "url":
-        if destination.suffix.lower() in suffixes:
-            return _files(lambda _: destination) if kind == "url" else _refuse(destination)
-    elif copies_columns(source, destination):
-        return _new_dataset(source, destination)
-    elif kind == "dataset" and destination.suffix.lower() == path.suffix.lower():
+        return _folder(path, destination)
+    if _is_alike(source, destination):
         return _same_dataset(source, destination)
+    if copies_columns(source, destination):
+        return _new_dataset(source, destination)
     if destination.suffix and not destination.is_dir():
-        return _refuse(destination)
-    suffix = next(iter(suffixes))
+        others = "" if kind == "staged" or source.fetch else ", or a .csv or .jsonl file"
+        raise UsageError(f"for this source, --output must be a folder{others}")
     return _files(lambda key: destination / _file_name(key, suffix))
 
 
-def _refuse(destination: Path) -> AbstractContextManager[Add]:
-    raise UsageError(
-        f"for this source, --output is a folder or, for rows, a .csv or .jsonl file: {destination}"
-    )
-
-
 def _file_name(key: str, suffix: str) -> str:
-    name = quote(key, safe="").removesuffix(suffix) if "://" in key else quote(key, safe="")
-    if len(name) > _LONGEST_NAME or name.startswith("."):
-        from hashlib import sha256
-
+    name = quote(key, safe="")
+    if len(name) > _LONGEST_NAME or name.startswith(".") or not name:
         name = f"{name[:_LONGEST_NAME].lstrip('.')}-{sha256(key.encode()).hexdigest()[:16]}"
     return name + suffix
 
@@ -83,9 +74,9 @@ def _files(path_of: Callable[[str], Path]) -> Iterator[Add]:
 
 
 @contextmanager
-def _folder(folder: Path, suffixes: tuple[str, ...], destination: Path) -> Iterator[Add]:
+def _folder(folder: Path, destination: Path) -> Iterator[Add]:
     """Images, unreadable documents and all other files come along."""
-    written: set[int] = set()
+    written: set[int] = set()  # hashes, which take less memory than the paths
 
     def add(document: Document, content: Content) -> None:
         _write(destination / document.key, content)

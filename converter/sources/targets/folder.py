@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 from converter.model.documents import Change, Handle
 from converter.sources.files import replacing
@@ -22,7 +23,7 @@ class FolderTarget:
     def swap(self, changes: Sequence[Change], settle: Settle) -> dict[Handle, str]:
         refused = {}
         for change in changes:
-            path = self.folder / os.fsdecode(change.handle)  # type: ignore[arg-type]
+            path = self.folder / os.fsdecode(cast(bytes, change.handle))
             content = _content(path)
             settled = change if content == change.old else settle(change, content)
             if settled and (reason := _replace(path, settled)):
@@ -48,7 +49,7 @@ def _replace(path: Path, change: Change) -> str | None:
 
     try:
         with replacing(path, last_check=check) as file:
-            file.write(change.new)  # type: ignore[arg-type]
+            file.write(cast(bytes, change.new))
     except _ChangedMeanwhile:
         return "someone else is writing the file; run the command again"
     return None
