@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Callable, Iterator
 from io import StringIO
 from pathlib import PurePosixPath
@@ -11,11 +12,13 @@ from converter.model.documents import MAX_DOCUMENT_BYTES, Document
 from converter.model.errors import InputError
 from converter.model.text import decode
 
+_PAGE_START = re.compile(rb"\s*<(?:!doctype html|html)", re.IGNORECASE)
+
 
 def embedded_html(file: Document) -> list[Document]:
-    """Each piece of HTML in a file, by the file's ending; with any other ending, the file itself."""
+    """Each piece of HTML in a file, by the file's ending; of any other file or a web page, all of it."""
     reader = _READERS.get(PurePosixPath(file.key).suffix.lower())
-    if reader is None or not isinstance(file.content, bytes):
+    if reader is None or not isinstance(file.content, bytes) or _PAGE_START.match(file.content):
         return [file]
     return [file._replace(content=piece) for piece in reader(file.content)]
 
@@ -32,7 +35,7 @@ def _in_prose(data: bytes) -> Iterator[str]:
 def _in_csv(data: bytes) -> Iterator[str]:
     from clevercsv import Detector
 
-    text = decode(data).text.replace("\0", "")  # HTML drops NULs, and clevercsv fails on them
+    text = decode(data).text
     dialect = Detector().detect(text[:20_000], delimiters=list(",;\t|")) if text.strip() else None
     csv.field_size_limit(MAX_DOCUMENT_BYTES)
     for row in csv.reader(StringIO(text, newline=""), delimiter=(dialect and dialect.delimiter) or ","):

@@ -13,8 +13,7 @@ _TABLE_PARTS = "caption, thead, tbody, tfoot, tr, td, th"
 
 def to_markdown(tree: Tree, url: str | None, part: Element | None = None) -> str:
     """Links are made absolute where the address is known. The tree is changed."""
-    tree.remove("script, [hidden], [style*='display:none' i], [style*='display: none' i]")
-    tree.strip_tags("a[href^='javascript:' i]")
+    tree.remove("script").strip_tags("a[href^='javascript:' i]")
     if base := tree.base_url(url or ""):
         tree.resolve_links(base)
     # What a pipe table cannot hold would come out as raw HTML.

@@ -6,6 +6,7 @@ from converter.html.markdown import to_markdown
 from converter.html.markup import markup_of
 from converter.html.tree import Element, Tree, one_line, parse, parse_text
 from converter.model.documents import Document
+from converter.model.errors import InputError
 
 # Below this many characters a page has too little text for statistics to tell its main part.
 _SHORT_PAGE = 600
@@ -22,10 +23,11 @@ _FURNITURE = (
 _PAGE_FURNITURE = "aside, footer:not(blockquote *), [role=banner], [role=contentinfo], [role=complementary]"
 _SHORT_PAGE_FURNITURE = (
     "body > header:not(:only-child), #header, #footer, #nav, #menu, #sidebar, .navbar, .nav, .menu, "
-    ".sidebar, .footer, .breadcrumb, .breadcrumbs"
+    ".sidebar, .footer, .breadcrumb, .breadcrumbs, [hidden], [style*='display:none' i], "
+    "[style*='display: none' i]"
 )
 _CONTENT = "html, body, main, [role=main], :has(main, [role=main], article h1)"
-_PAGE_TAG = re.compile(r"<(?:!doctype|html|head|body)[\s>]", re.IGNORECASE)
+_PAGE_TAG = re.compile(r"<(?:!doctype|html|head|body|main|nav)[\s>]", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _BLANK_LINE = re.compile(r"\r?\n\s*\n")
 
@@ -79,13 +81,16 @@ def _length(element: Element) -> int:
 def _extracted(tree: Tree, url: str | None, links: bool) -> str:
     from trafilatura import extract  # slow to import, and posts do not need it
 
-    text = extract(
-        tree.html,
-        url,
-        output_format="markdown",
-        favor_recall=True,  # the furniture is gone already
-        include_comments=False,
-        include_links=links,
-        include_images=links,
-    )
+    try:
+        text = extract(
+            tree.html,
+            url,
+            output_format="markdown",
+            favor_recall=True,  # the furniture is gone already
+            include_comments=False,
+            include_links=links,
+            include_images=links,
+        )
+    except RecursionError:
+        raise InputError("the page is nested too deeply") from None
     return text or ""

@@ -9,8 +9,9 @@ from converter.model.shapes import SHAPES
 from tests.repositories import assert_store_equals_files, graph_of_files, ttl_files, values, write_files
 
 PAGES = {
-    "index.html": "<title>Start</title><a href='a b.html#x'>A</a> <a href=gone.html>lost</a> <a href=#top>up</a>"
-    "<a href=manual.pdf>PDF</a> <a href=https://user:secret@e.org/>out</a> <a href=javascript:x()>run</a>",
+    "index.html": "<title>Start</title><a href='a b.html#x'>A</a> <a href=gone.html>lost</a>"
+    "<a href=#top>up</a> <a href=manual.pdf>PDF</a>"
+    "<a href=https://user:secret@e.org/>out</a> <a href=javascript:x()>run</a>",
     "a b.html": "<h1>A</h1><p><a href=./>start</a> "
     "<a href='http://localhost:7878/requirement/req1#en'>this</a>"
     "<table><tr><th>zip<tr><td>01067</table>",

@@ -33,6 +33,7 @@ def test_an_article_comes_without_navigation_and_adverts():
     ("content", "markdown"),
     [
         ("Thanks!", "Thanks!"),
+        ("<div class=spoiler style='display:none'>It was the butler.</div>", "It was the butler."),
         ("one\ntwo\n\nthree &amp; four", "one  \ntwo\n\nthree & four"),
         ("<a href=/t/1>this</a>", "[this](https://e.org/t/1)"),
         ("<aside><blockquote>Why?</blockquote></aside>So.<script>x</script>", "> Why?\n\nSo."),

@@ -171,3 +171,21 @@ def test_a_url_gives_a_file_and_a_url_column_gives_markdown_url(reqs2ttl, tmp_pa
         "topic": "x",
         "markdown_url": "Fetched",
     }
+
+
+def test_the_source_table_keeps_its_automatic_timestamps(mariadb):
+    mariadb.run(
+        "CREATE TABLE posts (id INT PRIMARY KEY, body TEXT, edited DATETIME ON UPDATE CURRENT_TIMESTAMP)"
+    )
+    mariadb.run("INSERT INTO posts VALUES (1, '<p>a', '2001-02-03')")
+    converter.save_text(mariadb.url, table="posts", column="body", apply=True)
+    assert mariadb.run("SELECT processed_text, YEAR(edited) FROM posts") == [("a", 2001)]
+
+
+def test_a_table_without_a_key_is_appended_elsewhere_but_not_written_back(sqlite):
+    sqlite.run("CREATE TABLE posts (body TEXT)")
+    sqlite.run("INSERT INTO posts VALUES ('<p>a')")
+    save = partial(converter.save_text, sqlite.url, sqlite.url, table="posts", column="body", apply=True)
+    assert [save(output_table="results").added for _ in range(2)] == [1, 1]
+    with pytest.raises(converter.UsageError, match="--key"):
+        save()

@@ -7,7 +7,7 @@ from hashlib import blake2b
 from converter.html.triples import Site, describe
 from converter.html.urls import check_base_url
 from converter.jobs.kinds import Workshop
-from converter.jobs.pages.reading import HTML_SUFFIXES, require_column
+from converter.jobs.pages.reading import HTML_SUFFIXES
 from converter.model.documents import Document, size_of
 from converter.model.findings import Finding
 from converter.model.iris import escape
@@ -19,7 +19,6 @@ from converter.sources.documents import read_documents
 @contextmanager
 def read(settings: HtmlSettings, workshop: Workshop) -> Iterator[Reading]:
     check_base_url(settings.base_url)
-    require_column(settings)
     site = Site(
         iri=f"{workshop.base_iri}{escape(settings.name)}/",
         base_url=settings.base_url,

@@ -8,7 +8,7 @@ from converter.html.links import links_of
 from converter.html.urls import known
 from converter.jobs.each_document import OnFinding, log_finding, map_documents
 from converter.jobs.executor import Workers
-from converter.jobs.pages.reading import HTML_SUFFIXES, page_source, placed, require_column
+from converter.jobs.pages.reading import HTML_SUFFIXES, page_source, placed
 from converter.model.documents import Document
 from converter.sources.documents import read_documents
 
@@ -31,7 +31,6 @@ def extract_links(
 ) -> Iterator[LinkRecord]:
     """Streams the links in the order of the source. With `resources`, also images, scripts and the like."""
     pages = page_source(source, source_options)
-    require_column(pages)
     documents = read_documents(pages, HTML_SUFFIXES)
     results = map_documents(
         _links, (pages.base_url, resources), documents, Workers(jobs, scheduler), on_finding

@@ -12,7 +12,7 @@ from converter.html.rewrite import rewrite
 from converter.html.urls import address_of, site_of
 from converter.jobs.each_document import OnFinding, log_finding
 from converter.jobs.executor import Workers
-from converter.jobs.pages.reading import HTML_SUFFIXES, page_source, placed, require_column
+from converter.jobs.pages.reading import HTML_SUFFIXES, page_source, placed
 from converter.jobs.rewrite import Rewrite, RewriteCounts, rewrite_documents
 from converter.model.documents import Document, Rewritten
 from converter.model.errors import InputError, UsageError
@@ -66,7 +66,6 @@ def relink(
 ) -> RelinkReport:
     """Only previews, unless given `output` for a changed copy or `apply` to change the source."""
     pages = page_source(source, source_options)
-    require_column(pages)
     link_map = read_link_map(Path(map), pages.base_url)
     if resources and link_map.by_label:
         raise UsageError("--resources needs a map by URL, since only links have labels")

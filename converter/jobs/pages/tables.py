@@ -9,7 +9,7 @@ from converter.html.tree import check_selector
 from converter.jobs.each_document import OnFinding, log_finding, map_documents
 from converter.jobs.executor import Workers
 from converter.jobs.pages.outputs import Failures, is_database, is_source, takes_rows, write_rows
-from converter.jobs.pages.reading import HTML_SUFFIXES, page_source, require_column
+from converter.jobs.pages.reading import HTML_SUFFIXES, page_source
 from converter.model.documents import Document, DocumentSource
 from converter.model.errors import UsageError
 from converter.sources.documents import kind_of, read_documents
@@ -40,7 +40,6 @@ def extract_tables(
 ) -> Iterator[TableRecord]:
     """Streams the tables in the order of the source."""
     pages = page_source(source, source_options)
-    require_column(pages)
     if selector is not None:
         check_selector(selector)
     choice = TableChoice(selector, caption, header_rows)
@@ -70,8 +69,6 @@ def save_tables(
         keys_are_paths = not options.get("column") and kind_of(page_source(source, {})) in ("file", "folder")
         return _write_files(tables, ResultFolder(Path(output), keys_are_paths))
     name = (output_table or STAGING_TABLE) if is_database(str(output)) else None
-    if policy == "update":
-        raise UsageError("staged cells have no key to update by: use --policy append or overwrite")
     if is_source(DocumentSource(source=str(source), table=options.get("table")), str(output), name):
         raise UsageError("the cells cannot be staged in the source itself")
     return write_rows(

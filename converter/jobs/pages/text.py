@@ -12,7 +12,7 @@ from converter.jobs.pages.outputs import Failures, takes_rows, write_rows
 from converter.jobs.pages.reading import HTML_SUFFIXES, page_source, placed
 from converter.jobs.pages.text_rows import text_rows
 from converter.model.documents import Document, DocumentSource
-from converter.model.errors import InputError, UsageError
+from converter.model.errors import UsageError
 from converter.model.findings import Finding
 from converter.sources.documents import kind_of, read_documents
 from converter.sources.results.plan import Policy, Written
@@ -51,7 +51,7 @@ def save_text(
     output_table: str | None = None,
     policy: Policy | None = None,
     apply: bool = False,
-    keep: Sequence[str] = (),
+    keep: str | Sequence[str] = (),
     rename: Mapping[str, str] | None = None,
     links: bool = False,
     jobs: int | None = None,
@@ -65,7 +65,8 @@ def save_text(
     has_rows = kind in ("table", "dataset")
     place = str(output or (source if has_rows else "."))
     if (has_rows and not output) or takes_rows(place, output_table):
-        layout = text_rows(pages, place, output_table, policy, apply, keep, rename or {})
+        kept = [keep] if isinstance(keep, str) else keep
+        layout = text_rows(pages, place, output_table, policy, apply, kept, rename or {})
         failures = Failures(on_finding)
         texts = _texts(pages, links, workers, failures, with_fields=layout.needs_fields)
         return write_rows(layout.plan, (layout.row(*result) for result in texts), failures)
@@ -115,7 +116,4 @@ def _text(context: _Context, document: Document) -> str | None:
         return None
     document = placed(document, context.base_url)
     pieces = embedded_html(document) if context.keys_are_names else [document]
-    try:
-        return "\n\n".join(filter(None, (main_text(piece, context.links) for piece in pieces)))
-    except RecursionError:
-        raise InputError("the page is nested too deeply") from None
+    return "\n\n".join(filter(None, (main_text(piece, context.links) for piece in pieces)))

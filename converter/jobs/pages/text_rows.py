@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import get_args
 
 from converter.jobs.pages.outputs import is_database, is_source
 from converter.model.documents import Document, DocumentSource
 from converter.model.errors import UsageError
 from converter.sources.columns import find_column, match_column
-from converter.sources.documents import kind_of
+from converter.sources.documents import column_names, kind_of
 from converter.sources.results.plan import Plan, Policy, Row
-from converter.sources.rows import source_dataset
 
 TEXT_TABLE = "html_text"
 _DOCUMENT = "document"
@@ -67,8 +65,6 @@ def text_rows(
     if len({name.casefold() for name in names}) < len(names):
         raise UsageError(f"the output's columns must differ, but are: {', '.join(names)}. See --rename")
     policy = policy or ("update" if key or into_source else "append")
-    if policy not in get_args(Policy) or (policy == "update" and not (key or into_source)):
-        raise UsageError("--policy is append, overwrite or, with --key, update")
     header = source.column if into_source else names[0] if key else names[-1]
     plan = Plan(output, table, tuple(names), names[0] if key else None, policy, apply, into_source, header)
     copied = [key, *passed] if key and source.column else passed
@@ -78,16 +74,16 @@ def text_rows(
 def _columns_and_key(source: DocumentSource) -> tuple[Sequence[str], str | None]:
     kind = kind_of(source)
     if kind == "dataset":
-        dataset = source_dataset(source)
-        return dataset.columns, source.key and dataset.column(source.key)
+        columns = column_names(source)
+        return columns, source.key and find_column(source.key, columns, source.source)
     if kind != "table":
         return [_DOCUMENT], _DOCUMENT
     from converter.sources.database import connect
-    from converter.sources.tables import key_column, open_table
+    from converter.sources.tables import open_table, optional_key
 
     with connect(source.source) as database:
         table = open_table(database, source.table or "")
-        return table.columns, key_column(table, source)
+        return table.columns, optional_key(table, source)
 
 
 def _check_into_source(
@@ -95,6 +91,8 @@ def _check_into_source(
 ) -> None:
     if not source.column:
         raise UsageError("--output would replace the source. To add a column to it, give --column")
+    if source.table and not key:
+        raise UsageError(f"writing to {source.table} needs a unique column: name it with --key")
     if policy not in (None, "update"):
         raise UsageError(f"writing to the source allows only --policy update, not {policy}")
     if renamed.keys() - {result}:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
-from converter.model.errors import InputError
+from converter.model.errors import InputError, UsageError
 
 Policy = Literal["append", "update", "overwrite"]
 Row = dict[str, Any]
@@ -20,6 +20,12 @@ class Plan:
     apply: bool
     into_source: bool = False  # then rows are only updated, and without a key they go by their number
     header: str | None = None  # a column that tells a CSV file's header row. Default: the first
+
+    def __post_init__(self) -> None:
+        if self.policy not in get_args(Policy):
+            raise UsageError(f"--policy is append, update or overwrite, not {self.policy!r}")
+        if self.policy == "update" and not (self.key or self.into_source):
+            raise UsageError("these rows have no key to update by: use --policy append or overwrite")
 
 
 @dataclass

@@ -26,7 +26,8 @@ class Spool:
         self._latest, row = item
         for name, value in row.items():
             if value is not None:
-                self._types.setdefault(name, set()).add(type(value))
+                is_too_long = type(value) is int and value.bit_length() > 63  # for a database's integers
+                self._types.setdefault(name, set()).add(str if is_too_long else type(value))
         return None if self._latest is None else _stored(self._latest), pickle.dumps(row)
 
     def type_of(self, column: str) -> type:

@@ -11,6 +11,7 @@ from converter.sources.database import Database, ValueRefused, connect
 from converter.sources.datasets import plain
 from converter.sources.results.plan import Plan, Preview, Row, Written, check_overwrite, key_exists
 from converter.sources.results.spool import Spool
+from converter.sources.table_traits import automatic_timestamps, has_transactions
 from converter.sources.tables import Table, find_table, open_table
 
 _PAGE_ROWS = 200
@@ -79,13 +80,10 @@ def _changing(database: Database, plan: Plan, spool: Spool) -> Iterator[Table]:
 def _check_table(table: Table, plan: Plan, missing: list[str]) -> None:
     if plan.key in missing:
         raise UsageError(f"the table {table.name} has no column {plan.key!r} for the key. See --rename")
-    if table.database.dialect == "mysql":
-        sql = (
-            "SELECT engine FROM information_schema.tables JOIN information_schema.engines USING (engine) "
-            "WHERE table_schema = COALESCE(%s, DATABASE()) AND table_name = %s AND transactions = 'NO'"
+    if not has_transactions(table):
+        raise UsageError(
+            f"{table.name} has no transactions, as with MyISAM, so it cannot be written all or nothing"
         )
-        for (engine,) in table.database.execute(sql, [table.schema, table.name]):
-            raise UsageError(f"{table.name} is a {engine} table, which cannot be written all or nothing")
 
 
 def _definition(database: Database, column: str, kind: type, plan: Plan) -> str:
@@ -111,6 +109,7 @@ def _write(table: Table, plan: Plan, spool: Spool, is_complete: bool, written: W
     quoted = [database.quote(name or "") for name in names.values()]
     kinds = [spool.type_of(column) for column in plan.columns]
     insert = f"INSERT INTO {table.sql} ({', '.join(quoted)}) VALUES ({database.marks(len(quoted))})"
+    kept = automatic_timestamps(table) if plan.into_source else []
     rows = spool.rows()
     while page := [_values(row, plan, kinds) for row in islice(rows, _PAGE_ROWS)]:
         new, changed = _compare(table, plan, list(names.values()), page)
@@ -122,7 +121,7 @@ def _write(table: Table, plan: Plan, spool: Spool, is_complete: bool, written: W
         if new and not is_preview:
             database.execute_many(insert, new)
         if changed and not is_preview:
-            _update(table, quoted, plan.columns.index(plan.key or ""), changed)
+            _update(table, quoted, plan.columns.index(plan.key or ""), kept, changed)
     if is_preview:
         raise Preview
 
@@ -169,9 +168,10 @@ def _as_key(database: Database, value: object) -> object:
     return value if database.dialect == "sqlite" or isinstance(value, bytes) else plain(value)
 
 
-def _update(table: Table, quoted: list[str], key: int, rows: list[list[Any]]) -> None:
+def _update(table: Table, quoted: list[str], key: int, kept: list[str], rows: list[list[Any]]) -> None:
     mark = table.database.mark
     assignments = ", ".join(f"{name} = {mark}" for place, name in enumerate(quoted) if place != key)
+    assignments += "".join(f", {name} = {name}" for name in kept)
     table.database.execute_many(
         f"UPDATE {table.sql} SET {assignments} WHERE {quoted[key]} = {mark}",
         [[*row[:key], *row[key + 1 :], _as_key(table.database, row[key])] for row in rows],
