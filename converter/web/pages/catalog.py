@@ -41,10 +41,10 @@ def with_status(build: ServedBuild, status: str, language: str) -> set[str]:
 
 def collections(build: ServedBuild) -> list[str]:
     """The IDs of the documents that include requirements or other documents."""
+    # Joined to the union from outside, every ID in the graph would be tried against it.
     query = """SELECT DISTINCT ?id {
-        { ?document a oslc_rm:RequirementCollection }
-        UNION { ?document rq:includes [ a rq:Document ] }
-        ?document dcterms:identifier ?id }"""
+        { ?document a oslc_rm:RequirementCollection ; dcterms:identifier ?id }
+        UNION { ?document a rq:Document ; rq:includes [] ; dcterms:identifier ?id } }"""
     return sorted((row[0].value for row in select(build.store, query)), key=natural_order)
 
 
