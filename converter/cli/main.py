@@ -1,5 +1,6 @@
 """The `reqs2ttl` program: its commands, and how errors become exit codes."""
 
+import gc
 import os
 import signal
 import sys
@@ -80,6 +81,10 @@ def _program(
 
 
 def main() -> None:
+    # The jobs make millions of objects and few cycles; the collector's default pace only costs time.
+    gc.set_threshold(50_000)
+    # numpy serves only the language model's tiny products, and its thread pool would spin on every core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Cron has no locale, and the output formats are UTF-8 by definition.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace", write_through=False)  # type: ignore[union-attr]

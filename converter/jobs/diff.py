@@ -232,8 +232,8 @@ def _edges(
         # A file that is broken elsewhere in that revision is no reason to withhold the comparison.
         with suppress(InputError):
             edges += [
-                (str(triple.object)[1:-1], (bundle.is_document, bundle.identifier))
-                for triple in describe(conventions, (bundle, contents)).triples
-                if triple.predicate in (DCTERMS.references, OSLC_RM.uses, RQ.includes)
+                (target.value, (bundle.is_document, bundle.identifier))
+                for _, predicate, target in describe(conventions, (bundle, contents)).triples
+                if predicate in (DCTERMS.references, OSLC_RM.uses, RQ.includes)
             ]
     return edges

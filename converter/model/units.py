@@ -4,9 +4,11 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from pyoxigraph import Triple
+from pyoxigraph import Literal, NamedNode
 
 from converter.model.findings import Finding
+
+Statement = tuple[NamedNode, NamedNode, NamedNode | Literal]
 
 
 class Unit(NamedTuple):
@@ -29,7 +31,7 @@ class Description(NamedTuple):
     """What a unit says. Every subject is `iri`, or `iri` with another fragment."""
 
     iri: str
-    triples: list[Triple]  # in a fixed order, grouped by subject, with canonical literals
+    triples: list[Statement]  # in a fixed order, grouped by subject, with canonical literals
     findings: Sequence[Finding] = ()  # kept, and shown by `check`, until the unit changes
 
 

@@ -80,6 +80,6 @@ def listed_folders(language_list: bytes) -> dict[str, str]:
         unquote(link.href).removeprefix("./").strip("/").partition("/")[0].lower(): block.text[
             link.start : link.end
         ]
-        for block in read_blocks(decode(language_list, LANGUAGE_LIST).text)
+        for block in read_blocks("\n".join(decode(language_list, LANGUAGE_LIST).text.splitlines()))
         for link in block.links
     }

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cache
+from functools import lru_cache
 from html import unescape
 
 from markdown_it import MarkdownIt
@@ -14,6 +14,24 @@ from converter.requirements.includes import INCLUDE
 
 MAX_NESTING = 100
 
+# A rule can match only in a text that has one of its marks.
+_RULES_BY_MARK = {
+    "|": ["table"],
+    "`": ["fence", "backticks"],
+    "~": ["fence", "strikethrough", "balance_pairs"],
+    ">": ["blockquote"],
+    "<": ["html_block", "html_inline", "autolink"],
+    "#": ["heading"],
+    "=": ["lheading"],
+    "-": ["lheading", "hr"],
+    "*": ["hr", "emphasis", "balance_pairs"],
+    "_": ["hr", "emphasis", "balance_pairs"],
+    "]:": ["reference"],
+    "![": ["image"],
+    "&": ["entity"],
+    "\\": ["escape"],
+    "{": ["template"],
+}
 _TEMPLATE_TAG = re.compile(r"\{%[^\n]{0,2000}?%\}|\{\{[<%][^\n]{0,2000}?[>%]\}\}")
 _BREAKING = "br|hr|p|div|li|ul|ol|dl|dt|dd|tr|table|h[1-6]|pre|blockquote|details|summary|figure|figcaption"
 _INLINE = (
@@ -51,10 +69,16 @@ def new_parser() -> MarkdownIt:
     return parser.enable(["table", "strikethrough"]).disable("code")
 
 
-@cache
-def _text_parser() -> MarkdownIt:
-    parser = new_parser().disable("linkify")
+@lru_cache(maxsize=512)
+def _text_parser(marks: tuple[bool, ...]) -> MarkdownIt:
+    """For a text that has these of the marks. The rules that it cannot need would take a third of the time."""
+    parser = new_parser()
     parser.inline.ruler.push("template", _template_tag)
+    needed = {
+        rule for has, rules in zip(marks, _RULES_BY_MARK.values(), strict=True) if has for rule in rules
+    }
+    idle = {rule for rules in _RULES_BY_MARK.values() for rule in rules} - needed
+    parser.disable([*idle, "linkify", "normalize", "text_join", "fragments_join"])
     # Nothing is rendered from these tokens, and percent-encoding each target is slow.
     parser.normalizeLink = parser.normalizeLinkText = str  # type: ignore[method-assign,assignment]
     parser.validateLink = lambda url: True  # type: ignore[method-assign]
@@ -71,10 +95,10 @@ def _template_tag(state: StateInline, silent: bool) -> bool:
 
 
 def read_blocks(markdown: str, first_line: int = 1) -> list[Block]:
-    """A block for each paragraph, heading, list item, table row and line of code."""
+    """A block for each paragraph, heading, list item, table row and line of code. Lines end in LF."""
     blocks: list[Block] = []
     rank, in_row, line = 0, False, first_line
-    for token in _text_parser().parse(markdown):
+    for token in _text_parser(tuple([mark in markdown for mark in _RULES_BY_MARK])).parse(markdown):
         kind = token.type
         if token.map:
             line = token.map[0] + first_line
@@ -107,7 +131,7 @@ def _add_inline(block: Block, tokens: list[Token], line: int) -> None:
     link = None
     for token in tokens:
         kind = token.type
-        if kind in ("text", "code_inline"):
+        if kind in ("text", "text_special", "code_inline"):
             text += token.content
         elif kind == "link_open":
             block.links.append(link := Link(str(token.attrs["href"]), line, len(text)))

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
 
-from pyoxigraph import Literal, NamedNode, Triple
+from pyoxigraph import Literal, NamedNode
 
 from converter.model.errors import InputError
 from converter.model.iris import escape, url_node
 from converter.model.revisions import Contents
-from converter.model.units import Description
+from converter.model.units import Description, Statement
 from converter.model.vocabulary import DCTERMS, OSLC_RM, PREFIXES, RDF, RQ, XSD
 from converter.requirements.conventions import Conventions
 from converter.requirements.files import Bundle, File
@@ -20,9 +20,9 @@ from converter.requirements.merge import Translation, read_translations, speaker
 from converter.requirements.targets import Target, include_targets, link_targets
 from converter.requirements.translation import Standing, Status
 
-Statement = tuple[NamedNode, NamedNode | Literal]
+Fact = tuple[NamedNode, NamedNode | Literal]
 # Subject → what is said of it, in the order of the file.
-Subjects = dict[NamedNode, list[Statement]]
+Subjects = dict[NamedNode, list[Fact]]
 
 _STATUS = {Status.CURRENT: RQ.Current, Status.OUTDATED: RQ.Outdated}
 
@@ -69,22 +69,20 @@ def describe(conventions: Conventions, payload: tuple[Bundle, Contents]) -> Desc
             language = translation.file.language
             source = NamedNode(prefix + language)
             subjects[subject].append((RQ.hasSource, source))
-            subjects[source] = _source_statements(translation, standing.get(language), conventions)
+            subjects[source] = _source_facts(translation, standing.get(language), conventions)
             _add_includes(subjects, owner, source, translation, bundle.is_document, conventions)
             _add_links(subjects, owner, source, translation, bundle.is_document, conventions)
             findings += translation.text.findings
     return Description(iri, _in_order(subjects, owner), findings)
 
 
-def _in_order(subjects: Subjects, owner: NamedNode) -> list[Triple]:
+def _in_order(subjects: Subjects, owner: NamedNode) -> list[Statement]:
     # What the owner's files say of it comes mixed and repeated; Turtle reads better grouped.
     grouped: dict[NamedNode, dict[NamedNode | Literal, None]] = {}
     for predicate, value in subjects[owner]:
         grouped.setdefault(predicate, {})[value] = None
     subjects[owner] = [(predicate, value) for predicate, values in grouped.items() for value in values]
-    return [
-        Triple(subject, predicate, value) for subject, said in subjects.items() for predicate, value in said
-    ]
+    return [(subject, predicate, value) for subject, said in subjects.items() for predicate, value in said]
 
 
 def _add_texts(
@@ -115,14 +113,14 @@ def _add_texts(
     properties: Properties = {}
     for each in sorted(translations, key=lambda each: each.file.language != leading):
         properties = each.text.properties | properties
-    said += _property_statements(properties)
+    said += _property_facts(properties)
 
 
-def _source_statements(
+def _source_facts(
     translation: Translation, standing: Standing | None, conventions: Conventions
-) -> list[Statement]:
+) -> list[Fact]:
     file, text, versions = translation.file, translation.text, translation.versions
-    said: list[Statement] = [
+    said: list[Fact] = [
         (RDF.type, RQ.SourceFile),
         (RQ.language, Literal(file.language)),
         (RQ.path, Literal(file.path)),
@@ -148,7 +146,7 @@ def _source_statements(
             said += [(RQ.earlierContent, Literal(content, language=tag)) for tag, content in earlier.items()]
         if text.is_placeholder:
             said.append((RQ.placeholder, Literal(True)))
-    return said + _property_statements(text.properties)
+    return said + _property_facts(text.properties)
 
 
 @lru_cache(maxsize=4096)
@@ -156,7 +154,7 @@ def _date_time(seconds: int) -> Literal:
     return Literal(time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds)), datatype=XSD.dateTime)
 
 
-def _property_statements(properties: Properties) -> list[Statement]:
+def _property_facts(properties: Properties) -> list[Fact]:
     if not properties:
         return []
     statements = (
@@ -218,12 +216,12 @@ def _add_includes(
     _add_numbered(subjects, source, RQ.hasInclude, "include", places)
 
 
-def _place(kind: NamedNode, target: Target, *more: Statement) -> list[Statement]:
+def _place(kind: NamedNode, target: Target, *more: Fact) -> list[Fact]:
     return [(RDF.type, kind), (RQ.line, Literal(target.line)), (RQ.href, Literal(target.href)), *more]
 
 
 def _add_numbered(
-    subjects: Subjects, source: NamedNode, predicate: NamedNode, word: str, nodes: Iterable[list[Statement]]
+    subjects: Subjects, source: NamedNode, predicate: NamedNode, word: str, nodes: Iterable[list[Fact]]
 ) -> None:
     for number, said in enumerate(nodes, 1):
         node = NamedNode(f"{source.value}/{word}{number}")

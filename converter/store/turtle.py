@@ -1,25 +1,57 @@
 """A unit's triples as the text of its .ttl file."""
 
+import re
 from collections.abc import Iterable
+from functools import lru_cache
 from hashlib import blake2b
 
-from pyoxigraph import RdfFormat, Triple, serialize
+from pyoxigraph import NamedNode
 
-from converter.model.vocabulary import PREFIXES
+from converter.model.units import Statement
+from converter.model.vocabulary import PREFIXES, RDF
 
 _WRITTEN_PREFIXES = {name: iri for name, iri in PREFIXES.items() if name not in ("rdf", "rdfs")}
 _PREFIX_LINES = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in _WRITTEN_PREFIXES.items()).encode()
+_PREFIXED = re.compile(
+    "|".join(
+        f"<{re.escape(iri)}(?P<{name}>[A-Za-z][A-Za-z0-9_-]*)>" for name, iri in _WRITTEN_PREFIXES.items()
+    )
+)
 
 # The mark by which a build knows its own files when it has lost its ledger.
 MARK = b"# Written by reqs2ttl, which restores this file if it is edited.\n"
 HEADER = MARK + _PREFIX_LINES + b"\n"
 
 
-def turtle_body(triples: Iterable[Triple]) -> bytes:
-    """What follows the header. Any number of bodies can follow one header."""
-    text = serialize(triples, format=RdfFormat.TURTLE, prefixes=_WRITTEN_PREFIXES)
-    assert text is not None
-    return text[len(_PREFIX_LINES) :]
+def turtle_body(triples: Iterable[Statement]) -> bytes:
+    """What follows the header. Any number of bodies can follow one header.
+
+    Oxigraph checks and escapes each term. Only the punctuation is ours: to make its Triple objects and
+    serialize them takes four times as long.
+    """
+    pieces = []
+    last_subject = last_predicate = None
+    for subject, predicate, value in triples:
+        if subject != last_subject:
+            pieces.append(f" .\n{subject} {_short(predicate)} ")
+        else:
+            pieces.append(f" ;\n\t{_short(predicate)} " if predicate != last_predicate else " , ")
+        last_subject, last_predicate = subject, predicate
+        text = str(value)
+        pieces.append(text if text[-1] != ">" else _shortened(text))
+    return ("".join(pieces)[3:] + " .\n").encode()
+
+
+@lru_cache(maxsize=4096)
+def _short(predicate: NamedNode) -> str:
+    return "a" if predicate == RDF.type else _shortened(str(predicate))
+
+
+def _shortened(term: str) -> str:
+    """An IRI, or a literal's datatype, by its prefix."""
+    start = term.rindex("<")
+    match = _PREFIXED.fullmatch(term, start)
+    return f"{term[:start]}{match.lastgroup}:{match[str(match.lastgroup)]}" if match else term
 
 
 def checksum(body: bytes) -> bytes:

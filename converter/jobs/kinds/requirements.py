@@ -1,14 +1,16 @@
 """A [[requirements]] source in a build."""
 
 import pickle
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2b
+from importlib import import_module
 
 from converter.jobs.catalogue import Catalogue, catalogue, wanted_paths
 from converter.jobs.fingerprint import converter_fingerprint
+from converter.jobs.head_start import head_start
 from converter.jobs.kinds import Workshop
 from converter.model.credentials import redact
 from converter.model.errors import InputError
@@ -17,6 +19,7 @@ from converter.model.settings.file import DOCUMENTS_FOLDER
 from converter.model.settings.requirements import RequirementSettings
 from converter.model.units import Description, Reading, Unit
 from converter.requirements.conventions import Conventions
+from converter.requirements.detection import load_model
 from converter.requirements.files import Bundle, File
 from converter.requirements.identifiers import folded, stem
 from converter.requirements.patterns import is_markdown
@@ -38,14 +41,14 @@ class _Memo:
 
 @contextmanager
 def read(settings: RequirementSettings, workshop: Workshop) -> Iterator[Reading]:
-    fetch(settings.source, workshop.cache, settings.timeout)
     with ExitStack() as stack:
-        tree = stack.enter_context(open_tree(settings.source, settings.ref, workshop.cache))
-        history = None
-        if tree.commit:
-            history = stack.enter_context(
-                open_history(tree.folder, tree.commit, workshop.cache, converter_fingerprint())
-            )
+        with head_start(_slow_loads(settings) if not workshop.cache.exists() else []):
+            fetch(settings.source, workshop.cache, settings.timeout)
+            tree = stack.enter_context(open_tree(settings.source, settings.ref, workshop.cache))
+            history = None
+            if tree.commit:
+                walk = open_history(tree.folder, tree.commit, workshop.cache, converter_fingerprint())
+                history = stack.enter_context(walk)
         accepted = _accepted_steps(settings, history)
         basis = (tree.branch, redact(tree.remote or ""), history.basis if history else None, repr(accepted))
         memo = pickle.loads(workshop.memo) if workshop.memo else None
@@ -70,6 +73,13 @@ def read(settings: RequirementSettings, workshop: Workshop) -> Iterator[Reading]
             scope=[("", identifier) for identifier in found.requirements] if edited else None,
             memo=pickle.dumps(memo) if is_traceable else None,
         )
+
+
+def _slow_loads(settings: RequirementSettings) -> list[Callable[[], object]]:
+    """What a first build will need. Loaded during the clone, it is there for all the workers."""
+    modules = ["converter.requirements.triples", "turbohtml"]
+    steps: list[Callable[[], object]] = [partial(import_module, name) for name in modules]
+    return [*steps, partial(import_module, "py3langid"), load_model] if settings.language_check else steps
 
 
 def units(tree: Tree, found: Catalogue, lineages: dict[str, str], accepted: dict[str, int]) -> Iterator[Unit]:
