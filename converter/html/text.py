@@ -4,13 +4,14 @@ import re
 
 from converter.html.markdown import to_markdown
 from converter.html.markup import markup_of
-from converter.html.tree import Element, Tree, one_line, parse, parse_text
+from converter.html.tree import Element, Tree, mark_breaks, one_line, parse, parse_text
 from converter.model.documents import Document
 from converter.model.errors import InputError
 
 # Below this many characters a page has too little text for statistics to tell its main part.
 _SHORT_PAGE = 600
 _MOSTLY_LINKS = 0.8
+_EMPTY_LEVELS = 3
 
 _UNREAD = (
     "script:not([type='application/ld+json']), style, svg, template, link, iframe, select, button, textarea"
@@ -29,6 +30,7 @@ _SHORT_PAGE_FURNITURE = (
 _CONTENT = "html, body, main, [role=main], :has(main, [role=main], article h1)"
 _PAGE_TAG = re.compile(r"<(?:!doctype|html|head|body|main|nav)[\s>]", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_NO_LETTERS = re.compile(r"[\W_]+")
 _BLANK_LINE = re.compile(r"\r?\n\s*\n")
 
 
@@ -81,6 +83,10 @@ def _length(element: Element) -> int:
 def _extracted(tree: Tree, url: str | None, links: bool) -> str:
     from trafilatura import extract  # slow to import, and posts do not need it
 
+    # Its time goes by the number of elements.
+    tree.remove("meta, input" if links else "meta, input, img, picture, source")
+    for _ in range(_EMPTY_LEVELS):
+        tree.strip_tags(":is(div, span, i, a, li, ul, figure, section):empty")  # keeps their white space
     try:
         text = extract(
             tree.html,
@@ -93,4 +99,18 @@ def _extracted(tree: Tree, url: str | None, links: bool) -> str:
         )
     except RecursionError:
         raise InputError("the page is nested too deeply") from None
-    return text or ""
+    return _with_heading(tree, text) if text else ""
+
+
+def _with_heading(tree: Tree, text: str) -> str:
+    """trafilatura drops the page's heading where it stands in a header of its own."""
+    heading = tree.select_one("main h1, article h1") or tree.select_one("h1")
+    if heading is None or _letters(heading.text) in _letters(text):
+        return text
+    mark_breaks(heading)
+    heading.text = one_line(heading.text)
+    return f"{heading.to_markdown()}\n\n{text}"
+
+
+def _letters(text: str) -> str:
+    return _NO_LETTERS.sub("", text)

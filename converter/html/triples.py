@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from pyoxigraph import Literal, NamedNode, Triple
+from pyoxigraph import Literal, NamedNode
 
 from converter.html.links import Link, find_links
 from converter.html.tables import Table, tables_of
@@ -15,7 +15,7 @@ from converter.html.urls import UNKNOWN_SITE, address_of, known, page_of, resolv
 from converter.model.credentials import redact
 from converter.model.documents import Document
 from converter.model.iris import escape, url_node, with_fragment
-from converter.model.units import Description
+from converter.model.units import Description, Statement
 from converter.model.vocabulary import DCTERMS, RDF, RQ, SCHEMA
 
 Facts = Iterable[tuple[NamedNode, Any]]  # a value is a node, a string, a number, or None
@@ -61,13 +61,13 @@ def describe(site: Site, document: Document) -> Description | None:
         (DCTERMS.title, title),
         (RQ.hasContent, main_text(document) if "text" in site.extract else None),
         *((RQ.linksTo, _node(site, url)) for url in targets),
-        *((has, part[0].subject) for has, group in parts.items() for part in group),
+        *((has, part[0][0]) for has, group in parts.items() for part in group),
     ]
     below = (triple for group in parts.values() for part in group for triple in part)
     return Description(page.value, [*_about(page, facts), *below])
 
 
-def _link(site: Site, page: NamedNode, number: int, link: Link, home: str | None) -> list[Triple]:
+def _link(site: Site, page: NamedNode, number: int, link: Link, home: str | None) -> list[Statement]:
     leaves_page = link.url and not stays_on_page(link.href)
     facts: Facts = [
         (RDF.type, RQ.Link),
@@ -80,7 +80,7 @@ def _link(site: Site, page: NamedNode, number: int, link: Link, home: str | None
     return _about(with_fragment(page.value, f"link-{number}"), facts)
 
 
-def _table(page: NamedNode, table: Table) -> list[Triple]:
+def _table(page: NamedNode, table: Table) -> list[Statement]:
     name = f"table-{table.number}"
     cells = [
         _about(
@@ -101,7 +101,7 @@ def _table(page: NamedNode, table: Table) -> list[Triple]:
         (RDF.type, RQ.Table),
         (RQ.position, table.number),
         (RQ.caption, table.caption),
-        *((RQ.hasCell, cell[0].subject) for cell in cells),
+        *((RQ.hasCell, cell[0][0]) for cell in cells),
     ]
     return [*_about(with_fragment(page.value, name), facts), *(triple for cell in cells for triple in cell)]
 
@@ -113,10 +113,10 @@ def _node(site: Site, url: str | None) -> NamedNode | None:
     return url_node(redact(known(url) or site.iri + url.removeprefix(UNKNOWN_SITE)))
 
 
-def _about(subject: NamedNode, facts: Facts) -> list[Triple]:
+def _about(subject: NamedNode, facts: Facts) -> list[Statement]:
     """Leaves out what is None or empty, and says nothing twice."""
     stated = dict.fromkeys((name, _term(value)) for name, value in facts if value not in (None, ""))
-    return [Triple(subject, name, value) for name, value in stated]
+    return [(subject, name, value) for name, value in stated]
 
 
 def _term(value: NamedNode | str | int) -> NamedNode | Literal:

@@ -29,6 +29,20 @@ def test_an_article_comes_without_navigation_and_adverts():
     assert "[the figures](https://e.org/data)" in text(ARTICLE, links=True)
 
 
+def test_a_space_in_an_element_of_its_own_still_parts_words():
+    assert "measured the river" in text(ARTICLE.replace("measured ", "measured<span> </span>"))
+
+
+def test_an_output_file_of_another_format_is_refused(tmp_path):
+    with pytest.raises(converter.UsageError, match="jsonl"):
+        converter.save_text(tmp_path, tmp_path / "texts.json")
+
+
+def test_a_heading_outside_the_article_is_kept():
+    page = ARTICLE.replace("<article><h1>The river</h1>", "<header><h1>The<br>river</h1></header><article>")
+    assert text(page).startswith("# The river\n\nIn week 0,")
+
+
 @pytest.mark.parametrize(
     ("content", "markdown"),
     [

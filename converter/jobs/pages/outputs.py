@@ -7,9 +7,9 @@ from converter.model.documents import DocumentSource
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
 from converter.sources.datasets import DATASET_SUFFIXES
+from converter.sources.results import to_dataset
 from converter.sources.results.plan import Plan, Row, Written
 from converter.sources.results.spool import spooled
-from converter.sources.results.to_dataset import write_dataset
 
 _SQLITE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
 
@@ -58,9 +58,13 @@ def takes_rows(output: str, table: str | None) -> bool:
 
 def write_rows(plan: Plan, rows: Iterable[tuple[str | None, Row]], failures: Failures) -> Written:
     """Takes each row with its key. All are written, or none."""
-    with spooled(rows) as spool:
-        if plan.table is None:
-            return write_dataset(plan, spool, not failures.any)
-        from converter.sources.results.to_table import write_table
+    check: Callable[[Plan], object]
+    if plan.table is None:
+        check, write = to_dataset.existing_dataset, to_dataset.write_dataset
+    else:
+        from converter.sources.results import to_table
 
-        return write_table(plan, spool, not failures.any)
+        check, write = to_table.check_output, to_table.write_table
+    check(plan)  # a mistake in the destination shows before hours of work, not after
+    with spooled(rows) as spool:
+        return write(plan, spool, not failures.any)

@@ -15,11 +15,16 @@ from converter.sources.results.spool import Spool
 from converter.sources.rows import keyed_records
 
 
-def write_dataset(plan: Plan, spool: Spool, is_complete: bool) -> Written:
-    path, written = Path(plan.output), Written()
-    dataset = (
+def existing_dataset(plan: Plan) -> Dataset | None:
+    path = Path(plan.output)
+    return (
         open_dataset(path, plan.header or plan.columns[0]) if path.exists() and path.stat().st_size else None
     )
+
+
+def write_dataset(plan: Plan, spool: Spool, is_complete: bool) -> Written:
+    path, written = Path(plan.output), Written()
+    dataset = existing_dataset(plan)
     try:
         if dataset and plan.policy != "overwrite":
             _merge(dataset, plan, spool, written)

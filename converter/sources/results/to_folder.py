@@ -15,6 +15,7 @@ from converter.sources.files import replacing
 from converter.sources.results.plan import Written
 
 _UNSAFE = re.compile(r"[^\w.+=,@-]+")
+_FILE_ENDINGS = (".json", ".md", ".txt", ".xml", ".html", ".xls", ".xlsx", ".parquet")
 _NAME_BYTES = 180  # leaves room for the ending within a file system's 255
 
 
@@ -24,6 +25,8 @@ class ResultFolder:
     def __init__(self, folder: Path, keys_are_paths: bool) -> None:
         if folder.exists() and not folder.is_dir():
             raise UsageError(f"{folder} is a file, but the results need a folder")
+        if folder.suffix.lower() in _FILE_ENDINGS and not folder.is_dir():
+            raise UsageError(f"--output must be a folder, a .csv or .jsonl file or a database, not {folder}")
         self.written = Written()
         self._folder = folder
         self._keys_are_paths = keys_are_paths

@@ -22,6 +22,17 @@ _BINARY = {"mysql": "LONGBLOB", "postgresql": "BYTEA", "sqlite": "BLOB"}
 _MYSQL_KEYS = {str: "VARCHAR(768) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin", bytes: "VARBINARY(3072)"}
 
 
+def check_output(plan: Plan) -> None:
+    with connect(plan.output, create=True) as database:
+        table = find_table(database, plan.table or "")
+        if table and plan.key and not match_column(plan.key, table.columns):
+            raise UsageError(f"the table {table.name} has no column {plan.key!r} for the key. See --rename")
+        if table and not has_transactions(table):
+            raise UsageError(
+                f"{table.name} has no transactions (MyISAM?), so it cannot be written in one step"
+            )
+
+
 def write_table(plan: Plan, spool: Spool, is_complete: bool) -> Written:
     written = Written()
     with connect(plan.output, create=True) as database:
@@ -52,14 +63,12 @@ def _changing(database: Database, plan: Plan, spool: Spool) -> Iterator[Table]:
             else database.quote(name)
         )
         steps = [(f"CREATE TABLE {quoted} ({', '.join(definitions)})", f"DROP TABLE {quoted}")]
-    else:
-        _check_table(table, plan, missing)
-        if plan.apply:
-            alter = f"ALTER TABLE {table.sql}"
-            steps = [
-                (f"{alter} ADD COLUMN {definition}", f"{alter} DROP COLUMN {database.quote(column)}")
-                for column, definition in zip(missing, definitions, strict=True)
-            ]
+    elif plan.apply:
+        alter = f"ALTER TABLE {table.sql}"
+        steps = [
+            (f"{alter} ADD COLUMN {definition}", f"{alter} DROP COLUMN {database.quote(column)}")
+            for column, definition in zip(missing, definitions, strict=True)
+        ]
     # MySQL commits at each change of a table's shape, so there it comes first and is undone by hand.
     undo = []
     try:
@@ -75,15 +84,6 @@ def _changing(database: Database, plan: Plan, spool: Spool) -> Iterator[Table]:
             for opposite in undo:
                 database.execute(opposite)
         raise
-
-
-def _check_table(table: Table, plan: Plan, missing: list[str]) -> None:
-    if plan.key in missing:
-        raise UsageError(f"the table {table.name} has no column {plan.key!r} for the key. See --rename")
-    if not has_transactions(table):
-        raise UsageError(
-            f"{table.name} has no transactions, as with MyISAM, so it cannot be written all or nothing"
-        )
 
 
 def _definition(database: Database, column: str, kind: type, plan: Plan) -> str:
