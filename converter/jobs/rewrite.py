@@ -18,7 +18,8 @@ from converter.sources.targets.copies import Add, copies_columns, open_copy
 from converter.sources.targets.in_place import is_writable, open_target, storable
 from converter.sources.targets.target import Target
 
-Result = Rewritten | Finding | None  # None for an empty document
+# A Rewritten as a plain tuple, which is pickled several times as fast; None for an empty document.
+Result = tuple[Content, Any] | Finding | None
 
 
 @dataclass(frozen=True)
@@ -98,10 +99,10 @@ def _in_place(run: "_Run", source: DocumentSource, path: Path | None, apply: boo
             run.counts.journal = journal.path
 
 
-def _unless_blank(rewrite: Rewrite, document: Document) -> Rewritten | None:
+def _unless_blank(rewrite: Rewrite, document: Document) -> Result:
     if not document.content or document.content.isspace():
         return None
-    return rewrite.function(rewrite.context, document)
+    return rewrite.function(rewrite.context, document)[:]
 
 
 class _Run:
@@ -185,16 +186,17 @@ class _Run:
             self.counts.failed += result.severity == "error"
             self.on_finding(result)
         else:
-            if result.content is None:
+            content, details = result
+            if content is None:
                 self.counts.unchanged += 1
             else:
                 self.counts.changed += 1
-            if result.details:
-                self.on_details(key, result.details)
+            if details:
+                self.on_details(key, details)
 
 
 def _new_content(result: Result) -> Content:
-    return result.content if isinstance(result, Rewritten) else None
+    return result[0] if isinstance(result, tuple) else None
 
 
 def _change(document: Document, result: Result) -> Change | None:

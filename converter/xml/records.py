@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from pyoxigraph import Literal, NamedNode, Triple
+from pyoxigraph import Literal, NamedNode
 
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
 from converter.model.iris import escape
 from converter.model.settings.tables import suggestion
 from converter.model.settings.xml import FieldSettings, XmlSettings
-from converter.model.units import Description
+from converter.model.units import Description, Statement
 from converter.model.vocabulary import DCTERMS, PREFIXES, RDF, RQ
 from converter.xml.literals import XSD_TYPES, typed_literal
 from converter.xml.parsing import parse
@@ -95,17 +95,17 @@ def describe_record(context: RecordContext, row: tuple[str, bytes | str]) -> Des
     root = parse(content)
     subject = NamedNode(context.iri_template.replace("{key}", escape(key, keep="/")))
     identifier = Literal(key.encode(errors="backslashreplace").decode())
-    triples = [Triple(subject, RDF.type, RQ.Record), Triple(subject, DCTERMS.identifier, identifier)]
+    triples: list[Statement] = [(subject, RDF.type, RQ.Record), (subject, DCTERMS.identifier, identifier)]
     findings = []
     for field in context.fields:
         for text in field.selector.values(root):
             if not field.datatype:
-                triples.append(Triple(subject, field.predicate, Literal(text, language=field.language)))
+                triples.append((subject, field.predicate, Literal(text, language=field.language)))
             elif text:
                 value = typed_literal(text, field.datatype)
                 if value is None:
                     kind = field.datatype.replace(PREFIXES["xsd"], "xsd:")
                     message = f"{field.name} is {text[:60]!r}, which is no {kind}; it is kept as a string"
                     findings.append(Finding("wrong-datatype", "warning", key, None, message))
-                triples.append(Triple(subject, field.predicate, Literal(text) if value is None else value))
+                triples.append((subject, field.predicate, Literal(text) if value is None else value))
     return Description(subject.value, list(dict.fromkeys(triples)), findings)

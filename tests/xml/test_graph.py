@@ -68,6 +68,12 @@ def test_an_update_equals_a_fresh_build_and_a_malformed_row_keeps_its_triples(re
     assert Path("reqs2ttl-data/ttl/prefs/5.ttl").stat().st_mtime_ns == untouched
 
 
+def test_a_field_that_matches_nothing_is_said_so(reqs2ttl, sqlite):
+    fill(sqlite, [doc("a"), doc("b", "<rare/>")])
+    configure(sqlite.url, 'rare = "/p/rare"\ntypo = "/p/thme"')
+    assert "(no record has a match for typo)" in reqs2ttl("build").stderr
+
+
 def test_a_broken_line_of_a_dataset_loses_no_triples(reqs2ttl):
     lines = [f'{{"id": "{key}", "doc": "{doc(key)}"}}\n' for key in "ab"]
     Path("rows.jsonl").write_text("".join(lines))

@@ -1,29 +1,48 @@
 """An [[xml]] source: a unit for each row or file."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from hashlib import blake2b
 
 from converter.jobs.kinds import Workshop
 from converter.model.documents import Document
+from converter.model.errors import InputError
 from converter.model.findings import Finding
 from converter.model.settings.xml import XmlSettings
 from converter.model.units import FailedUnit, Reading, Unit
 from converter.sources.documents import read_documents
-from converter.xml.parsing import SUFFIXES
-from converter.xml.records import describe_record, record_context
+from converter.xml.parsing import SUFFIXES, parse
+from converter.xml.records import RecordContext, describe_record, record_context
 
 
 @contextmanager
 def read(settings: XmlSettings, workshop: Workshop) -> Iterator[Reading]:
     context = record_context(settings, workshop.base_iri)
-    yield Reading(context, _units(read_documents(settings, SUFFIXES)), describe_record)
+    # Only for new settings: a field that is rightly rare must not make every update parse every row.
+    unmatched = [] if workshop.memo or settings.fetch else _unmatched(settings, context)
+    note = f"no record has a match for {', '.join(unmatched)}" if unmatched else None
+    units = _units(read_documents(settings, SUFFIXES))
+    yield Reading(context, units, describe_record, note=note, memo=b"fields tried")
+
+
+def _unmatched(settings: XmlSettings, context: RecordContext) -> list[str]:
+    """The fields whose XPath finds nothing anywhere, which is most likely a typing error."""
+    fields = list(context.fields)
+    for document in read_documents(settings, SUFFIXES):
+        if isinstance(document, Document) and document.content:
+            with suppress(InputError):  # the conversion reports it
+                root = parse(document.content)
+                fields = [field for field in fields if not field.selector.values(root)]
+        if not fields:
+            break
+    return [field.name for field in fields]
 
 
 def _units(documents: Iterable[Document | Finding]) -> Iterator[Unit | FailedUnit]:
     for document in documents:
         if isinstance(document, Finding):
-            yield FailedUnit(document.path, document)
+            if document.severity == "error":
+                yield FailedUnit(document.path, document)
         elif (content := document.content) and not content.isspace():
             # The same bytes read differently as text, where a declared encoding does not count.
             data, kind = (content.encode(), b"text") if isinstance(content, str) else (content, b"")

@@ -7,6 +7,7 @@ from typing import Any
 from converter.model.documents import Change, Content, DocumentSource, Handle
 from converter.model.errors import InputError, Reqs2ttlError, UsageError
 from converter.sources.database import Database, ValueRefused
+from converter.sources.table_traits import automatic_timestamps, has_transactions
 from converter.sources.tables import check_unique, handle_of, key_column, open_table
 from converter.sources.targets.target import Settle
 
@@ -31,8 +32,8 @@ class TableTarget:
         check_unique(table, self._key_name, None)  # an UPDATE by key also reaches rows outside --where
         self._key, self._column = database.quote(self._key_name), database.quote(self._column_name)
         self._can_skip_locked = database.dialect == "postgresql"
-        self._has_transactions = True
-        self._timestamps: list[str] = []
+        self._has_transactions = has_transactions(table)
+        self._timestamps = automatic_timestamps(table)
         if database.dialect == "mysql":
             self._prepare_mysql()
 
@@ -40,15 +41,6 @@ class TableTarget:
         run, dialect = self._database.execute, self._database.connection.dialect
         is_mariadb = getattr(dialect, "is_mariadb", False)
         self._can_skip_locked = (dialect.server_version_info or ()) >= ((10, 6) if is_mariadb else (8, 0, 1))
-        this_table = "table_schema = COALESCE(%s, DATABASE()) AND table_name = %s"
-        names = [self._table.schema, self._table.name]
-        self._has_transactions = not run(
-            "SELECT 1 FROM information_schema.tables JOIN information_schema.engines USING (engine) "
-            f"WHERE {this_table} AND transactions != 'YES'",
-            names,
-        )
-        sql = f"SELECT column_name FROM information_schema.columns WHERE {this_table} AND extra LIKE %s"
-        self._timestamps = [self._database.quote(name) for (name,) in run(sql, [*names, "%on update%"])]
         # This level locks no gaps and no other rows, but a statement-based binary log forbids it.
         if not run("SELECT 1 FROM DUAL WHERE @@log_bin AND @@binlog_format = 'STATEMENT'"):
             run("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED")
