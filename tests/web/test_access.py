@@ -107,3 +107,8 @@ def test_mistakes_at_the_start_get_a_message(reqs2ttl, server):
     unbuilt = reqs2ttl("serve", "--port", "0")
     assert (unbuilt.returncode, "reqs2ttl build" in unbuilt.stderr) == (2, True)
     assert reqs2ttl("serve", "--data", server.data, "--timeout", "0").returncode == 2
+
+
+def test_a_public_server_answers_to_any_name(data):
+    with serving(data, "--host", "0.0.0.0", "--public") as server:
+        assert server.get("ASK {}", host="build-server.example").status == 200
