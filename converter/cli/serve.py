@@ -1,3 +1,4 @@
+import sys
 from typing import Annotated
 
 from typer import Option
@@ -41,9 +42,13 @@ def command(
     """
     from converter.web.server import serve
 
+    def announce(address: str) -> None:
+        say(f"Serving {address} with SPARQL at {address}sparql", quiet)
+        sys.stderr.flush()  # a script may be waiting for this line
+
     serve(
         data,
-        on_ready=lambda address: say(f"Serving {address} with SPARQL at {address}sparql", quiet),
+        on_ready=announce,
         host=host,
         port=port,
         timeout=timeout,
