@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from converter.model.errors import InputError, UsageError
 from converter.model.iris import escape, url_node
+from converter.model.languages import language_tag
 from converter.model.settings.requirements import RequirementSettings
 from converter.model.text import decode
 from converter.requirements.address import find_address
 from converter.requirements.conventions import Conventions, Layout
 from converter.requirements.folders import LANGUAGE_LIST, find_folders, listed_folders
-from converter.requirements.identifiers import id_shape, stem
+from converter.requirements.identifiers import folded, id_shape, stem
 from converter.requirements.includes import INCLUDE
 from converter.requirements.patterns import PatternLayout, fitting_patterns, glob_matcher, is_markdown
 from converter.requirements.survey import Member, survey
@@ -31,8 +32,9 @@ class NoRequirements(InputError):
 class Catalogue:
     conventions: Conventions
     requirements: dict[str, list[Member]]
-    documents: dict[str, list[Member]]
     consulted: frozenset[str]  # the requirement files whose content went into the conventions
+    documents: dict[str, list[Member]] = field(default_factory=dict)
+    unread: list[str] = field(default_factory=list)  # Markdown files that may be documents
 
 
 def catalogue(tree: Tree, settings: RequirementSettings, base_iri: str) -> Catalogue:
@@ -40,6 +42,7 @@ def catalogue(tree: Tree, settings: RequirementSettings, base_iri: str) -> Catal
     layout = _layout(tree, paths, settings)
     stated_id = (lambda path: _stated_id(tree, path)) if settings.id_from == "content" else None
     found = survey(paths, layout, settings.default_language, settings.languages, stated_id)
+    _refuse_linked_folders(tree, found.others)
     if not found.members:
         raise NoRequirements(_nothing_found(paths, settings))
     files = [members[0][0] for members in found.members.values()]
@@ -68,9 +71,8 @@ def catalogue(tree: Tree, settings: RequirementSettings, base_iri: str) -> Catal
         language_check=settings.language_check,
         file_languages=settings.file_languages,
     )
-    return Catalogue(
-        conventions, found.members, _documents(tree, found.others, conventions), frozenset(samples)
-    )
+    documents, unread = _documents(tree, found.others, conventions)
+    return Catalogue(conventions, found.members, frozenset(samples), documents, unread)
 
 
 def wanted_paths(paths: list[str], settings: RequirementSettings) -> list[str]:
@@ -99,40 +101,51 @@ def contents_of(tree: Tree, paths: list[str]) -> Iterator[tuple[str, bytes]]:
 def _stated_id(tree: Tree, path: str) -> str | None:
     from converter.requirements.text import read_text, stated_id
 
-    content = tree.read([tree.blob(path)])[tree.blob(path)]
     # Without its ID, nothing tells which requirement should keep its triples: the whole source fails.
-    if isinstance(content, InputError):
-        raise InputError(content.message, path=path)
-    text = read_text(content, path, None)
+    text = read_text(tree.content(path), path, None)
     for finding in text.findings:
         raise InputError(finding.message, path=path, line=finding.line)
     return stated_id(text)
 
 
-def _documents(tree: Tree, others: list[str], conventions: Conventions) -> dict[str, list[Member]]:
-    """The files that include others, and those that an include tag names."""
+def _documents(
+    tree: Tree, others: list[str], conventions: Conventions
+) -> tuple[dict[str, list[Member]], list[str]]:
+    """The files that include others or that an include tag names, and those that may but cannot be read."""
     visible = [path for path in others if not path.startswith(".") and "/." not in path]
-    markdown = [path for path in visible if is_markdown(path)]
-    # An unreadable file may be a document that has triples to keep, so it is passed on to fail.
-    including, included = set(markdown), set()
-    for path, content in contents_of(tree, markdown):
-        hrefs = INCLUDE.findall(_text(content)) if b"include" in content.replace(b"\0", b"") else []
-        included |= {stem(unquote(re.split("[?#]", href)[0]).strip(), suffix=False) for href in hrefs}
-        if not hrefs:
-            including.discard(path)
+    unread = dict.fromkeys(filter(is_markdown, visible))
+    including, included = set(), set()
+    for path, content in contents_of(tree, list(unread)):
+        try:
+            hrefs = INCLUDE.findall(decode(content).text) if b"include" in content.replace(b"\0", b"") else []
+        except InputError:
+            continue
+        del unread[path]
+        including |= {path} if hrefs else set()
+        included |= {_file_name(unquote(re.split("[?#]", href)[0]).strip()) for href in hrefs}
     documents: dict[str, list[Member]] = {}
     for path in visible if included else ():
-        if path in including or stem(path, suffix=False) in included:
+        if path in including or _file_name(path) in included:
             identifier, language = conventions.document_place(path)
             documents.setdefault(identifier, []).append((path, language, ""))
-    return documents
+    return documents, list(unread)
 
 
-def _text(content: bytes) -> str:
-    try:
-        return decode(content).text
-    except InputError:
-        return ""
+def _file_name(path: str) -> str:
+    return folded(stem(path, suffix=False))
+
+
+def _refuse_linked_folders(tree: Tree, others: list[str]) -> None:
+    """Passed over in silence, such a link would make a whole language look deleted."""
+    for path in others:
+        name = _file_name(path)
+        if (
+            "." not in name
+            and (name == "requirements" or language_tag(name))
+            and tree.is_unfollowed_link(path)
+        ):
+            message = "a symbolic link to a folder is not followed: --exclude it, and use a --pattern"
+            raise InputError(message, path=path)
 
 
 def _absolute_template(template: str, base_iri: str) -> str:

@@ -2,10 +2,10 @@
 
 import shutil
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from importlib import import_module
-from operator import attrgetter
 
 from converter.jobs.convert import Failed, Silent, Task, convert_batch
 from converter.jobs.executor import Workers, batched, map_batches
@@ -45,6 +45,10 @@ class _Outcome:
     remarks: list[Finding] = field(default_factory=list)
     # Units whose file or IRI another holds. That one may yet leave in this build.
     waiting: list[Entry] = field(default_factory=list)
+
+
+class _Clash(Exception):
+    pass
 
 
 @dataclass(frozen=True)
@@ -101,28 +105,30 @@ class Intake:
         unseen = ledger.fingerprints(source.key, None if reading.scope is None else scope)
         context = _digest(converter_fingerprint(), repr(reading.context))[:8]
 
-        def changed() -> Iterator[Unit]:
-            """With the file in place of the folder."""
-            seen = set()
+        def changed() -> Iterator[tuple[str, Unit]]:
+            seen, failed = set(), set()
             for number, unit in enumerate(reading.units):
                 if not number % 256:
                     self.progress(number, reading.total)
                 file = source.folder(unit.folder) + file_name(unit.key)
                 known = unseen.pop(file, None)
-                if file in seen and not isinstance(unit, FailedUnit):
+                if isinstance(unit, FailedUnit):
+                    if known is not None or not unit.only_if_known:
+                        outcome.failed.append(Failed(file, unit.finding))
+                        failed.add(file)
+                elif file in seen:
                     outcome.failed.append(_duplicate(file, unit.key, "this key is not unique"))
-                elif isinstance(unit, FailedUnit):
-                    outcome.failed.append(Failed(file, unit.finding))
-                elif self.full or known != context + unit.fingerprint:
-                    yield unit._replace(folder=file)
-                seen.add(file)
+                elif file not in failed:
+                    seen.add(file)
+                    if self.full or known != context + unit.fingerprint:
+                        yield file, unit
 
         def tasks() -> Iterator[list[Task]]:
-            for batch in batched(changed(), attrgetter("size"), count=128):
-                payloads = reading.load([unit.payload for unit in batch])
-                pairs = zip(batch, payloads, strict=True)
+            for batch in batched(changed(), lambda pair: pair[1].size, count=128):
+                payloads = reading.load([unit.payload for _, unit in batch])
                 yield [
-                    (unit.folder, unit.key, context + unit.fingerprint, payload) for unit, payload in pairs
+                    (file, unit.key, context + unit.fingerprint, payload)
+                    for (file, unit), payload in zip(batch, payloads, strict=True)
                 ]
 
         for results in map_batches(convert_batch, (reading.describe, reading.context), tasks(), self.workers):
@@ -131,19 +137,37 @@ class Intake:
                     outcome.failed.append(result)
                 elif isinstance(result, Silent):
                     ledger.remove(result.file)
-                elif self.update.put(source.key, result, live):
-                    outcome.waiting.append(result)
                 else:
-                    outcome.remarks += result.findings
+                    self._enter(result, outcome, live)
         for file in _gone(unseen, outcome.failed):
             ledger.remove(file)
         return outcome
 
+    def _enter(self, entry: Entry, outcome: _Outcome, live: set[str]) -> None:
+        errors = [Failed(entry.file, finding) for finding in entry.findings if finding.severity == "error"]
+        outcome.remarks += [finding for finding in entry.findings if finding.severity != "error"]
+        if errors:
+            outcome.failed += errors
+            if self.update.ledger.holders(entry.file, entry.iri):
+                return
+            # Partly read is better than absent. Without its fingerprint, it fails again until it is mended.
+            entry = entry._replace(fingerprint=b"")
+        if self.update.put(outcome.source.key, entry, live):
+            outcome.waiting.append(entry)
+
     def _seat_waiting(self, outcomes: list[_Outcome], live: set[str]) -> None:
-        for outcome in outcomes:
-            for entry in outcome.waiting:
-                if obstacle := self.update.put(outcome.source.key, entry, live):
-                    outcome.failed.append(_duplicate(entry.file, f"ttl/{entry.file}", obstacle))
+        waiting = [(outcome, entry) for outcome in outcomes for entry in outcome.waiting]
+        # They may wait for each other, as when two sources have swapped templates. So all stand up first.
+        with suppress(_Clash), self.update.all_or_nothing():
+            for outcome, entry in waiting:
+                for file in self.update.ledger.fingerprints(outcome.source.key, [entry.file]):
+                    self.update.ledger.remove(file)
+            if any(self.update.put(outcome.source.key, entry, live) for outcome, entry in waiting):
+                raise _Clash
+            return
+        for outcome, entry in waiting:
+            if obstacle := self.update.put(outcome.source.key, entry, live):
+                outcome.failed.append(_duplicate(entry.file, f"ttl/{entry.file}", obstacle))
 
     def _drop_all_but(self, live: set[str]) -> None:
         ledger = self.update.ledger

@@ -2,8 +2,9 @@
 
 import re
 
-# Up to the last @: people paste passwords without escaping them. A token often stands alone, as the user.
-_USER_INFO = re.compile(r"(?<=://)(?:[^\s/:@]*:(?!\d+/)\S*|[^\s/]*)@")
+# Up to the last @: people paste passwords without escaping them. A token often stands alone, as the user,
+# but an SSH user is no secret.
+_USER_INFO = re.compile(r"(?<=://)(?:[^\s/:@]*:(?!\d+/)\S*|(?<!ssh://)[^\s/]*)@")
 _SECRET_PARAMETER = re.compile(
     r"(?i)(?<=[?&;])((?:[\w-]{0,30}[_-])?(?:password|passwd|pwd|token|secret|api_?key)=)[^\s&;'\"#]+"
 )

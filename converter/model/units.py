@@ -25,6 +25,7 @@ class FailedUnit(NamedTuple):
     key: str
     finding: Finding
     folder: str = ""
+    only_if_known: bool = False  # it may be no unit at all, so it counts only if it was one before
 
 
 class Description(NamedTuple):
@@ -32,7 +33,7 @@ class Description(NamedTuple):
 
     iri: str
     triples: list[Statement]  # in a fixed order, grouped by subject, with canonical literals
-    findings: Sequence[Finding] = ()  # kept, and shown by `check`, until the unit changes
+    findings: Sequence[Finding] = ()  # with an error among them, it is published only if it is new
 
 
 @dataclass(frozen=True)

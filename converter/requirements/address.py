@@ -9,7 +9,9 @@ from urllib.parse import quote, unquote
 
 from converter.model.credentials import redact
 
-_REMOTE = re.compile(r"(?:(?:git\+)?(https?|ssh|git)://([^/:]+)(:\d+)?/|(?:[\w.-]+@)?([\w.-]+):(?!//))/*(.+)")
+_REMOTE = re.compile(
+    r"(?:(?:git\+)?(https?|ssh|git)://(?:[^/@]+@)?([^/:]+)(:\d+)?/|(?:[\w.-]+@)?([\w.-]+):(?!//))/*(.+)"
+)
 _FILE_PAGE = r"(?:-/)?(?:blob|tree|raw|src(?:/branch)?)"
 _FILE_PAGE_OF_HOST = {"github": "blob", "gitlab": "-/blob", "bitbucket.org": "src", "codeberg": "src/branch"}
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from unicodedata import normalize
 
 from converter.model.iris import escape
 from converter.model.languages import language_tag
@@ -49,6 +50,7 @@ class Conventions:
 
     def document_place(self, path: str) -> tuple[str, str]:
         """(ID, language). Files that differ only in their language folder are one document."""
+        path = normalize("NFC", path)
         *folders, name = path.split("/")
         for index, folder in enumerate(folders):
             language = language_tag(folder)

@@ -12,9 +12,10 @@ from converter.requirements.patterns import Place, is_markdown
 
 LANGUAGE_LIST = "LANGS.md"
 
-_NO_REQUIREMENT = re.compile(
-    r"(?i)\..*|(?:readme|summary|licen[cs]e|copying|notice|authors|change(?:log|s)|contribut(?:ing|ors)"
-    r"|code[-_]of[-_]conduct|glossary|langs|_?index|_sidebar|_navbar|_?template)(?:\.[\w-]+)?"
+_SCAFFOLDING = re.compile(r"(?i)\..*|(?:readme|_?index|_sidebar|_navbar|_?template)(?:\.[\w-]+)?")
+_HOUSEKEEPING = re.compile(
+    r"(?i)(?:summary|licen[cs]e|copying|notice|authors|change(?:log|s)|contribut(?:ing|ors)"
+    r"|code[-_]of[-_]conduct|glossary|langs)(?:\.[\w-]+)?"
 )
 
 
@@ -32,7 +33,10 @@ class FolderLayout:
         if has_requirements and (rest[:13].lower() != "requirements/" or "/." in below):
             return None
         identifier = name.rpartition(".")[0]
-        if not identifier or _NO_REQUIREMENT.fullmatch(identifier):
+        if not identifier or _SCAFFOLDING.fullmatch(identifier):
+            return None
+        # In a requirements folder, license.md is about licensing; only LICENSE.md is not.
+        if (not has_requirements or identifier.isupper()) and _HOUSEKEEPING.fullmatch(identifier):
             return None
         # Beside no requirements folder, a subfolder holds documents, unless it holds a requirement's parts.
         return (identifier, language, True) if has_requirements or not below else None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from unicodedata import normalize
 
-_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)*")
+_NUMBER = re.compile(r"(?!(?<=[^\W\d_])[0-9](?![0-9]|\.[0-9]))[0-9]+(?:\.[0-9]+)*")
 _DIGITS = "0123456789"
 _INDEX_FILES = ("/index", "/_index", "/readme")
 
@@ -23,12 +23,10 @@ def stem(path: str, suffix: bool = True) -> str:
 
 
 def number_of(identifier: str) -> str:
-    """req0114 → 0114. A lone digit inside a word, as in k8s, is no number."""
+    """The first number in the name. A lone digit in a word, as in k8s or SYS2-REQ-14, yields to any other."""
     name = stem(identifier, suffix=False)
-    number: str = max(_NUMBER.findall(name), key=len, default="")
-    if len(number) == 1 and re.search(rf"[^\W\d_]{number}[^\W\d_]", name):
-        return identifier
-    return number or identifier
+    number = _NUMBER.search(name) or re.search(r"[0-9](?![^\W\d_])", name)
+    return number[0] if number else identifier
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ from converter.requirements.identifiers import folded
 from converter.requirements.text import Text, read_text
 from converter.requirements.translation import Standing, Status, Wording, replay
 
-# Addresses, and markup that was typed so that it did not work: to mend either is no edit.
-_NO_WORDING = re.compile(r"\(?https?://\S+|[\[\]`]|(?<!\S)[*#]++|\*++(?!\S)")
+# Links and markers that were typed so that they did not work: to mend them is no edit.
+_NO_WORDING = re.compile(r"\(https?://\S+\)|[\[\]`]|(?<!\S)[*#]++|\*++(?!\S)")
 
 
 class Translation(NamedTuple):
@@ -61,8 +61,6 @@ def standings(
     conventions: Conventions,
 ) -> dict[str, Standing]:
     by_language = {translation.file.language: translation for translation in translations}
-    if not any(translation.file.lineage for translation in translations):
-        return dict.fromkeys(by_language, Standing(Status.UNKNOWN, {}))
     known: dict[tuple[str, str], Wording | None] = {}
 
     def wording_of(language: str, blob: str) -> Wording | None:
@@ -70,8 +68,10 @@ def standings(
             known[language, blob] = _wording(identifier, by_language[language], blob, contents, conventions)
         return known[language, blob]
 
-    histories = {language: translation.versions for language, translation in by_language.items()}
-    return replay(histories, wording_of, conventions.source_language, accepted_at)
+    histories = {language: each.versions for language, each in by_language.items() if each.file.lineage}
+    # A file that git has never seen may be new, or moved, or a link.
+    unknown = dict.fromkeys(by_language, Standing(Status.UNKNOWN, {}))
+    return unknown | replay(histories, wording_of, conventions.source_language, accepted_at)
 
 
 def _versions(file: File, text: Text, identifier: str, contents: dict[str, bytes]) -> list[Version]:
@@ -108,7 +108,7 @@ def _wording(
     is_label = conventions.shape.in_series(label) or (
         label[-1:].isdigit() and folded(label) == folded(identifier)
     )
-    words = "".join(rest if is_label else [first, *rest]).lstrip(":–—-")
+    words = "".join(rest[rest[:1] in ([":"], ["-"], ["–"], ["—"]) :] if is_label else [first, *rest])
     return Wording(words, text.content, language, language == file.language, text.is_placeholder)
 
 

@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from converter.model.languages import CODE, normal_tag
 
-MARKDOWN_SUFFIXES = (".md", ".markdown")
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
 
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 _TOKEN = re.compile(r"(\{id\}|\{lang\}|\*\*/|\*\*|\*|\?|\.md$)")

@@ -50,6 +50,13 @@ def survey(
             nested.append((len(folders), path, folders))
         else:
             add(path)
+    # A translation that states no ID goes with the file of its name that does.
+    for name, key in renamed.items():
+        if folded(name) != key and folded(name) not in renamed.values():
+            found[key] += [
+                (path, language, found[key][0][2], True)
+                for path, language, _, _ in found.pop(folded(name), [])
+            ]
     parts: dict[str, list[Member]] = defaultdict(list)
     for _, path, folders in sorted(nested):
         owners = [

@@ -15,6 +15,8 @@ from converter.requirements.text import Text
 
 _ABSOLUTE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 _BARE_URL = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:!?)\]']")
+_DIGIT = re.compile("[0-9]")
+_NUMBERED_ID = re.compile(r"[^\W\d_][\w-]*[0-9]")
 _HAS_SUFFIX = re.compile(r"\.[a-zA-Z]\w{0,7}$")
 _REFERRING_KEYS = ("links", "references", "parent", "parents", "depends_on", "related")
 
@@ -29,12 +31,12 @@ class Target(NamedTuple):
 
 def link_targets(text: Text, path: str, conventions: Conventions) -> Iterator[Target]:
     shape = conventions.shape
-    for key in _REFERRING_KEYS:
+    for key in _REFERRING_KEYS if text.properties else ():
         for value in map(str, text.properties.get(key, ())):
             line = text.markdown.count("\n", 0, max(text.markdown.find(value), 0)) + 1
             if _ABSOLUTE.match(value) or _HAS_SUFFIX.search(value):
                 yield _link_target(value, line, path, conventions)
-            elif key == "links" or shape.in_series(value):
+            elif key == "links" or _NUMBERED_ID.fullmatch(value):
                 yield Target(value, line, shape.spelling(value))
     for block in text.blocks:
         for link in block.links:
@@ -42,7 +44,7 @@ def link_targets(text: Text, path: str, conventions: Conventions) -> Iterator[Ta
                 yield _link_target(link.href, link.line, path, conventions)
         if block.is_code:
             continue
-        for match in shape.mention.finditer(block.text):
+        for match in shape.mention.finditer(block.text) if _DIGIT.search(block.text) else ():
             yield Target(
                 match[0], block.line + block.text.count("\n", 0, match.start()), shape.spelling(match[0])
             )
@@ -69,7 +71,7 @@ def include_targets(text: Text, path: str, conventions: Conventions) -> Iterator
 def _link_target(href: str, line: int, path: str, conventions: Conventions) -> Target:
     target = _repository_path(href, path, conventions, "")
     href = redact(href)
-    if target is not None and (requirement := _linked_requirement(href, target, conventions)):
+    if target is not None and (requirement := _linked_requirement(href, target, path, conventions)):
         return Target(href, line, requirement)
     if _ABSOLUTE.match(href):
         return Target(href, line, url="https:" + href if href.startswith("//") else href)
@@ -88,18 +90,25 @@ def _repository_path(href: str, origin: str, conventions: Conventions, root: str
     return path and normalize("NFC", posixpath.normpath(path))
 
 
-def _linked_requirement(href: str, path: str, conventions: Conventions) -> str | None:
+def _linked_requirement(href: str, path: str, origin: str, conventions: Conventions) -> str | None:
     if requirement := requirement_at(path, conventions):
         return requirement
-    page = path.removesuffix(".html")
-    if _HAS_SUFFIX.search(page) or page.startswith("."):
+    # Site generators link to pages: without .md or a language suffix, and from the page's or the site's root.
+    page = re.sub(r"\.(?:html|md)$", "", path)
+    if _HAS_SUFFIX.search(page) or _ABSOLUTE.match(href):
         return None
-    # Site generators link to pages: without .md, and from the site's root with or without a language.
-    if (requirement := requirement_at(page + ".md", conventions)) or not href.startswith("/"):
-        return requirement
-    language, _, rest = page.partition("/")
-    name = rest if language_tag(language) in conventions.known_languages else page
-    return conventions.shape.spelling(name) if name else None
+    language = (conventions.layout.place(origin) or ("", conventions.default_language))[1]
+    pages = [page]
+    if href.startswith("/") and page != ".":
+        folders = origin.split("/")[:-1]
+        depth = next((n for n, folder in enumerate(folders, 1) if language_tag(folder) == language), 1)
+        pages += ["/".join([*folders[:n], page]) for n in range(1, depth + 1)]
+    elif href.startswith("../") and not path.endswith(".md"):
+        pages.append(str(_repository_path(href, origin.rpartition(".")[0] + "/", conventions, "")))
+    files = (
+        f"{page}{suffix}.md" for page in pages for suffix in ("", f".{language}") if not page.endswith(".")
+    )
+    return next(filter(None, (requirement_at(file, conventions) for file in files)), None)
 
 
 def requirement_at(path: str, conventions: Conventions) -> str | None:

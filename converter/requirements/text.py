@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from converter.model.errors import InputError
 from converter.model.findings import Finding
 from converter.model.text import decode
+from converter.requirements.foreign_markup import HUGO_LINK, LINE_MARKUP
 from converter.requirements.front_matter import Properties, read_properties, split_front_matter
 from converter.requirements.identifiers import folded, stem
 from converter.requirements.markdown import Block, Link, read_blocks
@@ -15,6 +16,7 @@ from converter.requirements.markdown import Block, Link, read_blocks
 _PLACEHOLDER = re.compile(r"(?i)\W*(?:(?:to ?-?do|tbd|t\.b\.d|tbc|fixme|wip)\W*)*")
 _NUMBERED = re.compile(r"\S*\d\S*")
 _AFTER_SELF_LINK = re.compile(r"\s*(?:[:–—-]\s+)?")
+_UNCLOSED_FRONT_MATTER = re.compile(r"(?:---|\+\+\+)[ \t]*\n[a-z][\w-]* ?[:=]")
 _LINE_START = re.compile(r"(?m)^[ \t\xa0]*(?:[-*+#]+\xa0)?")
 _UNTIDY_START = re.compile(r"\s*+(#{1,6})(?=[^\W\d_]|\[)|\s+")
 # Text wrapped by an editor fills its lines; a title typed above its body does not.
@@ -69,11 +71,13 @@ def read_text(data: bytes, path: str, own_id: str | None) -> Text:
     front = split_front_matter(normalize("NFC", markdown))
     properties: Properties = {}
     findings = []
-    if front.syntax:
+    if not front.syntax and _UNCLOSED_FRONT_MATTER.match(markdown):
+        findings.append(Finding("front-matter", "error", path, 1, "the front matter has no closing line"))
+    elif front.syntax:
         try:
             properties = read_properties(front)
         except InputError as error:
-            message = f"the front matter cannot be read, and is left out: {error.message}"
+            message = f"the front matter cannot be read: {error.message}"
             findings.append(Finding("front-matter", "error", path, error.line, message))
     try:
         blocks = read_blocks(_as_meant(front.body), front.body_line)
@@ -81,6 +85,9 @@ def read_text(data: bytes, path: str, own_id: str | None) -> Text:
         raise InputError(error.message, path=path, line=error.line) from None
     own_names = {folded(stem(own_id, suffix=False)), folded(stem(path))} if own_id else set()
     _set_off_title(blocks, own_names)
+    for block in blocks:
+        if not block.is_code:
+            block.text = LINE_MARKUP.sub("", block.text)
     content = _joined_lines([block.text for block in blocks])
     title = first_line = content.partition("\n")[0]
     if properties and (title := _first(properties, "title") or first_line) != first_line:
@@ -102,7 +109,9 @@ def _first(properties: Properties, key: str) -> str:
 
 
 def _as_meant(body: str) -> str:
-    """Mends what would hide a marker: an indented first line, "##Title", and pasted no-break spaces."""
+    """Mends what hides a marker or link: an indented first line, "##Title", no-break spaces, Hugo refs."""
+    if "{{" in body:
+        body = HUGO_LINK.sub(r"\1", body)
     if "\xa0" in body:
         body = _LINE_START.sub(lambda start: start[0].replace("\xa0", " "), body)
     if start := _UNTIDY_START.match(body):
@@ -130,7 +139,10 @@ def _set_off_title(blocks: list[Block], own_names: set[str]) -> None:
             assert cut
             block.line += block.text.count("\n", 0, cut.end())
             block.text = block.text[cut.end() :]
-        block.text = block.text.strip()
+        # A badge or logo above the title is not the title.
+        block.text = (
+            "" if block.is_picture and index + 1 < len(blocks) else LINE_MARKUP.sub("", block.text).strip()
+        )
         if block.text:
             first, _, rest = block.text.partition("\n")
             if rest and not block.rank and not _runs_on(first.strip(), rest.strip()):

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
+from unicodedata import normalize
 
 from pyoxigraph import Literal, NamedNode
 
@@ -123,7 +124,7 @@ def _source_facts(
     said: list[Fact] = [
         (RDF.type, RQ.SourceFile),
         (RQ.language, Literal(file.language)),
-        (RQ.path, Literal(file.path)),
+        (RQ.path, Literal(normalize("NFC", file.path))),
     ]
     if (url := conventions.address.url_of(file.path)) and (node := url_node(url)):
         said.append((RQ.url, node))

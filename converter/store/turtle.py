@@ -5,13 +5,15 @@ from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import blake2b
 
-from pyoxigraph import NamedNode
+from pyoxigraph import Literal, NamedNode
 
 from converter.model.units import Statement
 from converter.model.vocabulary import PREFIXES, RDF
 
 _WRITTEN_PREFIXES = {name: iri for name, iri in PREFIXES.items() if name not in ("rdf", "rdfs")}
 _PREFIX_LINES = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in _WRITTEN_PREFIXES.items()).encode()
+_NAMESPACES = tuple(f"<{iri}" for iri in _WRITTEN_PREFIXES.values())
+_TYPED = ('"', ">")
 _PREFIXED = re.compile(
     "|".join(
         f"<{re.escape(iri)}(?P<{name}>[A-Za-z][A-Za-z0-9_-]*)>" for name, iri in _WRITTEN_PREFIXES.items()
@@ -27,31 +29,35 @@ def turtle_body(triples: Iterable[Statement]) -> bytes:
     """What follows the header. Any number of bodies can follow one header.
 
     Oxigraph checks and escapes each term. Only the punctuation is ours: to make its Triple objects and
-    serialize them takes four times as long.
+    serialize them takes twice as long.
     """
     pieces = []
     last_subject = last_predicate = None
     for subject, predicate, value in triples:
         if subject != last_subject:
-            pieces.append(f" .\n{subject} {_short(predicate)} ")
+            pieces.append(f" .\n{subject!s} {_verb(predicate)} ")
         else:
-            pieces.append(f" ;\n\t{_short(predicate)} " if predicate != last_predicate else " , ")
+            pieces.append(f" ;\n\t{_verb(predicate)} " if predicate != last_predicate else " , ")
         last_subject, last_predicate = subject, predicate
         text = str(value)
-        pieces.append(text if text[-1] != ">" else _shortened(text))
+        pieces.append(
+            _short(value) if text.startswith(_NAMESPACES) or (text[0], text[-1]) == _TYPED else text
+        )
     return ("".join(pieces)[3:] + " .\n").encode()
 
 
 @lru_cache(maxsize=4096)
-def _short(predicate: NamedNode) -> str:
-    return "a" if predicate == RDF.type else _shortened(str(predicate))
+def _verb(predicate: NamedNode) -> str:
+    return "a" if predicate == RDF.type else _short(predicate)
 
 
-def _shortened(term: str) -> str:
+@lru_cache(maxsize=4096)
+def _short(term: NamedNode | Literal) -> str:
     """An IRI, or a literal's datatype, by its prefix."""
-    start = term.rindex("<")
-    match = _PREFIXED.fullmatch(term, start)
-    return f"{term[:start]}{match.lastgroup}:{match[str(match.lastgroup)]}" if match else term
+    text = str(term)
+    start = text.rindex("<")
+    match = _PREFIXED.fullmatch(text, start)
+    return f"{text[:start]}{match.lastgroup}:{match[str(match.lastgroup)]}" if match else text
 
 
 def checksum(body: bytes) -> bytes:

@@ -163,3 +163,37 @@ def test_a_reader_keeps_its_build_while_old_generations_go(repo, data):
         assert (snapshot.folder.exists(), len(snapshot.store)) == (True, before)
     converter.build(repo.url, data=data)
     assert len(list(data.glob("private/generations/*"))) == 3
+
+
+def test_broken_front_matter_fails_every_run_and_loses_nothing(repo, data):
+    converter.build(repo.url, data=data)
+    before = ttl_files(data)
+    repo.commit(
+        dict.fromkeys(["en/requirements/req1.md", "en/requirements/req4.md"], "---\na: b: c\n---\nText")
+    )
+    for _ in range(2):
+        report = converter.build(repo.url, data=data, check=False)
+        assert (report.exit_code, [(each.code, each.line) for each in report.findings]) == (
+            1,
+            [("front-matter", 2)] * 2,
+        )
+    assert before.items() < ttl_files(data).items()
+
+
+def test_an_unreadable_file_matters_only_if_it_was_a_document(repo, data):
+    tag = '{% include "requirements/req1.md" %}'
+    repo.commit({"en/book.md": tag, "notes.md": b"\0include"})
+    converter.build(repo.url, data=data)
+    repo.commit({"en/book.md": tag.encode("utf-16-le")})
+    with pytest.raises(converter.InputError, match=r"en/book\.md"):
+        converter.build(repo.url, data=data)
+    assert "documents/book.ttl" in ttl_files(data)
+
+
+@pytest.mark.parametrize("kind", ["url", "path"])
+def test_a_language_folder_that_becomes_a_link_is_not_taken_for_deleted(repo, data, kind):
+    repo.git("mv", "de", "german")
+    (repo.path / "de").symlink_to("german")
+    repo.commit()
+    with pytest.raises(converter.InputError, match="de: a symbolic link to a folder"):
+        converter.build(getattr(repo, kind), data=data)

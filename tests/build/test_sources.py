@@ -1,5 +1,6 @@
 import base64
 import os
+import shutil
 import socket
 import threading
 from functools import partial
@@ -111,7 +112,7 @@ def test_symbolic_links_are_followed_only_inside_the_repository(repo, data, tmp_
     (tmp_path / "secret.md").write_text(SECRET)
     (repo.path / "en/requirements/req4.md").symlink_to("req1.md")
     (repo.path / "en/requirements/req5.md").symlink_to(tmp_path / "secret.md")
-    (repo.path / "fr").symlink_to(tmp_path)
+    (repo.path / "en/requirements/more").symlink_to(tmp_path)
     repo.commit()
     with pytest.raises(converter.InputError, match=r"req5\.md: .*symbolic link"):
         converter.build(getattr(repo, kind), data=data)
@@ -136,3 +137,18 @@ def test_it_works_in_crons_bare_environment_on_awkward_paths(repo, reqs2ttl, tmp
 def test_missing_git_is_named(repo, reqs2ttl):
     done = reqs2ttl("build", repo.url, env={"PATH": "/nowhere"})
     assert (done.returncode, "git is not on the PATH" in done.stderr) == (3, True)
+
+
+def test_a_sha256_repository_builds(repo, data):
+    shutil.rmtree(repo.path / ".git")
+    repo.git("init", "--object-format=sha256")
+    repo.commit()
+    for source in (repo.url, repo.path):
+        converter.build(source, data=data)
+        assert len(values(data, "SELECT ?t { ?f dcterms:modified ?t }")) == 6
+
+
+@pytest.mark.parametrize("password", ["s3c ret", "12/s3c"])
+def test_a_password_that_cannot_be_told_from_the_url_is_refused_unseen(reqs2ttl, password):
+    done = reqs2ttl("build", f"http://ci:{password}@127.0.0.1:9/r.git")
+    assert (done.returncode, "s3c" in done.stderr) == (2, False)

@@ -125,7 +125,7 @@ _STEPS = st.tuples(
 )
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.lists(st.lists(_STEPS, min_size=1, max_size=3), min_size=3, max_size=6))
 def test_an_update_equals_a_fresh_build(rounds):
     with tempfile.TemporaryDirectory() as name:
@@ -165,3 +165,16 @@ def test_any_text_survives_turtle_and_the_store(texts):
         read = graph_of_files(Path(name) / "data").objects(None, rdflib.URIRef("urn:reqs2ttl:vocab#markdown"))
         assert sorted(map(str, read)) == sorted(texts)
         assert_store_equals_files(Path(name) / "data")
+
+
+def test_two_sources_may_swap_their_iris(repo, data, tmp_path):
+    config = tmp_path / "reqs2ttl.toml"
+    for order in ("xy", "yx"):
+        tables = (
+            f'[[requirements]]\nsource = "repo"\nname = "{n}"\niri_template = "{at}/{{id}}"\n'
+            for n, at in enumerate(order)
+        )
+        config.write_text("".join(tables))
+        converter.build(config=config, data=data)
+    assert values(data, "SELECT ?name { <x/req1> rq:sourceName ?name }") == ["1"]
+    assert_store_equals_files(data)

@@ -141,3 +141,20 @@ def test_an_uncommitted_edit_counts_but_has_no_date(repo, statuses, tmp_path):
     write_files(repo.path, {EN: NEW_EN})
     assert statuses(source=repo.path) == GERMAN_BEHIND
     assert dates(tmp_path) == ("2023-11-14T22:13:20Z", "")
+
+
+def test_a_sign_or_a_visible_address_is_wording(repo, statuses):
+    for before, after in [
+        ("-5 degrees", "5 degrees"),
+        ("Call https://a.example/v1", "Call https://a.example/v2"),
+    ]:
+        repo.commit({EN: before, DE: f"Die Tür ist {len(before)} Meter breit"})
+        repo.commit({EN: after})
+        assert statuses() == GERMAN_BEHIND
+
+
+def test_history_follows_a_source_that_moves_into_a_subfolder(repo, statuses):
+    repo.commit({f"docs/{path}": text for path, text in START.items()})
+    repo.commit({f"docs/{EN}": NEW_EN})
+    assert statuses('name = "a"', source=repo.path) == BOTH_CURRENT
+    assert statuses('name = "a"', source=repo.path / "docs") == GERMAN_BEHIND

@@ -85,9 +85,10 @@ def test_the_id_can_come_from_the_content(built):
 
 
 def test_the_number_is_a_string_with_its_zeros(built):
-    ask = built(texts("en/req0114.md", "en/SYS2-1.10.md", "en/k8s.md", "en/login.md"))
+    ask = built(texts("en/req0114.md", "en/SYS2-1.10.md", "en/k8s.md", "en/login.md", "en/05-iso-27001.md"))
     assert ask("SELECT ?n { ?r rq:hasId ?n FILTER(DATATYPE(?n) = xsd:string) }") == [
         "0114",
+        "05",
         "1.10",
         "k8s",
         "login",
@@ -124,3 +125,14 @@ def test_wrong_settings_are_named(built, settings, message):
     with pytest.raises(UsageError) as refusal:
         built(texts("en/a.md"), settings)
     assert message in str(refusal.value)
+
+
+def test_a_requirement_may_be_called_license(built):
+    assert built(texts("en/requirements/license.md", "en/requirements/SUMMARY.md"))(FILES) == [
+        ("license", "en")
+    ]
+
+
+def test_a_translation_without_an_id_follows_its_namesake(built):
+    ask = built({"en/a.md": "---\nid: R-1\n---\nx", "de/a.md": "y"}, id_from="content")
+    assert ask(FILES) == [("R-1", "de"), ("R-1", "en")]

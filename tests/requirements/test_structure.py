@@ -17,12 +17,14 @@ def test_links_and_mentions_become_references_whether_or_not_the_target_exists(b
 
 
 def test_links_of_a_site_generator_resolve(built):
-    files = {"c/en/a.md": "[1](./b) [2](/de/c/) [3](/guide/) [4](/logo.png)"}
+    files = {
+        "c/en/a.md": '[1](./b) [2](/de/c/) [3](/guide/) [4](/logo.png) [5]({{< ref "h.md" >}}) [6](../i/)'
+    }
     ask = built(
         files | dict.fromkeys(["c/en/b.md", "c/de/c.md", "c/en/guide/_index.md"], "x"),
         pattern="c/{lang}/{id}.md",
     )
-    assert ask(REFERENCES) == [("a", f"requirement/{name}") for name in ("b", "c", "guide/_index")]
+    assert ask(REFERENCES) == [("a", f"requirement/{name}") for name in ("b", "c", "guide/_index", "h", "i")]
 
 
 def test_doorstop_items_read_with_their_links(built):

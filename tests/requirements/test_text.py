@@ -133,3 +133,24 @@ def test_nesting_past_the_limit_is_refused_instead_of_cut_off():
 def test_a_binary_file_is_refused_by_name():
     with pytest.raises(InputError, match=r"de/req1\.md"):
         read_text(b"\xd0\xcf\x11\xe0\x00\x00\x01\x02" * 9, "de/req1.md", "req1")
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["Drop <table name> from <a number>", "T\n[Priority]: High", "Logs[^1]\n[^1]: GDPR", "-5 °C {x}"],
+)
+def test_text_that_only_looks_like_markup_stays(content):
+    assert read(content.replace("\n", "\n\n")).content == content
+
+
+def test_the_syntax_of_site_generators_is_markup():
+    text = read(
+        'import Tabs from "@theme/Tabs";\n\n[![Build](b.svg)](ci)\n\n[TOC]\n\n# Title {#top}\n\n'
+        ":::note\nMind\n:::\n\n"
+        '<TabItem value="a">\n**Bold** [link][1]\n</TabItem>\n\n- [x] Done\n\n[1]: req2.md'
+    )
+    assert text.content == "Title\nMind\nBold link\nDone"
+
+
+def test_front_matter_that_is_never_closed_is_a_finding():
+    assert [finding.code for finding in read("---\nstatus: done\n# Title").findings] == ["front-matter"]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2b
 from importlib import import_module
+from itertools import chain
 
 from converter.jobs.catalogue import Catalogue, catalogue, wanted_paths
 from converter.jobs.fingerprint import converter_fingerprint
@@ -14,10 +15,11 @@ from converter.jobs.head_start import head_start
 from converter.jobs.kinds import Workshop
 from converter.model.credentials import redact
 from converter.model.errors import InputError
+from converter.model.findings import Finding
 from converter.model.revisions import Contents, lineage_blobs
 from converter.model.settings.file import DOCUMENTS_FOLDER
 from converter.model.settings.requirements import RequirementSettings
-from converter.model.units import Description, Reading, Unit
+from converter.model.units import Description, FailedUnit, Reading, Unit
 from converter.requirements.conventions import Conventions
 from converter.requirements.detection import load_model
 from converter.requirements.files import Bundle, File
@@ -47,7 +49,9 @@ def read(settings: RequirementSettings, workshop: Workshop) -> Iterator[Reading]
             tree = stack.enter_context(open_tree(settings.source, settings.ref, workshop.cache))
             history = None
             if tree.commit:
-                walk = open_history(tree.folder, tree.commit, workshop.cache, converter_fingerprint())
+                walk = open_history(
+                    tree.folder, tree.commit, workshop.cache, converter_fingerprint() + tree.prefix
+                )
                 history = stack.enter_context(walk)
         accepted = _accepted_steps(settings, history)
         basis = (tree.branch, redact(tree.remote or ""), history.basis if history else None, repr(accepted))
@@ -64,12 +68,13 @@ def read(settings: RequirementSettings, workshop: Workshop) -> Iterator[Reading]
         is_checkout = tree.commit and not tree.folder.is_relative_to(workshop.cache)
         yield Reading(
             context=found.conventions,
-            units=units(tree, found, lineages, accepted),
+            units=chain(_unread_documents(found), units(tree, found, lineages, accepted)),
             describe=_describe,
             load=partial(load, tree),
             total=len(found.requirements) + len(found.documents),
             commit=tree.commit,
-            note="a local clone, read as it stands and not fetched" if is_checkout else None,
+            note=", ".join(found.conventions.languages)
+            + ("; a local clone, not fetched" if is_checkout else ""),
             scope=[("", identifier) for identifier in found.requirements] if edited else None,
             memo=pickle.dumps(memo) if is_traceable else None,
         )
@@ -100,6 +105,14 @@ def units(tree: Tree, found: Catalogue, lineages: dict[str, str], accepted: dict
             facts = "\0".join([str(accepted_at), *map("\0".join, files)])
             bundle = Bundle(identifier, bool(folder), files, accepted_at)
             yield Unit(identifier, blake2b(facts.encode(), digest_size=16).digest(), bundle, 0, folder)
+
+
+def _unread_documents(found: Catalogue) -> Iterator[FailedUnit]:
+    for path in found.unread:
+        finding = Finding("unreadable", "error", path, None, "the document is too large, or is not text")
+        yield FailedUnit(
+            found.conventions.document_place(path)[0], finding, DOCUMENTS_FOLDER, only_if_known=True
+        )
 
 
 def load(tree: Tree, bundles: list[Bundle]) -> list[tuple[Bundle, Contents]]:
@@ -155,7 +168,7 @@ def _edited_part(
     covered = {path for members in requirements.values() for path, _, _ in members}
     if not edited <= covered or edited & memo.consulted:
         return None
-    return Catalogue(conventions, requirements, {}, memo.consulted)
+    return Catalogue(conventions, requirements, memo.consulted)
 
 
 def _accepted_steps(settings: RequirementSettings, history: History | None) -> dict[str, int]:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from pyoxigraph import NamedNode
 
+from converter.model.credentials import redact
 from converter.model.errors import InputError, UsageError
 from converter.model.iris import DEFAULT_BASE_IRI
 from converter.model.settings.check import CheckSettings
@@ -44,7 +45,7 @@ class Settings:
         object.__setattr__(self, "base_iri", _checked_base(self.base_iri))
         taken = {DOCUMENTS_FOLDER}
         for name in (source.name for _, source in self.sources() if source.name is not None):
-            if not re.fullmatch(r"\w[\w -]{0,63}", name):
+            if not re.fullmatch(r"\w[\w\u0300-\u036f -]{0,63}", name):
                 raise UsageError(f"the name {name!r} may hold only letters, digits, spaces, - and _")
             if name.casefold() in taken:
                 raise UsageError(f"the name {name!r} is taken; give the source another")
@@ -102,6 +103,8 @@ def _locate(location: str, home: Path) -> str:
     """A path made absolute; a URL as it is."""
     if not location.strip():
         raise UsageError("a source is empty")
+    if re.search(r"://[^/@]*:[^@]*@", redact(location)):
+        raise UsageError("a source's password needs escaping: write %20 for a space, %2F for / and %40 for @")
     if sqlite := _RELATIVE_SQLITE.fullmatch(location):
         return sqlite[1] + os.path.abspath(home / sqlite[2])
     if _REMOTE.match(location) and not os.path.exists(home / location):

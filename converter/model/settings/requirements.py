@@ -39,8 +39,10 @@ class RequirementSettings:
             object.__setattr__(self, name, value)
         if self.ref is not None and not re.fullmatch(r"[^-+\s:*][^\s:*]*", self.ref):
             raise UsageError(f"{self.ref!r} is no branch, tag or commit")
-        if self.timeout <= 0:
-            raise UsageError("timeout must be above 0 seconds")
+        if not 0 < self.timeout <= 86_400:
+            raise UsageError("timeout must be between 0 and 86400 seconds")
+        if self.address and not re.match(r"\w+://|[\w.-]+@", self.address):
+            raise UsageError("address must be a URL, such as https://github.com/acme/requirements")
         for pattern in self.pattern:
             if sorted(re.findall(r"\{\w*\}", pattern)) not in (["{id}"], ["{id}", "{lang}"]):
                 raise UsageError(f"the pattern {pattern!r} must hold {{id}} once, and may hold {{lang}} once")

@@ -29,15 +29,15 @@ class UnknownRevision(InputError):
     pass
 
 
-def start_clone(clone: Path, like: Path | None = None) -> None:
+def start_clone(clone: Path, like: Path | None = None, hashes: str = "sha1") -> None:
     """An empty clone, or one that borrows all that the clone `like` has and never writes to it."""
     clone.mkdir(parents=True)
-    git(clone, _OWN_REPOSITORY, "init", "--quiet", "--bare", "--template=")
+    git(clone, _OWN_REPOSITORY, "init", "--quiet", "--bare", "--template=", f"--object-format={hashes}")
     if like and like.exists():
         (clone / "objects/info/alternates").write_bytes(bytes(like / "objects"))
         refs = git(like, _OWN_REPOSITORY, "for-each-ref", "--format=%(objectname) %(refname)")
         (clone / "packed-refs").write_bytes(refs.encode())
-        for name in ("HEAD", "shallow"):
+        for name in ("HEAD", "config", "shallow"):
             if (like / name).exists():
                 shutil.copyfile(like / name, clone / name)
 
@@ -53,6 +53,9 @@ def update_clone(clone: Path, url: str, timeout: float) -> None:
     offered = _refs(offer)
     if not offered:
         raise InputError("the repository has no commits")
+    if not known and len(next(iter(offered.values()))) == 64:
+        shutil.rmtree(clone)
+        start_clone(clone, hashes="sha256")
     if offered != known or (clone / "shallow").exists():
         _fetch(clone, _HEAD in offered, config, timeout)
     default = _default_branch(offer, offered)

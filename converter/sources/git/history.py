@@ -57,15 +57,15 @@ class History:
 
 
 @contextmanager
-def open_history(folder: Path, tip: str, cache: Path, converter: str) -> Iterator[History]:
-    """The history up to `tip`. It is walked again in full for another `converter`."""
+def open_history(folder: Path, tip: str, cache: Path, basis: str) -> Iterator[History]:
+    """The history up to `tip`. It is walked again in full when `basis` changes."""
     cache.mkdir(parents=True, exist_ok=True)
     try:
         with closing(sqlite3.connect(cache / "history.sqlite")) as database:
             database.executescript(_SCHEMA)
             shallow = folder / git(folder, "rev-parse", "--git-path", "shallow").strip()
             edges = shallow.read_text().split() if shallow.exists() else []
-            history = History(database, folder, " ".join([converter, *edges]))
+            history = History(database, folder, " ".join([basis, *edges]))
             with database:
                 _catch_up(history, tip, edges)
             yield history

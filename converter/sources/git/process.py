@@ -18,6 +18,7 @@ _UNATTENDED = {
     "GIT_FLUSH": "0",
     "LC_ALL": "C",
 }
+_CONFIG = {"safe.bareRepository": "all"}  # the only bare repository that git runs in is our own clone
 # A git hook that starts a build passes these on, and they would lead every call to the hook's repository.
 _NOT_INHERITED = (
     "GIT_DIR",
@@ -43,7 +44,7 @@ def started_git(
     environment = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
     # Settings go by the environment, where other users cannot see a URL's password and no file keeps it.
     first = int(environment.get("GIT_CONFIG_COUNT") or 0)
-    for number, (key, value) in enumerate((config or {}).items(), first):
+    for number, (key, value) in enumerate((_CONFIG | dict(config or {})).items(), first):
         environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
         environment["GIT_CONFIG_COUNT"] = str(number + 1)
     try:

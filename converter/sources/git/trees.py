@@ -44,6 +44,15 @@ class Tree(ABC):
         failed: Contents = {blob: InputError(blob[1:]) for blob in wanted if blob[0] == _UNREADABLE}
         return failed | self.read_blobs(wanted - failed.keys())
 
+    def content(self, path: str) -> bytes:
+        (content,) = self.read([self.blob(path)]).values()
+        if isinstance(content, InputError):
+            raise InputError(content.message, path=path)
+        return content
+
+    def is_unfollowed_link(self, path: str) -> bool:
+        return self.blob(path) == _BAD_LINK
+
 
 @dataclass(kw_only=True)
 class CommitTree(Tree):
@@ -93,6 +102,7 @@ class FolderTree(Tree):
             is_data_directory = b"private" in subfolders and os.path.exists(folder + b"/private/format")
             subfolders[:] = [] if is_data_directory and folder != root else set(subfolders) - {b".git"}
             start = os.path.join(folder, b"")
+            files += [name for name in subfolders if os.path.islink(start + name)]
             self._names |= {
                 (start[len(root) :] + name).decode(errors="replace"): start + name for name in files
             }
@@ -111,7 +121,10 @@ class FolderTree(Tree):
     def _load(self, file: bytes) -> str:
         if os.path.islink(file):
             target = Path(os.fsdecode(os.path.realpath(file)))
-            if not target.is_relative_to(self.folder) or ".git" in target.relative_to(self.folder).parts:
+            is_inside = (
+                target.is_relative_to(self.folder) and ".git" not in target.relative_to(self.folder).parts
+            )
+            if not is_inside or not target.is_file():
                 return _BAD_LINK
         try:
             # Not blocking, so that a named pipe cannot stall the build.
@@ -167,7 +180,8 @@ def _open_folder(folder: Path, ref: str | None) -> Iterator[Tree]:
         with suppress(GitError):
             commit = resolve(folder, ref or "HEAD")
         with suppress(GitError):
-            branch = git(folder, "symbolic-ref", "--short", "HEAD").strip()
+            named = git(folder, "rev-parse", "--symbolic-full-name", ref or "HEAD")
+            branch = named.strip().removeprefix("refs/heads/") if named.startswith("refs/heads/") else None
         with suppress(GitError):
             remote = git(folder, "config", "remote.origin.url").strip()
     if ref and not commit:

@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from converter.requirements.includes import INCLUDE
-from converter.requirements.markdown import new_parser
+from converter.requirements.parser import new_parser
 
 _COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
 
