@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Annotated, Any, ClassVar
 
 import typer
@@ -86,8 +87,10 @@ def main() -> None:
     # numpy serves only the language model's tiny products, and its thread pool would spin on every core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Cron has no locale, and the output formats are UTF-8 by definition.
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(encoding="utf-8", errors="backslashreplace", write_through=False)  # type: ignore[union-attr]
+    for stream, is_for_people in ((sys.stdout, sys.stdout.isatty()), (sys.stderr, True)):
+        if isinstance(stream, TextIOWrapper):
+            buffering = {"line_buffering": is_for_people, "write_through": False}
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline=None, **buffering)
     # As an exception, SIGTERM lets each job clean up and end its child processes.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

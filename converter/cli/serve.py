@@ -1,4 +1,3 @@
-import sys
 from typing import Annotated
 
 from typer import Option
@@ -44,7 +43,6 @@ def command(
 
     def announce(address: str) -> None:
         say(f"Serving {address} with SPARQL at {address}sparql", quiet)
-        sys.stderr.flush()  # a script may be waiting for this line
 
     serve(
         data,
