@@ -2,14 +2,13 @@
 
 import csv
 import random
-import shutil
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import converter
 from benchmarks import repository
-from benchmarks.harness import REQS2TTL, ROOT, arguments, measure, peer, report
+from benchmarks.harness import REQS2TTL, ROOT, arguments, measure, peer, report, set_aside
 
 ONE_REQUIREMENT = 'SELECT ?t { ?r rq:hasId "000114" ; rq:hasContent ?t }'
 
@@ -31,12 +30,6 @@ def build_times(work, size, seed, runs):
     numbers = iter(range(size + 1, 2 * size))
     added = measure(command, runs=runs, before=lambda: push(next(numbers)))
     return first, edited, added, measure(command, runs=2 * runs + 1)
-
-
-def set_aside(folder):
-    """Deleting thousands of files just before a run would slow the file system down for it."""
-    if folder.exists():
-        shutil.move(folder, folder.with_name(f"{folder.name}-{random.getrandbits(32)}"))
 
 
 def main():

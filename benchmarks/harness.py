@@ -72,6 +72,12 @@ def _watch_memory(pid, peak, ended):
             peak[0] = max(peak[0], sum(member.memory_full_info().pss for member in family))
 
 
+def set_aside(folder):
+    """Deleting thousands of files just before a run would slow the file system down for it."""
+    if folder.exists():
+        folder.rename(folder.with_name(f"{folder.name}-{time.time_ns()}"))
+
+
 def report(job, ours, peer_name, theirs, target):
     ratio = theirs.seconds / ours.seconds
     print(

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.harness import REQS2TTL, ROOT, arguments, measure, peer, report
+from benchmarks.harness import REQS2TTL, ROOT, arguments, measure, peer, report, set_aside
 from tests.databases import Sql, running_mariadb
 
 CHOICES = {
@@ -76,7 +76,7 @@ def to_triples(folder, size, seed, runs):
     )
     write_morph_inputs(folder, size, seed)
     data = folder / "reqs2ttl-data"
-    ours = measure([REQS2TTL, "build"], runs=runs, before=lambda: shutil.rmtree(data, True), cwd=folder)
+    ours = measure([REQS2TTL, "build"], runs=runs, before=lambda: set_aside(data), cwd=folder)
     morph = [peer("morph-kgc", "morph-kgc==2.10.*") / "python", "-m", "morph_kgc", "morph.ini"]
     theirs = measure(morph, runs=runs, cwd=folder)
     triples = set(Store.read_only(str(data / "store")))

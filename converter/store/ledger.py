@@ -25,8 +25,8 @@ CREATE TABLE IF NOT EXISTS units (
     stamp TEXT, findings TEXT);
 CREATE INDEX IF NOT EXISTS with_findings ON units (file) WHERE findings IS NOT NULL;
 CREATE TABLE IF NOT EXISTS bodies (id INTEGER PRIMARY KEY, body BLOB);
--- What this build has changed, with the body that the published store has.
-CREATE TABLE IF NOT EXISTS changes (file TEXT PRIMARY KEY, checksum BLOB, body BLOB);
+-- The published units that this build has taken out, or replaced.
+CREATE TABLE IF NOT EXISTS replaced (file TEXT PRIMARY KEY, checksum BLOB, body BLOB);
 -- Files that are still to be deleted.
 CREATE TABLE IF NOT EXISTS removals (file TEXT PRIMARY KEY);
 """
@@ -57,13 +57,18 @@ class Ledger:
 
     def begin(self) -> None:
         self._database.executescript(_SCHEMA)
+        self._start_transaction()
+
+    def _start_transaction(self) -> None:
         self._execute("BEGIN IMMEDIATE")
+        # The units that this build adds are those with a higher ID.
+        self._last_id = self._last_published = self._execute("SELECT max(id) FROM units").fetchone()[0] or 0
 
     def commit(self) -> None:
         """Makes the changes lasting, and goes on in a new transaction."""
-        self._execute("DELETE FROM changes WHERE true")
+        self._execute("DELETE FROM replaced WHERE true")
         self._execute("COMMIT")
-        self._execute("BEGIN IMMEDIATE")
+        self._start_transaction()
 
     def close(self) -> None:
         """Drops what is not committed."""
@@ -121,21 +126,18 @@ class Ledger:
 
     def add(self, source: str, entry: Entry, stamp: str) -> None:
         row = [entry.file, entry.iri, source, entry.fingerprint, entry.checksum, stamp, _findings_text(entry)]
-        number = self._execute("INSERT INTO units VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
-        self._execute("INSERT INTO bodies VALUES (?, ?)", [number, entry.body])
-        self._execute("INSERT OR IGNORE INTO changes (file) VALUES (?)", [entry.file])
+        self._last_id += 1
+        self._execute("INSERT INTO units VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [self._last_id, *row])
+        self._execute("INSERT INTO bodies VALUES (?, ?)", [self._last_id, entry.body])
 
     def remove(self, file: str) -> None:
-        self._execute(
-            "INSERT OR IGNORE INTO changes "
-            "SELECT file, checksum, body FROM units JOIN bodies USING (id) WHERE file = ?",
-            [file],
-        )
+        published = "SELECT file, checksum, body FROM units JOIN bodies USING (id) WHERE file = ? AND id <= ?"
+        self._execute(f"INSERT INTO replaced {published}", [file, self._last_published])
         self._execute("DELETE FROM bodies WHERE id = (SELECT id FROM units WHERE file = ?)", [file])
         self._execute("DELETE FROM units WHERE file = ?", [file])
 
     def was_removed(self, file: str) -> bool:
-        return bool(self._execute("SELECT 1 FROM changes WHERE file = ?", [file]).fetchone())
+        return bool(self._execute("SELECT 1 FROM replaced WHERE file = ?", [file]).fetchone())
 
     def stamps(self) -> Iterator[tuple[str, str]]:
         return self._execute("SELECT file, stamp FROM units")
@@ -147,13 +149,13 @@ class Ledger:
         return next(self._bodies("units JOIN bodies USING (id) WHERE file = ?", file))
 
     def bodies(self, *, changed: bool) -> Iterator[bytes]:
-        which = "IN" if changed else "NOT IN"
-        return self._bodies(f"units JOIN bodies USING (id) WHERE file {which} (SELECT file FROM changes)")
+        side = ">" if changed else "<="
+        return self._bodies(f"units JOIN bodies USING (id) WHERE id {side} ?", self._last_published)
 
     def replaced_bodies(self) -> Iterator[bytes]:
-        return self._bodies("changes WHERE body IS NOT NULL")
+        return self._bodies("replaced")
 
-    def _bodies(self, rows: str, *values: str) -> Iterator[bytes]:
+    def _bodies(self, rows: str, *values: str | int) -> Iterator[bytes]:
         for expected, body in self._execute(f"SELECT checksum, body FROM {rows}", values):
             if not isinstance(body, bytes) or checksum(body) != expected:
                 raise sqlite3.DatabaseError("a unit's text does not match its checksum")
@@ -161,13 +163,12 @@ class Ledger:
 
     def settle(self) -> tuple[list[str], list[str], str]:
         """Once a build: the files to write, those to delete, and a digest of all the units."""
-        written: list[str] = []
-        removed: list[str] = []
+        new = dict(self._execute("SELECT file, checksum FROM units WHERE id > ?", [self._last_published]))
+        old = dict(self._execute("SELECT file, checksum FROM replaced"))
         digest = int(self.note("digest") or "0", 16)
-        query = "SELECT file, changes.checksum, units.checksum FROM changes LEFT JOIN units USING (file)"
-        for file, old, new in self._execute(query):
-            digest ^= int.from_bytes(old or b"") ^ int.from_bytes(new or b"")
-            (written if new else removed).append(file)
+        for each in (*new.values(), *old.values()):
+            digest ^= int.from_bytes(each)
+        written, removed = list(new), [file for file in old if file not in new]
         self._database.executemany("INSERT OR IGNORE INTO removals VALUES (?)", [[file] for file in removed])
         self.set_note("digest", f"{digest:032x}")
         return written, removed, f"{digest:032x}"

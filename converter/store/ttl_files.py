@@ -12,6 +12,7 @@ from converter.store.turtle import HEADER, MARK
 
 _UNSAFE = re.compile(r"^\.|[%/\\\x00-\x1f\x7f\ud800-\udfff]")
 _MAX_NAME_BYTES = 240
+_CREATE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
 
 
 def file_name(key: str) -> str:
@@ -45,7 +46,8 @@ class TtlFiles:
         self._root = os.fsencode(directory.ttl) + b"/"
         self._staging = os.fsencode(directory.private / "staging") + b"/"
         self.discard_staged()
-        os.makedirs(self._root, exist_ok=True)
+        self._is_first = not os.path.lexists(directory.ttl)
+        self._staged = 0
 
     def stamp(self, file: str) -> str | None:
         return stamp_of(self._root + file.encode())
@@ -60,22 +62,35 @@ class TtlFiles:
     def is_foreign(self, file: str) -> bool:
         """Whether someone else has put a file there."""
         path = self._root + file.encode()
-        return os.access(path, os.F_OK) and not (self.content(file) or b"").startswith(MARK)
+        return (
+            not self._is_first
+            and os.access(path, os.F_OK)
+            and not (self.content(file) or b"").startswith(MARK)
+        )
 
     def stage(self, file: str, body: bytes) -> str:
         """Writes the file aside. Gives the stamp that it keeps when it is installed."""
-        path = self._staging + file.encode()
+        path, content = self._staging + file.encode(), HEADER + body
+        # Not open(): its buffer and extra system calls would double the time for files this small.
         try:
-            handle = open(path, "wb")  # noqa: SIM115
+            handle = os.open(path, _CREATE, 0o666)
         except FileNotFoundError:
             os.makedirs(os.path.dirname(path))
-            handle = open(path, "wb")  # noqa: SIM115
-        with handle:
-            handle.write(HEADER + body)
-            handle.flush()
-            return _stamp(os.fstat(handle.fileno()))
+            handle = os.open(path, _CREATE, 0o666)
+        try:
+            while content:
+                content = content[os.write(handle, content) :]
+            self._staged += 1
+            return _stamp(os.fstat(handle))
+        finally:
+            os.close(handle)
 
     def install(self, files: list[str]) -> None:
+        if self._is_first and files:
+            self._is_first = False
+            if len(files) == self._staged:
+                os.rename(self._staging, self._root)
+                return
         for folder in {file.rpartition("/")[0] for file in files}:
             os.makedirs(self._root + folder.encode(), exist_ok=True)
         for name in map(str.encode, files):
