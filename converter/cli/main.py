@@ -97,6 +97,7 @@ def main() -> None:
         try:
             app(prog_name="reqs2ttl")
         finally:
+            gc.freeze()  # spares the collections at exit, which take a tenth of a short command's time
             sys.stdout.flush()
     except Reqs2ttlError as error:
         print_error(f"error: {error}")

@@ -55,10 +55,8 @@ def replay(
                 if before and before.words != after.words:
                     edited[language] = before
             blobs[language] = version.blob
-        for language in standings.keys() - edited.keys():
-            is_placeholder = bool(
-                edited and (now := wording_of(language, blobs[language])) and now.is_placeholder
-            )
+        for language in standings.keys() - edited.keys() if edited else ():
+            is_placeholder = bool((now := wording_of(language, blobs[language])) and now.is_placeholder)
             if language != source_language:
                 standings[language] = _after_edits(
                     language, is_placeholder, edited, standings, source_language

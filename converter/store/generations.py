@@ -25,7 +25,7 @@ from converter.store.turtle import HEADER
 
 # Readers other than ours take no lock, so the last few generations stay for them.
 _KEPT = 3
-_FIRST_CHUNK_BYTES = 4_000_000
+_FIRST_CHUNK_BYTES = 5_000_000
 _LARGEST_CHUNK_BYTES = 24_000_000
 
 
@@ -50,10 +50,15 @@ class Loader:
         self._size += len(body)
         # Each chunk leaves its own set of files, so they grow with the store.
         if self._size > min(max(_FIRST_CHUNK_BYTES, self._loaded // 4), _LARGEST_CHUNK_BYTES):
-            self._hand_over()
+            self._hand_over(self._bodies)
+            self._bodies, self._size, self._loaded = [], 0, self._loaded + self._size
 
     def finish(self) -> None:
-        self._hand_over()
+        # The workers have ended, so a second core is free for half of a large rest.
+        half = len(self._bodies) // 2 if self._size > _FIRST_CHUNK_BYTES // 5 else 0
+        if half:
+            self._hand_over(self._bodies[:half])
+        self._load(self._bodies[half:])
         self._wait()
         self.close()
 
@@ -65,17 +70,19 @@ class Loader:
         if self._loading:
             self._loading.result()
 
-    def _hand_over(self) -> None:
+    def _hand_over(self, bodies: list[bytes]) -> None:
         self._wait()
-        self._loading = self._thread.submit(self._load, b"".join([HEADER, *self._bodies]))
-        self._loaded += self._size
-        self._bodies, self._size = [], 0
+        self._opened()
+        self._loading = self._thread.submit(self._load, bodies)
 
-    def _load(self, turtle: bytes) -> None:
+    def _opened(self) -> Store:
         if self._store is None:
             self._store = Store(self.folder)
-        # Lenient: the serializer has already checked every IRI and language tag.
-        self._store.bulk_load(turtle, RdfFormat.TURTLE, lenient=True)
+        return self._store
+
+    def _load(self, bodies: list[bytes]) -> None:
+        # Lenient: every IRI and language tag was checked when its term was made.
+        self._opened().bulk_load(b"".join([HEADER, *bodies]), RdfFormat.TURTLE, lenient=True)
 
 
 def patch(base: Path, folder: Path, removed: Iterable[bytes], added: Iterable[bytes]) -> None:

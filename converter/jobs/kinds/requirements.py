@@ -4,7 +4,7 @@ import pickle
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from hashlib import blake2b
 from importlib import import_module
 from itertools import chain
@@ -46,20 +46,19 @@ def read(settings: RequirementSettings, workshop: Workshop) -> Iterator[Reading]
     with ExitStack() as stack:
         with head_start(_slow_loads(settings) if not workshop.cache.exists() else []):
             fetch(settings.source, workshop.cache, settings.timeout)
-            tree = stack.enter_context(open_tree(settings.source, settings.ref, workshop.cache))
-            history = None
-            if tree.commit:
-                walk = open_history(
-                    tree.folder, tree.commit, workshop.cache, converter_fingerprint() + tree.prefix
-                )
-                history = stack.enter_context(walk)
+        tree = stack.enter_context(open_tree(settings.source, settings.ref, workshop.cache))
+        whole = cache(partial(catalogue, tree, settings, workshop.base_iri))
+        with head_start([] if workshop.memo else [whole]):
+            walked_by = converter_fingerprint() + tree.prefix
+            walk = open_history(tree.folder, tree.commit, workshop.cache, walked_by) if tree.commit else None
+            history = stack.enter_context(walk) if walk else None
         accepted = _accepted_steps(settings, history)
         basis = (tree.branch, redact(tree.remote or ""), history.basis if history else None, repr(accepted))
         memo = pickle.loads(workshop.memo) if workshop.memo else None
         edited = None
         if memo and memo.basis == basis and history and isinstance(tree, CommitTree):
             edited = _edited_part(tree, history, memo, settings)
-        found = edited or catalogue(tree, settings, workshop.base_iri)
+        found = edited or whole()
         paths = [path for members in found.requirements.values() for path, _, _ in members]
         lineages = history.lineages(paths if edited else None) if history else {}
         # A folder, a symbolic link or an ID in the content can change a unit without a commit to its files.
