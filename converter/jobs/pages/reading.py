@@ -5,9 +5,6 @@ from typing import Any
 
 from converter.html.urls import check_base_url
 from converter.model.documents import Document, DocumentSource
-from converter.model.errors import UsageError
-from converter.sources.datasets import DATASET_SUFFIXES
-from converter.sources.documents import kind_of
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 
@@ -16,12 +13,6 @@ def page_source(source: str | Path, options: dict[str, Any]) -> DocumentSource:
     pages = DocumentSource(source=str(source), **options)
     check_base_url(pages.base_url)
     return pages
-
-
-def require_column(source: DocumentSource) -> None:
-    """Read as one page, a dataset would give links and cells with its own quoting in them."""
-    if kind_of(source) == "file" and source.source.lower().endswith(DATASET_SUFFIXES):
-        raise UsageError(f"name the column of {source.source} that holds the HTML, with --column")
 
 
 def placed(document: Document, base_url: str | None) -> Document:
