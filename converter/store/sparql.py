@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from string import ascii_lowercase
 
 from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples, Store, Variable
 
@@ -76,7 +77,14 @@ def evaluation_errors(path: str | None = None) -> Iterator[None]:
 
 
 def _misspell_service(text: str) -> str:
-    return re.sub(r"(?ai)(servic)(e)", lambda word: word[1] + ("q" if word[2] == "e" else "Q"), text)
+    """As a word that the query does not use yet: a prefix declared under that one would make it parse."""
+    unused = set(ascii_lowercase).difference(re.findall("(?<=servic)[a-z]", text.lower()))
+    if not unused:
+        raise SyntaxError("too many words like SERVICE")
+    letter = min(unused)
+    return re.sub(
+        r"(?ai)(servic)(e)", lambda word: word[1] + (letter if word[2] == "e" else letter.upper()), text
+    )
 
 
 def _syntax_only(text: str) -> str:
@@ -94,7 +102,7 @@ def _refuse_oversized(text: str, path: str | None) -> None:
         depth += 1 if bracket in ("(", "{", "[", "<<") else -1
         if depth > MAX_NESTING:
             raise InputError(f"the query is nested deeper than the limit of {MAX_NESTING}", path=path)
-    without_data = re.sub(r"(?i)\bVALUES[\s()]*+\{[^{}]*+", "", syntax)
+    without_data = re.sub(r"(?i)\bVALUES[\s()]*+\{[^{}]*+|,\s*+[-+](?=[\d.])", "", syntax)
     if len(re.findall(r"(?i)\|\|?|&&|[-+*/!{;]|\.(?!\d)|BIND|FILTER", without_data)) > MAX_OPERATORS:
         raise InputError(
             f"the query has more than the limit of {MAX_OPERATORS:,} operators and patterns. "

@@ -39,6 +39,8 @@ def test_nothing_can_be_changed(server):
         "ASK { service silent <URL> {} }",
         "PREFIX : <URL> ASK { SERVICESILENT:x{} }",
         "PREFIX : <URL> ASK { ?s ?p 1SERVICE:x{} }",
+        "PREFIX : <URL> PREFIX trueSERVICQ: <q> ASK { ?s ?p trueSERVICE:x{} }",
+        "PREFIX : <URL> PREFIX trueSERVICA: <a> ASK { ?s ?p trueSERVICE:x{} }",
         r"ASK { SERV\u0049CE <URL> {} }",
         "LOAD <URL>",
     ],

@@ -121,3 +121,8 @@ def test_no_worker_outlives_the_server(data, stop, timeout):
         getattr(server.process, stop)()
         eventually(lambda: all(map(has_ended, workers)))
         connection.close()
+
+
+def test_a_long_list_of_negative_numbers_holds_no_operators(server):
+    numbers = ", ".join(str(-number) for number in range(3000))
+    assert server.post(f"ASK {{ FILTER (-7 IN ({numbers})) }}").status == 200
