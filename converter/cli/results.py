@@ -3,26 +3,21 @@
 import sys
 from typing import Any
 
-from pyoxigraph import Literal, NamedNode, QueryBoolean, QueryResultsFormat, QueryTriples, RdfFormat
+from pyoxigraph import Literal, NamedNode, QueryBoolean, QueryTriples
 
 from converter.cli.options import RecordFormat
 from converter.model.errors import UsageError
 from converter.model.vocabulary import PREFIXES
+from converter.store.formats import RESULT_FORMATS, write_result
 from converter.store.sparql import Result
 
-_ROW_FORMATS = {
-    "csv": QueryResultsFormat.CSV,
-    "tsv": QueryResultsFormat.TSV,
-    "json": QueryResultsFormat.JSON,
-    "xml": QueryResultsFormat.XML,
-}
-_TRIPLE_FORMATS = {
-    "turtle": RdfFormat.TURTLE,
-    "ntriples": RdfFormat.N_TRIPLES,
-    "jsonld": RdfFormat.JSON_LD,
-    "json": RdfFormat.JSON_LD,
-    "rdfxml": RdfFormat.RDF_XML,
-    "xml": RdfFormat.RDF_XML,
+_TRIPLE_ENDINGS = {
+    "turtle": "ttl",
+    "ntriples": "nt",
+    "jsonld": "jsonld",
+    "json": "jsonld",
+    "rdfxml": "rdf",
+    "xml": "rdf",
 }
 
 
@@ -33,8 +28,8 @@ def print_result(result: Result, chosen: str | None) -> None:
     chosen = chosen or ("table" if sys.stdout.isatty() else "csv")
     if isinstance(result, QueryBoolean) and chosen in ("table", "csv", "tsv"):
         print("true" if result else "false")
-    elif chosen in _ROW_FORMATS:
-        result.serialize(sys.stdout.buffer, _ROW_FORMATS[chosen])
+    elif chosen in RESULT_FORMATS:
+        write_result(result, sys.stdout.buffer, chosen)
         print(end="\n" if chosen in ("json", "xml") else "")
     elif chosen == "table" and not isinstance(result, QueryBoolean):
         _print_terms([variable.value for variable in result.variables], result, chosen)
@@ -55,10 +50,8 @@ def print_bundled(chosen: str | None) -> None:
 
 
 def _print_triples(triples: QueryTriples, chosen: str) -> None:
-    from pyoxigraph import serialize
-
-    if chosen in _TRIPLE_FORMATS:
-        serialize(triples, sys.stdout.buffer, _TRIPLE_FORMATS[chosen], prefixes=PREFIXES)
+    if chosen in _TRIPLE_ENDINGS:
+        write_result(triples, sys.stdout.buffer, _TRIPLE_ENDINGS[chosen])
     elif chosen == "tsv":
         raise UsageError("--format tsv is for SELECT; use turtle, ntriples, jsonld or rdfxml")
     else:

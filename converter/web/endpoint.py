@@ -2,20 +2,15 @@
 
 from pyoxigraph import Literal, NamedNode, QueryTriples, RdfFormat, Variable, parse
 
+from converter.model.errors import UsageError
 from converter.model.iris import url_node
+from converter.store.bundled import bind_all
+from converter.store.formats import RDF_FORMATS, RESULT_FORMATS
 from converter.store.sparql import run_query
 from converter.web.messages import HttpError, Request, Response, decode_form, redirect
-from converter.web.negotiation import (
-    HTML,
-    RDF_FORMATS,
-    RDF_OFFERS,
-    RESULT_FORMATS,
-    RESULT_OFFERS,
-    by_ending,
-    negotiate,
-)
+from converter.web.negotiation import HTML, RDF_OFFERS, RESULT_OFFERS, by_ending, negotiate
 from converter.web.options import Limits
-from converter.web.results import as_spreadsheet, serialize_result, serialize_triples
+from converter.web.results import as_spreadsheet, serialize_result
 from converter.web.served_build import ServedBuild
 
 _READ_ONLY = "This endpoint is read-only: only a build changes the graph."
@@ -89,10 +84,8 @@ def _graphs(parameters: dict[str, list[str]], name: str) -> list[NamedNode]:
 def _substitutions(parameters: dict[str, list[str]]) -> dict[Variable, Literal]:
     """`$name=text` binds ?name to a string, which so never has to be pasted into a query."""
     try:
-        return {
-            Variable(name[1:]): Literal(given[0]) for name, given in parameters.items() if name[:1] == "$"
-        }
-    except ValueError:
+        return bind_all({name[1:]: given[0] for name, given in parameters.items() if name[:1] == "$"})
+    except UsageError:
         raise HttpError(400, "A parameter that starts with $ must name a variable.") from None
 
 
@@ -107,4 +100,4 @@ def _describe_service(request: Request) -> Response:
     formats = [form.iri for form in RESULT_FORMATS.values()] + [form.iri for form in RDF_FORMATS.values()]
     turtle = _DESCRIPTION.format(endpoint=address, formats=", ".join(f"<{iri}>" for iri in formats))
     triples = (quad.triple for quad in parse(turtle, RdfFormat.TURTLE))
-    return Response(200, content_type, serialize_triples(triples, ending))
+    return Response(200, content_type, serialize_result(triples, ending))

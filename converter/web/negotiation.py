@@ -3,28 +3,10 @@
 import re
 from functools import lru_cache
 
-from pyoxigraph import QueryResultsFormat, RdfFormat
-
+from converter.store.formats import RDF_FORMATS, RESULT_FORMATS
 from converter.web.messages import HttpError
 
 HTML = "text/html"
-
-# By file ending, the default first.
-RESULT_FORMATS = {
-    "json": QueryResultsFormat.JSON,
-    "xml": QueryResultsFormat.XML,
-    "csv": QueryResultsFormat.CSV,
-    "tsv": QueryResultsFormat.TSV,
-}
-RDF_FORMATS = {
-    "ttl": RdfFormat.TURTLE,
-    "jsonld": RdfFormat.JSON_LD,
-    "nt": RdfFormat.N_TRIPLES,
-    "rdf": RdfFormat.RDF_XML,
-    "nq": RdfFormat.N_QUADS,
-    "trig": RdfFormat.TRIG,
-    "n3": RdfFormat.N3,
-}
 
 # Media type to file ending, with the looser names that clients also use.
 Offers = tuple[tuple[str, str], ...]

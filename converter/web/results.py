@@ -2,28 +2,19 @@
 
 import csv
 import io
-import re
-from collections.abc import Iterable
 from typing import Any
 
-from pyoxigraph import QueryTriples, Triple, serialize
-
 from converter.model.spreadsheets import inert
-from converter.model.vocabulary import PREFIXES
-from converter.store.sparql import Result
+from converter.store.formats import Writable, write_result
 from converter.web.messages import HttpError
-from converter.web.negotiation import RDF_FORMATS, RESULT_FORMATS
-
-# The library writes both without complaint: a control character, and a property that ends in no XML name.
-_NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|<oxprefix: ")
 
 
 class _BoundedBuffer(io.BytesIO):
-    def __init__(self, megabytes: int) -> None:
+    def __init__(self, megabytes: int | None) -> None:
         self._megabytes = megabytes
 
     def write(self, data: Any) -> int:
-        if self.tell() + len(data) > self._megabytes * 1_000_000:
+        if self._megabytes and self.tell() + len(data) > self._megabytes * 1_000_000:
             raise HttpError(
                 507,
                 f"The result is larger than the limit of {self._megabytes:,} MB (--max-result). "
@@ -32,26 +23,10 @@ class _BoundedBuffer(io.BytesIO):
         return super().write(data)
 
 
-def serialize_result(result: Result, ending: str, megabytes: int) -> bytes:
+def serialize_result(result: Writable, ending: str, megabytes: int | None = None) -> bytes:
     buffer = _BoundedBuffer(megabytes)
-    if isinstance(result, QueryTriples):
-        serialize(result, buffer, RDF_FORMATS[ending], prefixes=PREFIXES if ending == "ttl" else None)
-    else:
-        result.serialize(buffer, RESULT_FORMATS[ending])
-    return _well_formed(buffer.getvalue(), ending)
-
-
-def serialize_triples(triples: Iterable[Triple], ending: str) -> bytes:
-    body = serialize(triples, format=RDF_FORMATS[ending], prefixes=PREFIXES if ending == "ttl" else None)
-    return _well_formed(body or b"", ending)
-
-
-def _well_formed(body: bytes, ending: str) -> bytes:
-    if ending in ("xml", "rdf") and _NOT_IN_XML.search(body):
-        raise HttpError(
-            406, "The answer holds a character or property that XML cannot. Ask for another format."
-        )
-    return body
+    write_result(result, buffer, ending)
+    return buffer.getvalue()
 
 
 def as_spreadsheet(body: bytes) -> bytes:

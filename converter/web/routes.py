@@ -7,6 +7,7 @@ from importlib import import_module
 
 from converter.model.errors import InputError, Reqs2ttlError
 from converter.model.version import VERSION
+from converter.store.formats import UnfitFormat
 from converter.store.sparql import evaluation_errors
 from converter.web import endpoint
 from converter.web.messages import HttpError, Request, Response
@@ -26,6 +27,8 @@ def respond(builds: BuildFollower, request: Request, limits: Limits) -> Response
             return _unless_unchanged(builds.newest(), request, limits)
     except HttpError as error:
         failure = error
+    except UnfitFormat as error:
+        failure = HttpError(406, str(error))
     except InputError as error:
         failure = HttpError(400, str(error))
     except (Reqs2ttlError, OSError) as error:
@@ -49,10 +52,13 @@ def _unless_unchanged(build: ServedBuild, request: Request, limits: Limits) -> R
     # Weak, since two stores with the same triples may list them in different orders.
     tag = f'"{build.digest[:20]}-{zlib.crc32(variant):08x}"'
     validators = (("etag", f"W/{tag}"), ("cache-control", "no-cache"), ("vary", "Accept"))
-    if tag in request.headers.get("if-none-match", ""):
-        return Response(304, headers=validators)
+    unchanged, known = Response(304, headers=validators), request.headers.get("if-none-match", "")
+    if tag in known:
+        return unchanged
     response = _answer(build, request, limits)
-    return response._replace(headers=response.headers + validators) if response.status == 200 else response
+    if response.status != 200:
+        return response
+    return unchanged if known == "*" else response._replace(headers=response.headers + validators)
 
 
 def _answer(build: ServedBuild, request: Request, limits: Limits) -> Response:

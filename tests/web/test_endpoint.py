@@ -81,10 +81,6 @@ def test_a_format_that_cannot_hold_the_answer_is_refused(server):
     assert server.get(r'SELECT ("\u0001" AS ?x) {}', accept="application/sparql-results+xml").status == 406
 
 
-def test_a_property_that_rdf_xml_cannot_write_is_refused(server):
-    assert server.get("CONSTRUCT { <a> fm:2024 1 } {}", accept="application/rdf+xml").status == 406
-
-
 def test_the_service_describes_itself(server):
     sd = Namespace("http://www.w3.org/ns/sparql-service-description#")
     graph = Graph().parse(data=server.request("/sparql").text, format="turtle")
@@ -131,3 +127,30 @@ def test_head_tells_the_length_without_the_body(server):
     reply = server.request("/requirement/req0001", "HEAD")
     assert (reply.status, reply.text) == (200, "")
     assert int(reply.headers["content-length"]) > 1000
+
+
+@pytest.mark.parametrize(
+    ("query", "accept", "name"),
+    [
+        (r'SELECT ("a\uFFFEb" AS ?text) {}', "application/xml", "xml"),
+        (r'CONSTRUCT { <a> <b> "bell\u0007" } {}', "application/rdf+xml", "rdfxml"),
+        ("CONSTRUCT { <a> fm:2024 1 } {}", "application/rdf+xml", "rdfxml"),
+        ("CONSTRUCT { <a> <b> <<( <a> <b> <c> )>> } {}", "application/ld+json", "jsonld"),
+    ],
+)
+def test_the_server_and_the_command_refuse_a_format_that_cannot_hold_the_answer(
+    server, reqs2ttl, query, accept, name
+):
+    assert server.get(query, accept=accept).status == 406
+    printed = reqs2ttl("query", query, "--format", name, "--data", server.data)
+    assert (printed.returncode, "another format" in printed.stderr) == (1, True)
+
+
+def test_a_bound_language_is_spelt_as_in_the_graph(server):
+    parameters = urlencode({"query": "SELECT ?language { [] rq:language ?language }", "$language": "DE"})
+    assert json.loads(server.request(f"/sparql?{parameters}").text)["results"]["bindings"]
+
+
+def test_a_star_matches_the_etag_of_whatever_exists(server):
+    statuses = [server.request(f"/requirement/req{n}", if_none_match="*").status for n in ("0001", "0999")]
+    assert statuses == [304, 404]

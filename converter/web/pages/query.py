@@ -9,9 +9,9 @@ from pyoxigraph import Literal, QueryBoolean, QueryTriples, Variable
 from converter.model.errors import InputError, UsageError
 from converter.model.vocabulary import DCTERMS, PREFIXES, RQ
 from converter.store.bundled import bundled_queries
+from converter.store.formats import RESULT_FORMATS
 from converter.store.sparql import evaluation_errors, run_query
 from converter.web.messages import Request, Response
-from converter.web.negotiation import RESULT_FORMATS
 from converter.web.pages.rendering import render
 from converter.web.served_build import ServedBuild
 

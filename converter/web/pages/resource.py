@@ -8,7 +8,7 @@ from converter.web.pages.graph import Subject
 from converter.web.pages.rendering import render
 from converter.web.pages.units import show_document, show_requirement
 from converter.web.pages.web_page import show_web_page
-from converter.web.results import serialize_triples
+from converter.web.results import serialize_result
 from converter.web.served_build import ServedBuild
 
 _PAGE_OF_KIND = {
@@ -25,7 +25,7 @@ def show(build: ServedBuild, request: Request) -> Response:
         raise HttpError(404, "The graph has nothing at this address.")
     content_type, ending = requested_format(request)
     if ending != "html":
-        return Response(200, content_type, serialize_triples(subject.unit_triples(), ending))
+        return Response(200, content_type, serialize_result(subject.unit_triples(), ending))
     page = next((page for kind, page in _PAGE_OF_KIND.items() if subject.is_a(kind)), _show_properties)
     return page(build, request, subject)
 

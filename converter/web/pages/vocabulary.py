@@ -10,7 +10,7 @@ from converter.web.messages import Request, Response
 from converter.web.pages.graph import Subject
 from converter.web.pages.rendering import render
 from converter.web.pages.resource import requested_format
-from converter.web.results import serialize_triples
+from converter.web.results import serialize_result
 from converter.web.served_build import ServedBuild
 
 _GROUPS = {term("rdfs:Class"): "Classes", term("rdf:Property"): "Properties"}
@@ -20,7 +20,7 @@ def show(build: ServedBuild, request: Request) -> Response:
     store = _vocabulary()
     content_type, ending = requested_format(request)
     if ending != "html":
-        return Response(200, content_type, serialize_triples((quad.triple for quad in store), ending))
+        return Response(200, content_type, serialize_result((quad.triple for quad in store), ending))
     groups: dict[str, list[Subject]] = {"Classes": [], "Properties": [], "Values": []}
     for quad in sorted(store.quads_for_pattern(None, RDF.type, None), key=lambda quad: str(quad.subject)):
         if isinstance(quad.subject, NamedNode) and isinstance(quad.object, NamedNode):

@@ -1,0 +1,68 @@
+"""Writing a query's result in a W3C format."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, BinaryIO
+
+from pyoxigraph import QueryBoolean, QueryResultsFormat, QuerySolutions, RdfFormat, Triple, serialize
+
+from converter.model.errors import InputError
+from converter.model.vocabulary import PREFIXES
+
+# By file ending, the default first.
+RESULT_FORMATS = {
+    "json": QueryResultsFormat.JSON,
+    "xml": QueryResultsFormat.XML,
+    "csv": QueryResultsFormat.CSV,
+    "tsv": QueryResultsFormat.TSV,
+}
+RDF_FORMATS = {
+    "ttl": RdfFormat.TURTLE,
+    "jsonld": RdfFormat.JSON_LD,
+    "nt": RdfFormat.N_TRIPLES,
+    "rdf": RdfFormat.RDF_XML,
+    "nq": RdfFormat.N_QUADS,
+    "trig": RdfFormat.TRIG,
+    "n3": RdfFormat.N3,
+}
+
+Writable = QuerySolutions | QueryBoolean | Iterable[Triple]
+
+# The library writes these without complaint: a control character, U+FFFE or U+FFFF, and a property that
+# ends in no XML name.
+_NAMELESS_ELEMENT = b"<oxprefix: "
+_NOT_IN_XML = rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]|" + _NAMELESS_ELEMENT
+
+
+class UnfitFormat(InputError):
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"{reason}. Ask for another format.")
+
+
+def write_result(result: Writable, output: BinaryIO, ending: str) -> None:
+    checked: Any = _XmlOutput(output) if ending in ("xml", "rdf") else output
+    if isinstance(result, QuerySolutions | QueryBoolean):
+        result.serialize(checked, RESULT_FORMATS[ending])
+        return
+    try:
+        serialize(result, checked, RDF_FORMATS[ending], prefixes=PREFIXES if ending == "ttl" else None)
+    except OSError as error:
+        if "does not support" in str(error):  # a triple term in JSON-LD
+            raise UnfitFormat(str(error)) from None
+        raise
+
+
+class _XmlOutput:
+    def __init__(self, output: BinaryIO) -> None:
+        self._output = output
+        self._tail = b""  # a match may span two writes
+
+    def write(self, data: bytes) -> int:
+        recent = self._tail + data
+        if re.search(_NOT_IN_XML, recent):
+            raise UnfitFormat("the answer holds a character or property that XML cannot")
+        self._tail = recent[-len(_NAMELESS_ELEMENT) :]
+        return self._output.write(data)
+
+    def flush(self) -> None:
+        self._output.flush()
