@@ -32,9 +32,10 @@ def publish(
 ) -> PublishReport:
     """`url` is the store's Graph Store endpoint. Credentials come from the environment."""
     settings = PublishSettings(url=url.strip(), graph=graph.strip(), timeout=timeout)
-    endpoint, graph = _endpoint(settings.url), _graph(settings.graph)
+    typed, graph = _endpoint(settings.url), _graph(settings.graph)
+    endpoint = typed._replace(netloc=typed.netloc.rpartition("@")[2])
     directory = DataDirectory.at(data)
-    url = redact(settings.url)
+    url = redact(endpoint.geturl())
     destination = f"{url} {graph}"
     with open_snapshot(directory) as snapshot, publishing_lock(directory):
         if snapshot.base_iri() == DEFAULT_BASE_IRI and not is_this_machine(endpoint.hostname or ""):
@@ -49,7 +50,7 @@ def publish(
         from converter.store.logins import Login
         from converter.store.remote import RemoteGraph
 
-        remote = RemoteGraph(endpoint, graph, timeout, Login.of(endpoint))
+        remote = RemoteGraph(endpoint, graph, timeout, Login.of(typed))
         save_published(directory, published)  # after a failure, nobody knows what the store holds
         remote.replace(snapshot.store, directory.private)
         save_published(directory, published | {destination: snapshot.digest()})

@@ -22,6 +22,7 @@ _BLOCK_BYTES = 1 << 16
 # Virtuoso ignores Content-Type and guesses from the first 64 KiB: Turtle by a prefix, but XML by any
 # `<html>`, even in a literal. So those bytes are a prefix and a blank comment.
 _PREAMBLE = b"@prefix rq: <urn:reqs2ttl:vocab#> .\n#" + b" " * (1 << 16) + b"\n"
+_WEB_PAGE = re.compile(r"(?i)<(?:html|form|!doctype html)\b")
 
 
 class _Answer(NamedTuple):
@@ -37,7 +38,7 @@ class _Answer(NamedTuple):
 
 @dataclass(frozen=True)
 class RemoteGraph:
-    url: SplitResult
+    url: SplitResult  # without user and password
     graph: str
     timeout: float
     login: Login
@@ -76,8 +77,8 @@ class RemoteGraph:
             headers |= {"Content-Type": "text/turtle", "Content-Length": str(body.seek(0, os.SEEK_END))}
             body.seek(0)
         kind = HTTPSConnection if self.url.scheme == "https" else HTTPConnection
-        host, patience = self.url.netloc.rpartition("@")[2], min(self.timeout, _CONNECT_SECONDS)
-        with closing(kind(host, timeout=patience, blocksize=_BLOCK_BYTES)) as connection:
+        patience = min(self.timeout, _CONNECT_SECONDS)
+        with closing(kind(self.url.netloc, timeout=patience, blocksize=_BLOCK_BYTES)) as connection:
             connection.connect()
             connection.sock.settimeout(self.timeout)
             # A store that refuses may hang up before the end. Its answer says why.
@@ -91,9 +92,9 @@ class RemoteGraph:
         said = self.login.hidden_in(f"{answer.status} {answer.reason}").strip()
         place = f"{self.url.geturl()} answered {said}"
         if 200 <= answer.status < 300:
-            if "<form" not in answer.text.lower():
+            if not _WEB_PAGE.search(answer.text):
                 return None
-            return UsageError(f"{place} with a query or login form; name the store's Graph Store endpoint")
+            return UsageError(f"{place} with a web page or login form; name the Graph Store endpoint")
         if answer.status < 400:
             return UsageError(f"{place}; if you trust it, publish to {answer.headers['Location']} instead")
         if answer.status in (401, 403):

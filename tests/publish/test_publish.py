@@ -113,6 +113,7 @@ def test_the_default_base_iri_is_refused_for_another_host(site, build, publish, 
     [
         (redirect("/elsewhere"), "/elsewhere"),
         (Answer(200, b"<html><form>Log in</form>"), "login form"),
+        (Answer(200, b"<!DOCTYPE html><title>Our portal</title>"), "web page"),
         (Answer(405), "Graph Store"),
         (None, "cannot publish"),
         (lambda _: time.sleep(3), "in time"),
@@ -150,3 +151,13 @@ def test_a_damaged_record_is_replaced_and_a_newer_one_is_refused(publish, data):
     with pytest.raises(EnvironmentFailure, match="newer"):
         publish()
     assert record.read_text() == '{"format": 2}'
+
+
+def test_a_password_with_a_space_is_neither_shown_nor_stored(site, data):
+    url = site.url.replace("//", "//dba:open sesame@") + "/store"
+    report = converter.publish(url, GRAPH, data=data)
+    site.otherwise = Answer(500)
+    record = (DataDirectory.at(data).private / "published.json").read_text()
+    with pytest.raises(EnvironmentFailure) as failure:
+        converter.publish(url, GRAPH, data=data, force=True)
+    assert "sesame" not in f"{report} {record} {failure.value}"
