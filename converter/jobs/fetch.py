@@ -40,6 +40,8 @@ def fetch(
     """
     if not (urls or url_list or template):
         raise UsageError("name what to fetch: URLs, --urls FILE or --template")
+    if not template and (start, end, max_misses) != (1, None, MAX_MISSES):
+        raise UsageError("--start, --end and --max-misses are for --template")
     chosen = FetchSettings(**settings)
     age = seconds_of(refresh, "--refresh") if isinstance(refresh, str) else refresh
     numbered = Template(template, start, end, max_misses) if template else None

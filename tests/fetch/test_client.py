@@ -175,3 +175,15 @@ def test_a_column_of_urls_gives_one_result_a_row_in_order(site):
         (str(n), str(n).encode(), {"n": n}) for n in range(150)
     ]
     assert (missing.code, missing.path, empty.content) == ("not-found", "150", None)
+
+
+def test_dot_segments_are_resolved_before_robots_txt_is_asked(site, fetch):
+    site.pages = {"/robots.txt": b"User-agent: *\nDisallow: /private", "/b%3Ax/?c=/../d": b"B"}
+    assert codes(fetch("/a/../private", "/a/.././b%3Ax/.?c=/../d")) == ["disallowed"]
+    assert site.asked() == ["/b%3Ax/?c=/../d"]
+
+
+def test_an_answer_that_is_not_the_whole_page_is_not_staged(site, fetch, staged):
+    site.pages = {"/later": [Answer(202, b"Wait"), b"Ready"], "/part": Answer(206, b"<p>Hal")}
+    assert codes(fetch("/later", "/part")) == ["refused"]
+    assert staged() == {"/later": b"Ready"}

@@ -1,5 +1,6 @@
 import pytest
 
+from converter import UsageError
 from tests.sites import Answer, redirect
 
 
@@ -62,3 +63,8 @@ def test_a_site_that_answers_every_number_comes_to_an_end(site, count_up, staged
 def test_many_equal_pages_are_still_pages(site, count_up):
     site.pages = dict.fromkeys(posts(*range(1, 60)), b"equal")
     assert count_up().fetched == 59
+
+
+def test_a_range_without_a_template_is_refused(fetch):
+    with pytest.raises(UsageError, match="for --template"):
+        fetch("/post?id={n}", end=5)

@@ -16,6 +16,8 @@ A, B = "https://forum.example.org/größe?tags=a,b", "https://forum.example.org/
         f'Pages to move, March\n\nURL\n"{A}"\n"{B}"\n',
         f'url;;\n{A};;\n;;\n"{B}";;\n',
         f'id,url,title\n1,"{A}",One\n2,{B},"Two,\ntoo"\n',
+        f'"{A}","One, first"\n{B},Two\n',
+        f'1;One;{A}\n2;Two;"{B}"\n',
         f"One\t{A}\nTwo\t{B}\n",
     ],
 )

@@ -45,12 +45,24 @@ def parse_address(text: str) -> Address:
     except ValueError:
         raise InputError("this is not a valid URL") from None
     # Left to itself, yarl would rewrite escapes such as %3A, which breaks signed URLs.
-    rest = quote((parts.path or "/") + (f"?{parts.query}" if parts.query else ""), safe=_SENT_AS_IT_IS)
+    rest = quote(
+        _without_dot_segments(parts.path or "/") + (f"?{parts.query}" if parts.query else ""),
+        safe=_SENT_AS_IT_IS,
+    )
     url = URL(f"{origin}{rest}", encoded=True)
     if not user_info:
         return Address(redact(typed), url, None)
     login = unquote_to_bytes(user_info if ":" in user_info else f"{user_info}:")
     return Address(redact(_USER_INFO.sub("", typed, 1)), url, f"Basic {b64encode(login).decode()}")
+
+
+def _without_dot_segments(path: str) -> str:
+    """As a browser sends it. `/a/../private` would also slip past robots.txt."""
+    return (
+        URL.build(scheme="http", host="h").join(URL.build(path=path, encoded=True)).raw_path
+        if "/." in path
+        else path
+    )
 
 
 @lru_cache

@@ -5,7 +5,8 @@ from aiohttp import ClientResponse
 from converter.sources.web.outcomes import NOT_FOUND, FetchFailure, Page, Redirect
 
 _REDIRECTS = (301, 302, 303, 307, 308)
-_PASSING = (408, 429)
+_PASSING = (202, 408, 429)  # with 202, the page is not ready, or a firewall is asking
+_NOT_THE_PAGE = (202, 206)
 
 
 async def read_response(response: ClientResponse, name: str, limit: int, cut: bool) -> Page | Redirect:
@@ -13,7 +14,7 @@ async def read_response(response: ClientResponse, name: str, limit: int, cut: bo
     status = response.status
     if status in _REDIRECTS and "Location" in response.headers:
         return Redirect(response.headers["Location"])
-    if status >= 300 and not (status == 304 and _was_conditional(response)):
+    if status in _NOT_THE_PAGE or (status >= 300 and not (status == 304 and _was_conditional(response))):
         message = f"the server answered {status} {response.reason or ''}".strip()
         if status in _PASSING or status >= 500:
             raise FetchFailure("unavailable", message, status)

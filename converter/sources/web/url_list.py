@@ -13,6 +13,7 @@ from converter.sources.web.addresses import Address, parse_address
 _LINE_END = re.compile(r"\r\n?|\n")
 _PADDING = " \t\xa0\ufeff\x1a,;"
 _SECOND_URL = re.compile(r"[^#]*\S\s+https?://")
+_SEPARATOR_OUTSIDE_URL = re.compile(r'(?i)(?:(?!://).)*?([,;]) *"?https?://|"https?://[^"]*"([,;])')
 _URL_WITHOUT_SCHEME = re.compile(r"\"?(?:[\w-]+(?:\.[\w-]+)+(?:[/:]\S*)?|\w*:?/\S*)\"?")
 
 
@@ -24,9 +25,14 @@ def read_url_list(data: bytes, path: str) -> Iterator[Address | Finding]:
     if first is None:
         raise InputError("there is no URL in this list", path=path)
     header = next(filter(None, reversed(lines[:first])), "")
-    # Commas and semicolons are common inside URLs, so only a header makes them separators.
-    separator = next((mark for mark in ";," if mark in header and mark in lines[first]), "\t")
-    return _addresses(lines, first, separator, path)
+    return _addresses(lines, first, _separator(header, lines[first]), path)
+
+
+def _separator(header: str, row: str) -> str:
+    """Commas and semicolons are common inside URLs. Only one elsewhere shows that they separate."""
+    if "\t" not in row and (shown := _SEPARATOR_OUTSIDE_URL.match(row)):
+        return shown[1] or shown[2]
+    return next((mark for mark in ";," if mark in header and mark in row), "\t")
 
 
 def _is_meant_as_url(line: str) -> bool:
