@@ -8,7 +8,7 @@ from converter.html.order import LinkGraph, Step, load_order, places_of, targets
 from converter.html.urls import address_of
 from converter.jobs.each_document import OnFinding, log_finding, map_documents
 from converter.jobs.executor import Workers
-from converter.jobs.pages.reading import HTML_SUFFIXES, page_source, placed, require_column
+from converter.jobs.pages.reading import HTML_SUFFIXES, page_source, placed
 from converter.model.credentials import redact
 from converter.model.documents import Document, DocumentSource
 from converter.model.errors import UsageError
@@ -49,7 +49,6 @@ def order(
 def read_positions(
     pages: DocumentSource, workers: Workers, on_finding: OnFinding, *, with_fields: bool = False
 ) -> Iterator[tuple[Document, Position]]:
-    require_column(pages)
     are_rows = kind_of(pages) in ("table", "dataset")
     if are_rows and not (pages.url_column or pages.url_template or pages.fetch):
         raise UsageError("to tell which row a link leads to, give --url-column or --url-template")
