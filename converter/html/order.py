@@ -10,6 +10,7 @@ from converter.html.urls import page_of, resolve, stays_on_page
 from converter.model.documents import Document
 
 _SCHEME_AND_WWW = re.compile(r"https?://(?:[^/@]*@)?(?:www\.)?")
+_FOLDER_ENDING = re.compile(r"/(?:index\.html?)?$")
 
 
 class Step(NamedTuple):
@@ -42,8 +43,9 @@ def place_of(url: str) -> str:
     page = page_of(url)
     if start := _SCHEME_AND_WWW.match(page):
         page = page[start.end() :]
-    is_index = page.endswith(("/index.html", "/index.htm")) and "?" not in page
-    return page[: page.rindex("/") + 1] if is_index else page
+    path, mark, query = page.partition("?")
+    site, _, within = _FOLDER_ENDING.sub("", path).partition("/")
+    return f"{site}/{within}{mark}{query}"
 
 
 def places_of(key: str, address: str | None) -> list[str]:

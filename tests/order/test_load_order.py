@@ -104,3 +104,17 @@ def test_addresses_that_match_no_link_are_a_warning(tmp_path):
     findings = []
     converter.order(tmp_path, on_finding=findings.append)
     assert [finding.code for finding in findings] == ["no-links"]
+
+
+def test_a_closing_slash_makes_no_other_address(tmp_path):
+    rows = [
+        "id,body",
+        "1,<a href=/t/2/>two</a>",
+        "2,<a href=/t/3/index.html>three</a>",
+        "3,<a href=/t/1/2>x</a>",
+    ]
+    (tmp_path / "posts.csv").write_text("\n".join(rows))
+    steps = converter.order(
+        tmp_path / "posts.csv", key="id", column="body", url_template="https://f.example/t/{id}"
+    )
+    assert steps == [("3", 1, False), ("2", 2, False), ("1", 3, False)]
