@@ -161,3 +161,11 @@ def test_an_oversized_shapes_file_is_refused(run):
 def test_a_missing_shapes_file_is_wrong_usage(flawed):
     with pytest.raises(converter.UsageError, match="there is no shapes file nothing"):
         converter.check(data=flawed, shapes="nothing.ttl")
+
+
+def test_a_finding_about_a_targeted_value_stands_at_its_key(built, tmp_path):
+    data = built({"en/requirements/req0001.md": "---\ntitle: Export\ndue date: soon\n---\nExport as CSV.\n"})
+    shape = ':shape sh:targetObjectsOf fm:due%20date ; sh:pattern "^20" .'
+    (tmp_path / "team.ttl").write_text(SHAPES_HEADER + shape)
+    (finding,) = converter.check(data=data, shapes=tmp_path / "team.ttl").failing
+    assert (finding.path, finding.line) == ("en/requirements/req0001.md", 3)

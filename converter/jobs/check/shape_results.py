@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
+from urllib.parse import unquote
 
 from pyoxigraph import NamedNode
 from rdflib import SH, Graph, Literal, URIRef
@@ -19,14 +20,24 @@ _LONGEST_VALUE = 60
 def as_finding(graph: Graph, triples: Iterable[tuple[Any, Any, Any]]) -> Finding:
     """`triples` are pyshacl's for one result. It gives most nodes as (graph, node)."""
     own = None
+    source_shape: Any = None
     values = defaultdict(list)
     for subject, predicate, value in triples:
         own = own or subject
         if subject == own:  # the others are the details of nested shapes
             values[predicate].append(value[1] if isinstance(value, tuple) else value)
+            source_shape = value if predicate == SH.sourceShape else source_shape
     focus, path, value, severity = (
         next(iter(values[key]), None) for key in (SH.focusNode, SH.resultPath, SH.value, SH.resultSeverity)
     )
+    if isinstance(focus, Literal):  # a target of sh:targetObjectsOf; its holder has the file
+        shapes, shape = source_shape
+        holders = [
+            (holder, predicate)
+            for predicate in shapes.objects(shape, SH.targetObjectsOf)
+            for holder in graph.subjects(predicate, focus)
+        ]
+        focus, path = min(holders, default=(focus, path))
     unit = _owner(graph, focus)
     about = [_first(graph, unit, DCTERMS.identifier) or _short(focus)]
     if isinstance(path, URIRef):
@@ -92,7 +103,9 @@ def _key_line(graph: Graph, file: Any, path: Any) -> int:
     if not str(path).startswith(PREFIXES["fm"]):
         return 1
     markdown = str(_first(graph, file, RQ.markdown))
-    key = re.search(rf"(?m)^{re.escape(str(path).removeprefix(PREFIXES['fm']))} *[:=]", markdown)
+    name = unquote(str(path).removeprefix(PREFIXES["fm"]))
+    outermost = name.partition(".")[0]
+    key = re.search(rf"(?m)^[\"']?(?:{re.escape(name)}|{re.escape(outermost)})[\"']? *[:=]", markdown)
     return markdown.count("\n", 0, key.start()) + 1 if key else 1
 
 
