@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from starlette.types import Receive, Scope, Send
 
@@ -94,7 +94,7 @@ class Application:
         """A proxy may or may not take its prefix off, so the server answers with and without it."""
         if path[1:] not in RESERVED:
             for address in self._own_addresses():
-                prefix = urlsplit(address).path.rstrip("/") + "/"
+                prefix = quote(urlsplit(address).path.rstrip("/"), safe="%/:@!$&'()*+,;=") + "/"
                 if len(prefix) > 1 and f"{path}/".startswith(prefix):
                     return prefix
         return "/"

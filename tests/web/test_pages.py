@@ -208,3 +208,13 @@ def test_behind_a_proxy_the_public_address_and_its_prefix_are_known(data):
         tree = page(server, "/specs/requirement/req0001", host="intranet.example")
         assert tree.css_first("link").attributes["href"] == "../static/style.css"
         assert "<https://intranet.example/specs/sparql>" in server.request("/specs/sparql").text
+
+
+def test_a_query_typed_over_an_example_needs_none_of_its_parameters(server):
+    reply = server.request("/query?example=search&query=ASK{}&$text=")
+    assert (reply.status, "1 row" in reply.text) == (200, True)
+
+
+def test_a_prefix_with_an_umlaut_is_found(data):
+    with serving(data, "--url", "https://example.org/entwürfe/") as behind_proxy:
+        assert behind_proxy.request("/entw%C3%BCrfe/sparql?query=ASK{}").status == 200

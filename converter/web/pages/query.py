@@ -34,6 +34,8 @@ def show(build: ServedBuild, request: Request) -> Response:
     examples = {example.name: example for example in bundled_queries()}
     example = examples.get(parameters.get("example", ""))
     text = parameters.get("query") or (example.text if example else "")
+    if example and not all(f"?{parameter.name}" in text for parameter in example.parameters):
+        example = None  # the editor holds another query by now
     wanted = example.parameters if example else ()
     values = {parameter.name: parameters.get(f"${parameter.name}", "") for parameter in wanted}
     ready = "query" in parameters or not any(parameter.required for parameter in wanted)
