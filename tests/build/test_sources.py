@@ -149,6 +149,6 @@ def test_a_sha256_repository_builds(repo, data):
 
 
 @pytest.mark.parametrize("password", ["s3c ret", "12/s3c"])
-def test_a_password_that_cannot_be_told_from_the_url_is_refused_unseen(reqs2ttl, password):
-    done = reqs2ttl("build", f"http://ci:{password}@127.0.0.1:9/r.git")
+def test_a_password_that_cannot_be_told_from_the_url_is_refused_unseen(reqs2ttl, private_remote, password):
+    done = reqs2ttl("build", f"http://ci:{password}@{private_remote}")
     assert (done.returncode, "s3c" in done.stderr) == (2, False)
