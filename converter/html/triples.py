@@ -12,7 +12,7 @@ from converter.html.tables import Table, tables_of
 from converter.html.text import main_text
 from converter.html.tree import one_line, parse
 from converter.html.urls import UNKNOWN_SITE, address_of, known, page_of, resolve, stays_on_page
-from converter.model.credentials import redact
+from converter.model.credentials import redact, redact_content
 from converter.model.documents import Document
 from converter.model.iris import escape, url_node, with_fragment
 from converter.model.units import Description, Statement
@@ -110,7 +110,7 @@ def _node(site: Site, url: str | None) -> NamedNode | None:
     """Pages without a known address have their IRIs for addresses."""
     if url is None or url.startswith(_NO_ADDRESS):
         return None
-    return url_node(redact(known(url) or site.iri + url.removeprefix(UNKNOWN_SITE)))
+    return url_node(redact_content(known(url) or site.iri + url.removeprefix(UNKNOWN_SITE)))
 
 
 def _about(subject: NamedNode, facts: Facts) -> list[Statement]:
@@ -121,5 +121,5 @@ def _about(subject: NamedNode, facts: Facts) -> list[Statement]:
 
 def _term(value: NamedNode | str | int) -> NamedNode | Literal:
     if isinstance(value, str):
-        return Literal(redact(value))
+        return Literal(redact_content(value))
     return value if isinstance(value, NamedNode) else Literal(value)

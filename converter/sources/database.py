@@ -150,7 +150,7 @@ def database_url(source: str) -> URL:
     # After an unescaped @, the rest of the password would pass for the host and show in messages.
     if url is None or "@" in f"{url.host}{url.database if dialect != 'sqlite' else ''}":
         raise UsageError(
-            "the database URL must read scheme://user:password@host:port/database, "
+            "after its scheme, the database URL must read user:password@host:port/database, "
             "with %40 for an @ in the password"
         )
     return url.set(database=str(Path(url.database or "").resolve())) if dialect == "sqlite" else url
