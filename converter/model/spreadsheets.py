@@ -2,9 +2,11 @@
 
 import re
 
-# A sign alone makes no danger: -5 °C and +49 (0) 351 stay as they are. A name, call or link after it does.
-_FORMULA = re.compile(r"\s*(?:[=@].|[-+](?:[A-Za-z_$]|.*(?:[A-Za-z][0-9]*\(|[|!])))", re.DOTALL)
+_FORMULA_START = re.compile(r"\s*[-+=@]")
+# Signs alone, or a signed number with nothing to compute: -5 °C and +49 (0) 351 stay as they are.
+_HARMLESS = re.compile(r"\s*(?:[-+=@]+\s*|[-+] ?[0-9.,]++(?:[eE][-+][0-9])?(?:[^-+*/^&=<>(|!]| \([0-9]+\))*)")
 
 
 def inert(cell: str) -> str:
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+    """Quotes do not stop a spreadsheet from running a formula; an apostrophe does."""
+    return f"'{cell}" if _FORMULA_START.match(cell) and not _HARMLESS.fullmatch(cell) else cell

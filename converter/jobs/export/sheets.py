@@ -12,8 +12,8 @@ from pyoxigraph import Store
 
 from converter.jobs.export.requirements import front_matter_keys, languages, listed, read_requirement
 from converter.model.errors import InputError
+from converter.model.spreadsheets import inert
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
 _CELL_UNITS = 32_767  # Excel's limit, in UTF-16 units
 
 
@@ -43,12 +43,7 @@ def write_csv(store: Store, output: BinaryIO) -> None:
     rows = _table(store)
     text = codecs.getwriter("utf-8-sig")(output)  # without the mark, Excel assumes a legacy code page
     csv.writer(text).writerow(next(rows))
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(_inert, row) for row in rows)
-
-
-def _inert(cell: str) -> str:
-    """Quotes do not stop a spreadsheet from running a formula; an apostrophe does."""
-    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(inert, row) for row in rows)
 
 
 def write_xlsx(store: Store, output: BinaryIO) -> None:
