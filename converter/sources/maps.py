@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Sequence
 from io import StringIO
+from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,8 @@ from converter.model.text import decode
 MAX_MAP_BYTES = 500_000_000
 
 _DELIMITERS = ",;\t|"
-_SAMPLE_LINES = 60
+_SAMPLE_CHARACTERS = 100_000
+_ROWS_TO_HEADER = 60
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)
 
 
@@ -34,11 +36,10 @@ def read_map(path: Path) -> list[MapRow]:
     text = decode(data, str(path)).text
     hint = _SEPARATOR_HINT.match(text)
     text = "\n" + text[hint.end() :] if hint else text
-    reader = csv.reader(
-        StringIO(text, newline=""), delimiter=hint[1] if hint else _delimiter(text), skipinitialspace=True
-    )
     rows, line = [], 1
     try:
+        delimiter = hint[1] if hint else _delimiter(text, path)
+        reader = csv.reader(StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
         for cells in reader:
             if any(trimmed := [cell.strip() for cell in cells]):
                 rows.append((line, trimmed))
@@ -51,12 +52,28 @@ def read_map(path: Path) -> list[MapRow]:
     return [MapRow(line, tuple(cells[n] if n < len(cells) else "" for n in used)) for line, cells in rows]
 
 
-def _delimiter(text: str) -> str:
-    from clevercsv import Detector
+def _delimiter(text: str, path: Path) -> str:
+    """The one that splits every row. A sniffer would guess where two do, and a wrong map changes data."""
+    sample = StringIO(text[:_SAMPLE_CHARACTERS], newline="").readlines()
+    readings = {}
+    for delimiter in _DELIMITERS:
+        rows = csv.reader(sample, delimiter=delimiter, skipinitialspace=True)
+        readings[delimiter] = [cells for cells in rows if any(map(str.strip, cells))]
+    misfits = {delimiter: _misfit(rows) for delimiter, rows in readings.items()}
+    best, *rivals = (delimiter for delimiter in _DELIMITERS if misfits[delimiter] == min(misfits.values()))
+    if rivals and any(len(cells) > 1 for cells in readings[best]):
+        message = f"both {best!r} and {rivals[0]!r} could be the separator; add a header row"
+        raise InputError(message, path=str(path))
+    return best
 
-    sample = "".join(StringIO(text[:20_000].lstrip(), newline="").readlines()[:_SAMPLE_LINES])
-    dialect = Detector().detect(sample, delimiters=list(_DELIMITERS)) if sample else None
-    return (dialect and dialect.delimiter) or ","
+
+def _misfit(rows: list[list[str]]) -> tuple[int, int, int, bool]:
+    """What speaks against a separator, the weightiest first."""
+    is_whole = [len(cells) < 2 for cells in rows]
+    whole_below_title = sum(dropwhile(bool, is_whole))
+    leftover_quotes = sum(cell.count('"') for cells in rows for cell in cells)
+    is_wide = any(sum(map(bool, cells)) > 2 for cells in rows)  # only a header allows that
+    return sum(is_whole), whole_below_title, leftover_quotes, is_wide
 
 
 def check_width(header: MapRow, rows: Sequence[MapRow], path: str | None = None) -> None:
@@ -74,7 +91,7 @@ def find_header(rows: Sequence[MapRow], names: Sequence[str]) -> list[MapRow] | 
     Case, spaces, hyphens and underscores in the header do not count, and rows above it are a title.
     """
     wanted = [_folded(name) for name in names]
-    for number, row in enumerate(rows[:_SAMPLE_LINES]):
+    for number, row in enumerate(rows[:_ROWS_TO_HEADER]):
         header = [_folded(cell) for cell in row.cells]
         if all(name in header for name in wanted):
             check_width(row, rows[number + 1 :])

@@ -1,3 +1,6 @@
+import csv
+import io
+import random
 from pathlib import Path
 
 import pytest
@@ -38,6 +41,7 @@ def test_a_map_is_read_however_it_was_saved(text, encoding):
         ("a,b\nc\n", "map.csv:2: 'c' has no new value"),
         ("a,b\x01c\n", "XML does not allow"),
         ('a,b\nc,"d\ne,f\n', "map.csv:2: not valid CSV"),
+        ("a,b;c\nd;e,f\n", "could be the separator"),
         ("a\nb\n", "two columns"),
         ("", "two columns"),
         ("old,new\n", "no rows"),
@@ -65,3 +69,22 @@ def test_a_lookup_tables_columns_are_found(sqlite, columns, row):
     sqlite.run(f"CREATE TABLE renames ({columns})")
     sqlite.run(f"INSERT INTO renames VALUES ({row})")
     assert map_from_table(sqlite.url, "renames").new_values == {"x": "2"}
+
+
+@pytest.mark.parametrize("header", [[], [("old", "new")]])
+def test_separators_inside_cells_never_give_a_wrong_map(header):
+    chance, refusals = random.Random(1), []
+
+    def cell(name):
+        return name + "".join(chance.choices(["", ",x", ", x", ";x", "|x", '"x', "\nx"], k=2))
+
+    for _ in range(500):
+        pairs = {cell(f"a{n}"): cell("b") for n in range(chance.randint(1, 4))}
+        text = io.StringIO()
+        csv.writer(text, delimiter=chance.choice(",;\t|")).writerows([*header, *pairs.items()])
+        try:
+            assert read(text.getvalue()) == pairs, text.getvalue()
+        except converter.InputError as error:
+            refusals.append(str(error))
+    assert len(refusals) <= (0 if header else 50)
+    assert all("could be the separator" in refusal for refusal in refusals)
