@@ -1,14 +1,13 @@
 """`publish`: replace one named graph of another store with the newest build."""
 
 from dataclasses import dataclass
-from ipaddress import ip_address
 from urllib.parse import SplitResult, parse_qs, urlsplit
 
 from pyoxigraph import NamedNode
 
 from converter.model.credentials import redact
 from converter.model.errors import UsageError
-from converter.model.iris import DEFAULT_BASE_IRI
+from converter.model.iris import DEFAULT_BASE_IRI, is_loopback
 from converter.model.settings.publish import PublishSettings
 from converter.store.directory import DataDirectory, DataPath
 from converter.store.published import load_published, publishing_lock, save_published
@@ -38,7 +37,7 @@ def publish(
     url = redact(endpoint.geturl())
     destination = f"{url} {graph}"
     with open_snapshot(directory) as snapshot, publishing_lock(directory):
-        if snapshot.base_iri() == DEFAULT_BASE_IRI and not is_this_machine(endpoint.hostname or ""):
+        if snapshot.base_iri() == DEFAULT_BASE_IRI and not is_loopback(endpoint.hostname or ""):
             raise UsageError(
                 f"the graph's IRIs start with the default {DEFAULT_BASE_IRI}, which means nothing on "
                 f"{endpoint.hostname}. Build with --base-iri, or set base_iri in the settings."
@@ -55,13 +54,6 @@ def publish(
         remote.replace(snapshot.store, directory.private)
         save_published(directory, published | {destination: snapshot.digest()})
         return PublishReport(url, graph, len(snapshot.store))
-
-
-def is_this_machine(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _endpoint(url: str) -> SplitResult:

@@ -1,6 +1,7 @@
 """Making IRIs from users' names and URLs."""
 
 import re
+from ipaddress import ip_address
 from urllib.parse import quote
 
 from pyoxigraph import NamedNode
@@ -37,3 +38,10 @@ def url_node(url: str) -> NamedNode | None:
         return NamedNode(origin[0] + "#".join(escaped))
     except ValueError:
         return None
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

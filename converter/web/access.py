@@ -4,17 +4,10 @@ import base64
 import hmac
 from collections.abc import Callable
 from functools import lru_cache
-from ipaddress import ip_address
 from urllib.parse import urlsplit
 
+from converter.model.iris import is_loopback
 from converter.web.messages import HttpError
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def check_host(header: str, own_addresses: Callable[[], list[str]]) -> None:

@@ -10,9 +10,9 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
 from converter.model.errors import EnvironmentFailure, UsageError
+from converter.model.iris import is_loopback
 from converter.store.directory import DataDirectory, DataPath
 from converter.store.snapshot import open_snapshot
-from converter.web.access import is_loopback
 from converter.web.app import Application
 from converter.web.connection import Connection
 from converter.web.options import TOKEN_VARIABLE, ServerOptions

@@ -2,6 +2,7 @@ import asyncio
 import gzip
 import threading
 import time
+import zlib
 from email.utils import formatdate
 from itertools import pairwise
 
@@ -187,3 +188,16 @@ def test_an_answer_that_is_not_the_whole_page_is_not_staged(site, fetch, staged)
     site.pages = {"/later": [Answer(202, b"Wait"), b"Ready"], "/part": Answer(206, b"<p>Hal")}
     assert codes(fetch("/later", "/part")) == ["refused"]
     assert staged() == {"/later": b"Ready"}
+
+
+@pytest.mark.parametrize(("coding", "pack"), [("gzip", gzip.compress), ("deflate", zlib.compress)])
+def test_a_packed_page_is_staged_only_if_it_is_whole(site, fetch, staged, coding, pack):
+    page = str(list(range(5000))).encode()
+    headers = {"Content-Encoding": coding}
+    site.pages = {
+        "/whole": Answer(body=pack(page), headers=headers),
+        "/cut": Answer(body=pack(page)[:2000], headers=headers),
+    }
+    (finding,) = fetch("/whole", "/cut", retries=0).findings
+    assert "cut short" in finding.message
+    assert staged() == {"/whole": page}

@@ -98,9 +98,9 @@ def test_a_token_is_sent_and_neither_shown_nor_stored(site, login, publish, data
 
 
 def test_the_default_base_iri_is_refused_for_another_host(site, build, publish, monkeypatch):
-    assert all(map(job.is_this_machine, ["localhost", "127.0.0.1", "::1"]))
-    assert not any(map(job.is_this_machine, ["localhost.example.org", "192.0.2.1"]))
-    monkeypatch.setattr(job, "is_this_machine", lambda host: False)
+    assert all(map(job.is_loopback, ["localhost", "127.0.0.1", "::1"]))
+    assert not any(map(job.is_loopback, ["localhost.example.org", "192.0.2.1"]))
+    monkeypatch.setattr(job, "is_loopback", lambda host: False)
     with pytest.raises(UsageError, match="--base-iri"):
         publish()
     assert site.requests == []

@@ -12,6 +12,7 @@ from protego import Protego
 from yarl import URL
 
 from converter.model.errors import InputError
+from converter.model.iris import is_loopback
 from converter.model.settings.fetch import FetchSettings
 from converter.sources.web.addresses import Address, parse_address
 from converter.sources.web.hosts import Host
@@ -27,7 +28,6 @@ FIRST_BACKOFF_SECONDS = 0.5
 MAX_BACKOFF_SECONDS = 60
 
 _NETWORK_ERRORS = (aiohttp.ClientError, OSError, UnicodeError)
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 @dataclass
@@ -53,7 +53,12 @@ class Client:
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, resolver=self._zones, keepalive_timeout=2),
             cookie_jar=aiohttp.CookieJar(unsafe=True),
-            headers={"User-Agent": settings.user_agent, "Accept": "text/html, */*;q=0.8"},
+            headers={
+                "User-Agent": settings.user_agent,
+                "Accept": "text/html, */*;q=0.8",
+                "Accept-Encoding": "gzip",
+            },
+            auto_decompress=False,  # aiohttp takes a gzip stream that ends early for a whole one
             timeout=aiohttp.ClientTimeout(total=settings.timeout),
             max_field_size=64 * 1024,  # some sites' Content-Security-Policy is past the default
         )
@@ -98,7 +103,7 @@ class Client:
     def _site(self, url: URL) -> _Site:
         origin = (url.scheme, url.raw_authority)
         if origin not in self._sites:
-            direct = url.raw_host in _LOOPBACK or proxy_bypass(url.raw_authority)
+            direct = is_loopback(url.raw_host or "") or proxy_bypass(url.raw_authority)
             proxy = None if direct else getproxies().get(url.scheme)
             if proxy and "://" not in proxy:
                 proxy = f"http://{proxy}"

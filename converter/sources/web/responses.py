@@ -1,5 +1,9 @@
 """An HTTP response as a page, a redirect or a failure."""
 
+import zlib
+from gzip import BadGzipFile, GzipFile
+from io import BytesIO
+
 from aiohttp import ClientResponse
 
 from converter.sources.web.outcomes import NOT_FOUND, FetchFailure, Page, Redirect
@@ -25,13 +29,36 @@ async def read_response(response: ClientResponse, name: str, limit: int, cut: bo
     while max(size, declared) <= limit and (chunk := await response.content.readany()):
         chunks.append(chunk)
         size += len(chunk)
-    if max(size, declared) > limit and not cut:
+    body = b"".join(chunks)
+    if body and (cut or size <= limit) and "Content-Encoding" in response.headers:
+        body = _unpacked(body, response, limit + 1)
+    if max(len(body), declared) > limit and not cut:
         raise FetchFailure("refused", f"the page is larger than {limit:,} bytes; see --max-size", status)
     etag, modified = response.headers.get("ETag"), response.headers.get("Last-Modified")
     charset = _plain(response.charset)
-    return Page(
-        status, name, b"".join(chunks), response.content_type, charset, _plain(etag), _plain(modified)
-    )
+    return Page(status, name, body, response.content_type, charset, _plain(etag), _plain(modified))
+
+
+def _unpacked(body: bytes, response: ClientResponse, most: int) -> bytes:
+    coding = response.headers["Content-Encoding"].strip().lower()
+    if coding in ("br", "zstd"):
+        raise FetchFailure(
+            "refused", f"the page is packed with {coding}, which was not asked for", response.status
+        )
+    try:
+        if coding in ("gzip", "x-gzip"):
+            return GzipFile(fileobj=BytesIO(body)).read(most)
+        if coding == "deflate":
+            # Servers send it with and without zlib's header.
+            stream = zlib.decompressobj(zlib.MAX_WBITS if body[0] & 0xF == zlib.DEFLATED else -zlib.MAX_WBITS)
+            body = stream.decompress(body, most)
+            if len(body) < most and not stream.eof:
+                raise EOFError
+    except (EOFError, BadGzipFile, zlib.error):
+        raise FetchFailure(
+            "unavailable", f"the page's {coding} data is cut short or damaged", response.status
+        ) from None
+    return body
 
 
 def _was_conditional(response: ClientResponse) -> bool:
