@@ -1,6 +1,5 @@
 """The graph's requirements as plain records, for the formats that are not RDF."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from urllib.parse import unquote
 from pyoxigraph import DefaultGraph, NamedNode, Store
 
 from converter.model.errors import UsageError
+from converter.model.ordering import natural_order
 from converter.model.vocabulary import PREFIXES, RQ
 
 _REQUIREMENTS = """SELECT ?requirement ?id ?source {
@@ -55,11 +55,7 @@ def _front_matter_key(name: str) -> str | None:
 
 def listed(store: Store) -> list[tuple[str, ...]]:
     """The (IRI, ID, source name) of each requirement, by source and then with req2 before req10."""
-    return sorted(select(store, _REQUIREMENTS), key=lambda row: (row[2], _natural(row[1]), row))
-
-
-def _natural(name: str) -> str:
-    return re.sub(r"\d+", lambda number: number[0].zfill(20), name.casefold())
+    return sorted(select(store, _REQUIREMENTS), key=lambda row: (row[2], natural_order(row[1]), row))
 
 
 def read_requirement(store: Store, iri: str, identifier: str, source: str) -> Requirement:

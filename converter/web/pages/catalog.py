@@ -2,7 +2,8 @@
 
 from pyoxigraph import Literal
 
-from converter.web.pages.graph import Subject, language_order, natural_order, select
+from converter.model.ordering import natural_order
+from converter.web.pages.graph import Subject, language_order, select
 from converter.web.pages.search import searchable
 from converter.web.served_build import ServedBuild
 

@@ -1,11 +1,11 @@
 """Reading the graph one subject at a time."""
 
-import re
 from collections.abc import Iterator
 from typing import Any, cast
 
 from pyoxigraph import Literal, NamedNode, QuerySolutions, Store, Triple
 
+from converter.model.ordering import natural_order
 from converter.model.vocabulary import DCTERMS, PREFIXES, RDF, RQ
 
 
@@ -78,8 +78,3 @@ def select(store: Store, query: str) -> QuerySolutions:
 
 def language_order(language: str) -> tuple[bool, str]:
     return language != "en", language
-
-
-def natural_order(name: str) -> str:
-    """Puts req2 before req10."""
-    return re.sub(r"[0-9]+", lambda number: number[0].zfill(20), name.lower())
