@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from converter.model.documents import MAX_DOCUMENT_BYTES
 from converter.model.errors import InputError, UsageError
 from converter.model.text import decode
 from converter.sources.columns import find_column, match_column
-from converter.sources.files import replacing
+from converter.sources.drafts import replacing
 
 CSV_SUFFIXES = (".csv", ".tsv")
 DATASET_SUFFIXES = (*CSV_SUFFIXES, ".jsonl", ".ndjson")
@@ -144,9 +145,12 @@ def _json_columns(dataset: Dataset) -> tuple[str, ...]:
 def _encoding(path: Path) -> str:
     """Judged by the first block that is not plain ASCII, since the file may not fit in memory."""
     with open(path, "rb") as file:
+        start = file.peek()[:2]
+        if start in (BOM_UTF16_LE, BOM_UTF16_BE) or b"\0" in start:
+            return decode(start, str(path)).encoding  # a block of UTF-16 may end inside a character
         while block := file.read(1 << 16) + file.readline():
-            if b"\0" in block or not block.isascii():
-                return decode(block[: len(block) & ~1] if b"\0" in block else block, str(path)).encoding
+            if not block.isascii():
+                return decode(block.replace(b"\0", b""), str(path)).encoding  # NUL is its cell's fault
     return "utf-8"
 
 

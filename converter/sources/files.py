@@ -1,18 +1,14 @@
-"""Documents in a folder, and files that are replaced in one step."""
+"""Documents in files and folders."""
 
 import os
-import stat
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterator
+from operator import attrgetter
 from pathlib import Path
-from typing import BinaryIO
 from urllib.parse import quote, urlsplit
 
 from converter.model.documents import Document, check_size
-from converter.model.errors import EnvironmentFailure, InputError
+from converter.model.errors import InputError
 from converter.model.findings import Finding, unreadable
-
-DRAFT_SUFFIX = ".reqs2ttl-draft"
 
 
 def read_file(path: Path, base_url: str | None) -> Document | Finding:
@@ -24,28 +20,31 @@ def read_file(path: Path, base_url: str | None) -> Document | Finding:
 def read_folder(
     folder: Path, suffixes: Collection[str], base_url: str | None
 ) -> Iterator[Document | Finding]:
-    """The files with one of these endings, in a fixed order. Hidden files and folders are left out."""
-    endings = tuple(suffixes)
     root = folder.resolve()
+    for key in list_folder(root, suffixes):
+        yield (
+            _read(f"{root}/{key}", key, base_url and _address(base_url, key)) if isinstance(key, str) else key
+        )
 
-    def walk(prefix: str) -> Iterator[Document | Finding]:
-        with os.scandir(root / prefix) as entries:
-            names = sorted(entry.name for entry in entries if not entry.name.startswith("."))
-        for name in names:
-            key = prefix + name
-            path = f"{root}/{key}"
-            try:
-                mode = os.lstat(path).st_mode
-            except FileNotFoundError:
-                continue
-            if stat.S_ISDIR(mode):
-                yield from walk(f"{key}/")
-            elif stat.S_ISREG(mode) and name.lower().endswith(endings):
-                yield _read(path, key, base_url and _address(base_url, key))
-            elif stat.S_ISLNK(mode) and (name.lower().endswith(endings) or os.path.isdir(path)):
+
+def list_folder(folder: Path, suffixes: Collection[str], below: str = "") -> Iterator[str | Finding]:
+    """The files with one of these endings, in a fixed order. Hidden files and folders are left out."""
+    try:
+        with os.scandir(folder / below) as listing:
+            entries = sorted((entry for entry in listing if entry.name[0] != "."), key=attrgetter("name"))
+    except OSError as error:
+        yield unreadable(InputError(error.strerror or str(error)), below or str(folder))
+        return
+    endings = tuple(suffixes)
+    for entry in entries:
+        key, is_wanted = below + entry.name, entry.name.lower().endswith(endings)
+        if entry.is_symlink():
+            if is_wanted or os.path.isdir(entry):
                 yield Finding("symbolic-link", "warning", key, None, "a symbolic link is not followed")
-
-    return walk("")
+        elif entry.is_dir():
+            yield from list_folder(folder, suffixes, f"{key}/")
+        elif is_wanted and entry.is_file():
+            yield key
 
 
 def _names_a_page(url: str, path: Path) -> bool:
@@ -68,33 +67,3 @@ def _read(path: str, key: str, url: str | None) -> Document | Finding:
         return unreadable(error, key)
     except OSError as error:
         return unreadable(InputError(error.strerror or str(error)), key)
-
-
-@contextmanager
-def replacing(
-    path: Path, *, durable: bool = True, last_check: Callable[[], None] = lambda: None
-) -> Iterator[BinaryIO]:
-    """A file that takes the path's place, with its mode and owner, once the block has ended well."""
-    path = path.resolve()
-    # A fixed name, so that the next run clears away what a killed one left.
-    draft = path.with_name(f".{path.name[-50:]}{DRAFT_SUFFIX}")
-    try:
-        draft.unlink(missing_ok=True)
-        with open(draft, "xb") as file:
-            with suppress(FileNotFoundError):
-                original = path.stat()
-                os.fchmod(file.fileno(), stat.S_IMODE(original.st_mode))
-                with suppress(PermissionError):
-                    os.fchown(file.fileno(), original.st_uid, original.st_gid)
-            yield file
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        last_check()
-        os.replace(draft, path)
-    except BaseException as error:
-        with suppress(OSError):
-            draft.unlink()
-        if isinstance(error, OSError):
-            raise EnvironmentFailure(f"cannot write {path}: {error.strerror or error}") from None
-        raise

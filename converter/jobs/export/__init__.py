@@ -1,9 +1,7 @@
 """`export`: the published graph as one file."""
 
 import os
-import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -13,7 +11,8 @@ from pyoxigraph import RdfFormat, Store
 from converter.jobs.export.rdf import write_rdf, write_rdf_xml
 from converter.jobs.export.reqif import write_reqif
 from converter.jobs.export.sheets import write_csv, write_xlsx
-from converter.model.errors import EnvironmentFailure, UsageError
+from converter.model.errors import UsageError
+from converter.sources.drafts import replacing
 from converter.store.directory import DataDirectory, DataPath
 from converter.store.snapshot import open_snapshot
 
@@ -42,26 +41,6 @@ def export(file: str | os.PathLike[str], *, data: DataPath = None) -> Path:
         raise UsageError(f"{path} is there already, and is not a regular file")
     if any(target.is_relative_to(folder.resolve()) for folder in (directory.ttl, directory.private)):
         raise UsageError(f"{path} lies among the build's own files. Export to another folder.")
-    with open_snapshot(directory) as snapshot, _replacing(target) as output:
+    with open_snapshot(directory) as snapshot, replacing(target) as output:
         write(snapshot.store, output)
     return path
-
-
-@contextmanager
-def _replacing(target: Path) -> Iterator[BinaryIO]:
-    """Readers see the old file or the whole new one."""
-    draft = target.with_name(f".reqs2ttl-export-{os.urandom(6).hex()}")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("xb") as output:
-                if target.exists():
-                    shutil.copymode(target, draft)
-                yield output
-                output.flush()
-                os.fsync(output.fileno())
-            os.replace(draft, target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise EnvironmentFailure(f"cannot write {target}: {error.strerror or error}") from None

@@ -9,7 +9,7 @@ from pathlib import Path
 from converter.model.errors import InputError, UsageError
 from converter.sources.columns import match_column
 from converter.sources.datasets import Dataset, Record, open_dataset, plain, writing_dataset
-from converter.sources.files import replacing
+from converter.sources.drafts import replacing
 from converter.sources.results.plan import Plan, Preview, Row, Written, check_overwrite, key_exists
 from converter.sources.results.spool import Spool
 from converter.sources.rows import keyed_records

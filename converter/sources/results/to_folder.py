@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 from converter.model.errors import UsageError
 from converter.model.spreadsheets import inert
-from converter.sources.files import replacing
+from converter.sources.drafts import replacing
 from converter.sources.results.plan import Written
 
 _UNSAFE = re.compile(r"[^\w.+=,@-]+")

@@ -13,7 +13,7 @@ from converter.model.errors import UsageError
 from converter.sources.columns import find_column
 from converter.sources.datasets import DATASET_SUFFIXES, writing_dataset
 from converter.sources.documents import column_names, kind_of
-from converter.sources.files import replacing
+from converter.sources.drafts import replacing
 from converter.sources.targets.dataset import dataset_target
 
 # Takes each readable document with its content in the copy. Gives the reason if that is refused.
@@ -63,7 +63,6 @@ def _file_name(key: str, suffix: str) -> str:
 
 def _write(path: Path, content: Content) -> None:
     if content is not None:
-        path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path, durable=False) as file:
             file.write(content.encode() if isinstance(content, str) else content)
 

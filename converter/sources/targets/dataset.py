@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from converter.model.documents import Change, DocumentSource, Handle
 from converter.model.errors import EnvironmentFailure, InputError
-from converter.sources.files import replacing
+from converter.sources.drafts import replacing
 from converter.sources.rows import keyed_records, source_dataset
 from converter.sources.targets.target import Settle
 

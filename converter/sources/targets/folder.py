@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import cast
 
 from converter.model.documents import Change, Handle
-from converter.sources.files import replacing
+from converter.sources.drafts import replacing
 from converter.sources.targets.target import Settle
 
 
