@@ -7,15 +7,16 @@ from typing import Literal
 
 from converter.model.credentials import redact
 from converter.model.documents import Document, DocumentSource
-from converter.model.errors import UsageError
+from converter.model.errors import EnvironmentFailure, InputError, UsageError
 from converter.model.findings import Finding
 from converter.sources.datasets import DATASET_SUFFIXES
-from converter.sources.files import read_file, read_folder
+from converter.sources.files import list_folder, read_file, read_folder
 from converter.sources.rows import read_dataset, read_table, source_dataset
 
 Kind = Literal["file", "folder", "staged", "url", "dataset", "table"]
 
 _SQLITE_START = b"SQLite format 3\0"
+_LINKS_NAMED = 5
 
 
 def kind_of(source: DocumentSource) -> Kind:
@@ -71,6 +72,26 @@ def column_names(source: DocumentSource) -> list[str]:
 
     with connect(source.source) as database:
         return list(open_table(database, source.table or "").columns)
+
+
+def survey_folder(source: DocumentSource, suffixes: Collection[str]) -> str | None:
+    """A note on the links that a build leaves out. Refuses a folder whose documents may only seem gone."""
+    if kind_of(source) != "folder":
+        return None
+    has_documents, links = False, []
+    for entry in list_folder(Path(source.source), suffixes):
+        if isinstance(entry, str):
+            has_documents = True
+        elif entry.severity == "error":
+            raise EnvironmentFailure(f"cannot read the folder {entry.path}: {entry.message}")
+        else:
+            links.append(entry.path)
+    more = f" and {len(links) - _LINKS_NAMED:,} more" if len(links) > _LINKS_NAMED else ""
+    note = f"symbolic links are not followed: {', '.join(links[:_LINKS_NAMED])}{more}" if links else None
+    if not has_documents:
+        message = f"the folder has no file that ends in {', '.join(suffixes)}"
+        raise InputError(f"{message}; {note}" if note else message, path=source.source)
+    return note
 
 
 def read_documents(

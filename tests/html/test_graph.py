@@ -87,3 +87,20 @@ def test_rows_are_pages_at_their_own_addresses(build):
     settings = "key = 'id'\ncolumn = 'body'\nurl_template = 'https://e.org/view?t={key}'"
     data = build({"p.jsonl": "\n".join(map(json.dumps, rows))}, settings, "pages/p.jsonl")
     assert values(data, "SELECT ?a ?b { ?a rq:linksTo ?url . ?b schema:url ?url }") == [("site/1", "site/2")]
+
+
+def test_a_folder_that_is_suddenly_empty_keeps_its_triples(build, tmp_path):
+    before = ttl_files(build(PAGES))
+    (tmp_path / "pages").rename(tmp_path / "unmounted")
+    (tmp_path / "pages").mkdir()
+    with pytest.raises(converter.Reqs2ttlError, match="the folder has no file"):
+        build({})
+    assert ttl_files(tmp_path / "data") == before
+
+
+def test_a_build_names_the_symbolic_links_that_it_leaves_out(build, reqs2ttl, tmp_path):
+    data = build(PAGES)
+    (tmp_path / "pages/start.html").symlink_to("index.html")
+    result = reqs2ttl("build", "--config", tmp_path / "r.toml", "--data", data)
+    assert result.returncode == 0
+    assert "not followed: start.html" in result.stdout + result.stderr

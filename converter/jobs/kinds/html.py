@@ -13,7 +13,7 @@ from converter.model.findings import Finding
 from converter.model.iris import escape
 from converter.model.settings.html import HtmlSettings
 from converter.model.units import FailedUnit, Reading, Unit
-from converter.sources.documents import read_documents
+from converter.sources.documents import read_documents, survey_folder
 
 
 @contextmanager
@@ -24,7 +24,8 @@ def read(settings: HtmlSettings, workshop: Workshop) -> Iterator[Reading]:
         base_url=settings.base_url,
         extract=settings.extract,
     )
-    yield Reading(site, _units(read_documents(settings, HTML_SUFFIXES)), describe)
+    note = survey_folder(settings, HTML_SUFFIXES)
+    yield Reading(site, _units(read_documents(settings, HTML_SUFFIXES)), describe, note=note)
 
 
 def _units(documents: Iterable[Document | Finding]) -> Iterator[Unit | FailedUnit]:

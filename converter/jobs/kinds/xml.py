@@ -10,7 +10,7 @@ from converter.model.errors import InputError
 from converter.model.findings import Finding
 from converter.model.settings.xml import XmlSettings
 from converter.model.units import FailedUnit, Reading, Unit
-from converter.sources.documents import read_documents
+from converter.sources.documents import read_documents, survey_folder
 from converter.xml.parsing import SUFFIXES, parse
 from converter.xml.records import RecordContext, describe_record, record_context
 
@@ -18,9 +18,11 @@ from converter.xml.records import RecordContext, describe_record, record_context
 @contextmanager
 def read(settings: XmlSettings, workshop: Workshop) -> Iterator[Reading]:
     context = record_context(settings, workshop.base_iri)
+    note = survey_folder(settings, SUFFIXES)
     # Only for new settings: a field that is rightly rare must not make every update parse every row.
     unmatched = [] if workshop.memo or settings.fetch else _unmatched(settings, context)
-    note = f"no record has a match for {', '.join(unmatched)}" if unmatched else None
+    if unmatched:
+        note = "; ".join(filter(None, [note, f"no record has a match for {', '.join(unmatched)}"]))
     units = _units(read_documents(settings, SUFFIXES))
     yield Reading(context, units, describe_record, note=note, memo=b"fields tried")
 
