@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urljoin
 
+from converter.model.credentials import redact_content
 from converter.model.documents import Document, DocumentSource, Handle, check_size
 from converter.model.errors import InputError, UsageError
 from converter.model.findings import Finding, unreadable
@@ -36,7 +37,7 @@ class _Addresses:
             parts[1::2] = [quote(plain(fields.get(name)) if name else key) for name in parts[1::2]]
             url = "".join(parts)
         try:
-            return (urljoin(self.base, url) if self.base else url) if url else None
+            return redact_content(urljoin(self.base, url) if self.base else url) if url else None
         except ValueError:
             raise InputError("the row's address is not a URL") from None
 

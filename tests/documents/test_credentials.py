@@ -39,3 +39,17 @@ def test_a_pages_text_loses_only_its_credentials():
 def test_a_faulty_database_url_is_told_the_whole_form():
     with pytest.raises(converter.UsageError, match="user:password@host"):
         converter.extract_paths("mysql://app:a@b@127.0.0.1/app", table="t", column="c")
+
+
+@pytest.mark.parametrize(
+    "address", [{"base_url": "https://u:secret@e.org/"}, {"url_template": "https://u:secret@e.org/{key}"}]
+)
+def test_the_password_in_a_pages_address_reaches_no_link_and_no_journal(tmp_path, address):
+    posts, links, journal = tmp_path / "posts.csv", tmp_path / "map.csv", tmp_path / "journal"
+    posts.write_text("body\n<a href=/a>a</a>\n")
+    links.write_text("old_url,new_url\nhttps://e.org/a,https://new.org/a\n")
+    assert [link.url for link in converter.extract_links(posts, column="body", **address)] == [
+        "https://e.org/a"
+    ]
+    assert converter.relink(posts, links, column="body", apply=True, journal=journal, **address).changed == 1
+    assert b"secret" not in journal.read_bytes()

@@ -1,9 +1,11 @@
 """A source of HTML pages."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from converter.html.urls import check_base_url
+from converter.model.credentials import redact
 from converter.model.documents import Document, DocumentSource
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
@@ -12,7 +14,8 @@ HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 def page_source(source: str | Path, options: dict[str, Any]) -> DocumentSource:
     pages = DocumentSource(source=str(source), **options)
     check_base_url(pages.base_url)
-    return pages
+    # Every resolved link would repeat a password.
+    return replace(pages, base_url=pages.base_url and redact(pages.base_url))
 
 
 def placed(document: Document, base_url: str | None) -> Document:
