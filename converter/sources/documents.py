@@ -10,7 +10,7 @@ from converter.model.documents import Document, DocumentSource
 from converter.model.errors import EnvironmentFailure, InputError, UsageError
 from converter.model.findings import Finding
 from converter.sources.datasets import DATASET_SUFFIXES
-from converter.sources.files import list_folder, read_file, read_folder
+from converter.sources.files import lacks_documents, list_folder, read_file, read_folder
 from converter.sources.rows import read_dataset, read_table, source_dataset
 
 Kind = Literal["file", "folder", "staged", "url", "dataset", "table"]
@@ -89,7 +89,7 @@ def survey_folder(source: DocumentSource, suffixes: Collection[str]) -> str | No
     more = f" and {len(links) - _LINKS_NAMED:,} more" if len(links) > _LINKS_NAMED else ""
     note = f"symbolic links are not followed: {', '.join(links[:_LINKS_NAMED])}{more}" if links else None
     if not has_documents:
-        message = f"the folder has no file that ends in {', '.join(suffixes)}"
+        message = lacks_documents(suffixes)
         raise InputError(f"{message}; {note}" if note else message, path=source.source)
     return note
 

@@ -20,11 +20,17 @@ def read_file(path: Path, base_url: str | None) -> Document | Finding:
 def read_folder(
     folder: Path, suffixes: Collection[str], base_url: str | None
 ) -> Iterator[Document | Finding]:
-    root = folder.resolve()
+    root, key = folder.resolve(), None
     for key in list_folder(root, suffixes):
         yield (
             _read(f"{root}/{key}", key, base_url and _address(base_url, key)) if isinstance(key, str) else key
         )
+    if key is None:
+        yield Finding("no-documents", "warning", str(folder), None, lacks_documents(suffixes))
+
+
+def lacks_documents(suffixes: Collection[str]) -> str:
+    return f"the folder has no file that ends in {', '.join(suffixes)}"
 
 
 def list_folder(folder: Path, suffixes: Collection[str], below: str = "") -> Iterator[str | Finding]:

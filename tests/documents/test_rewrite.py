@@ -159,3 +159,30 @@ def test_rows_are_written_by_a_key_without_an_index(database):
     assert database.run("SELECT body FROM t ORDER BY name") == [(f"<p>new {n}</p>",) for n in range(30)]
     with pytest.raises(converter.UsageError, match="--key"):
         rewrite(database.url, table="t", column="body", apply=True)
+
+
+def test_rows_with_one_key_are_not_copied_to_one_file():
+    Path("rows.csv").write_text("id,body\n1,old a\n1,old b\n")
+    with pytest.raises(converter.InputError, match="not unique"):
+        rewrite("rows.csv", key="id", column="body", output=Path("copy"))
+
+
+def test_a_database_url_as_output_does_not_become_folders():
+    Path("a.html").write_text("old")
+    with pytest.raises(converter.UsageError, match="not a URL"):
+        rewrite("a.html", output=Path("mysql://app:secret@db/app"))
+    assert not Path("mysql:").exists()
+
+
+def test_a_copy_in_the_folder_above_does_not_reach_into_the_source():
+    Path("site/site").mkdir(parents=True)
+    Path("site/a.html").write_text("outer")
+    Path("site/site/a.html").write_text("inner")
+    with pytest.raises(converter.UsageError, match="outside the source"):
+        rewrite("site", output=Path())
+    assert Path("site/a.html").read_text() == "outer"
+
+
+def test_a_folder_without_documents_is_said_so():
+    Path("site").mkdir()
+    assert [finding.code for finding in rewrite("site")[1]] == ["no-documents"]

@@ -31,7 +31,6 @@ class ResultFolder:
         self._folder = folder
         self._keys_are_paths = keys_are_paths
         self._taken: set[int] = set()
-        self._folders: set[Path] = set()
 
     def stem_for(self, key: str) -> str:
         """The start of the names of one document's files. No two documents get the same."""
@@ -49,9 +48,6 @@ class ResultFolder:
 
     def write(self, name: str, text: str) -> None:
         path = self._folder / name
-        if path.parent not in self._folders:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            self._folders.add(path.parent)
         with replacing(path, durable=False) as file:
             file.write(text.encode(errors="replace"))
         self.written.files += 1

@@ -1,6 +1,7 @@
 """A full copy of a source, with its documents changed."""
 
 import os
+import re
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -14,12 +15,13 @@ from converter.sources.columns import find_column
 from converter.sources.datasets import DATASET_SUFFIXES, writing_dataset
 from converter.sources.documents import column_names, kind_of
 from converter.sources.drafts import replacing
-from converter.sources.targets.dataset import dataset_target
+from converter.sources.targets.dataset import check_dataset_key, dataset_target
 
 # Takes each readable document with its content in the copy. Gives the reason if that is refused.
 Add = Callable[[Document, Content], str | None]
 
 _LONGEST_NAME = 200
+_URL_AS_PATH = re.compile(r"[\w+]{2,}:/")
 
 
 def copies_columns(source: DocumentSource, destination: Path) -> bool:
@@ -35,9 +37,11 @@ def _is_alike(source: DocumentSource, destination: Path) -> bool:
 
 def open_copy(source: DocumentSource, suffix: str, destination: Path) -> AbstractContextManager[Add]:
     kind, path = kind_of(source), Path(source.source)
+    if _URL_AS_PATH.match(str(destination)):
+        raise UsageError("--output takes a file or folder, not a URL. To change a table, use --apply.")
     if kind == "file" and destination.is_dir():
         destination /= path.name
-    if destination.resolve().is_relative_to(path.resolve()):
+    if _reaches_into(destination.resolve(), path.resolve()):
         raise UsageError("--output must lie outside the source. To change the source itself, use --apply.")
     destination.parent.mkdir(parents=True, exist_ok=True)
     if kind == "file" or (kind == "url" and destination.suffix):
@@ -51,7 +55,16 @@ def open_copy(source: DocumentSource, suffix: str, destination: Path) -> Abstrac
     if destination.suffix and not destination.is_dir():
         others = "" if kind == "staged" or source.fetch else ", or a .csv or .jsonl file"
         raise UsageError(f"for this source, --output must be a folder{others}")
+    if kind == "dataset":
+        check_dataset_key(source)  # rows with one key would share a file
     return _files(lambda key: destination / _file_name(key, suffix))
+
+
+def _reaches_into(destination: Path, source: Path) -> bool:
+    """Also from above: the copy of site/site/a.html in the current folder would be site/a.html."""
+    if destination.is_relative_to(source):
+        return True
+    return source.is_relative_to(destination) and (source / source.relative_to(destination)).exists()
 
 
 def _file_name(key: str, suffix: str) -> str:
