@@ -122,12 +122,20 @@ def open_dataset(path: Path, column: str) -> Dataset:
         )
     # A title may be the column's name; a header with further columns is the better guess.
     number, delimiter, cells = min(headers, key=lambda header: sum(map(bool, header[2])) < 2)
+    if len(cells) == 1:
+        delimiter = min(_DELIMITERS, key=lambda mark: _split_rows(lines[number:], mark))
     names: dict[str, None] = {}
     for position, name in enumerate(cells, 1):
         if name.strip() in names:
             raise InputError(f"two columns are named {name!r}", path=str(path), line=number)
         names[name.strip() or f"column {position}"] = None
     return Dataset(path, encoding, delimiter, number, tuple(names))
+
+
+def _split_rows(lines: list[str], delimiter: str) -> int:
+    """In a file of one column, what stands unquoted in a cell is not the separator."""
+    csv.field_size_limit(MAX_DOCUMENT_BYTES)
+    return sum(len(cells) > 1 for cells in csv.reader(lines, delimiter=delimiter))
 
 
 def _json_columns(dataset: Dataset) -> tuple[str, ...]:
