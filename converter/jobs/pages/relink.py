@@ -65,6 +65,8 @@ def relink(
     **source_options: Any,
 ) -> RelinkReport:
     """Only previews, unless given `output` for a changed copy or `apply` to change the source."""
+    if output and Path(output).resolve() == Path(map).resolve():
+        raise UsageError("--output names the map, which it would overwrite")
     pages = page_source(source, source_options)
     link_map = read_link_map(Path(map), pages.base_url)
     if resources and link_map.by_label:

@@ -1,0 +1,94 @@
+"""The manual is true: its examples run, its links lead somewhere, and it leaves nothing out."""
+
+import dataclasses
+import os
+import re
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+import typer
+
+import converter
+from converter.cli.main import app
+from converter.model.settings.check import CheckSettings
+from converter.model.settings.file import Settings
+from converter.model.settings.html import HtmlSettings
+from converter.model.settings.publish import PublishSettings
+from converter.model.settings.requirements import RequirementSettings
+from converter.model.settings.xml import XmlSettings
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+MANUAL = "\n".join(page.read_text() for page in PAGES)
+
+
+def examples(page):
+    return re.findall(r"(?ms)^```(sh|python)\n(.*?)^```", page.read_text())
+
+
+def commands(group=None, path="reqs2ttl"):
+    group = group or typer.main.get_command(app)
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
+        if hasattr(command, "list_commands"):
+            yield from commands(command, f"{path} {name}")
+        else:
+            yield f"{path} {name}", command
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
+def test_the_examples_run_on_the_samples(page, tmp_path):
+    folder = shutil.copytree(
+        ROOT / "samples", tmp_path / "samples", ignore=shutil.ignore_patterns("*.db", "*-data")
+    )
+    with closing(sqlite3.connect(folder / "preferences.db")) as database:
+        database.executescript((folder / "preferences.sql").read_text())
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    for language, code in [("sh", "reqs2ttl build"), *examples(page)]:
+        program = ["bash", "-ec"] if language == "sh" else [sys.executable, "-c"]
+        done = subprocess.run([*program, code], cwd=folder, env=environment, capture_output=True, text=True)
+        assert done.returncode == 0, f"{code}\n{done.stderr}"
+
+
+@pytest.mark.parametrize(
+    ("name", "command"), commands(), ids=lambda value: value if isinstance(value, str) else ""
+)
+def test_every_command_and_option_is_documented(name, command):
+    pages = "\n".join(text for page in PAGES if name in (text := page.read_text()))
+    options = {option for parameter in command.params for option in parameter.opts if option.startswith("--")}
+    shared = (ROOT / "docs/sources.md").read_text() if "--column" in options else ""
+    assert {option for option in options if not re.search(rf"{option}(?![\w-])", pages + shared)} == set()
+    assert "--quiet" in options
+    assert name in command.help
+
+
+def test_every_setting_and_python_call_is_documented():
+    tables = (Settings, RequirementSettings, HtmlSettings, XmlSettings, CheckSettings, PublishSettings)
+    keys = {field.name for table in tables for field in dataclasses.fields(table)}
+    assert {key for key in keys if not re.search(rf"`\[*{key}\b|^{key} =", MANUAL, re.MULTILINE)} == set()
+    listing = (ROOT / "docs/python.md").read_text()
+    assert [
+        name for name in converter.__all__ if f"`{name}" not in listing or not getattr(converter, name)
+    ] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text())
+    for file, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text())
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
+            ]
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text()] == []
