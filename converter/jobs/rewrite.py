@@ -31,6 +31,7 @@ class Rewrite:
     suffixes: tuple[str, ...]  # of a folder's documents
     recipe: str  # equal for equal rewrites, so that a run finds the journal of a killed one
     repeatable: bool  # a second run would change nothing more
+    map_file: Path | None = None
 
 
 @dataclass
@@ -62,6 +63,8 @@ def rewrite_documents(
     """Calls `on_details(key, details)` once for each document that has any, unless it failed."""
     if output and apply:
         raise UsageError("give --output or --apply, not both")
+    if output and rewrite.map_file and output.resolve() == rewrite.map_file.resolve():
+        raise UsageError("--output names the map, which it would overwrite")
     run = _Run(rewrite, on_details, on_finding)
     destination: AbstractContextManager[None]
     if output:

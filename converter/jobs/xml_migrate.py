@@ -83,7 +83,12 @@ def migrate(
     report.counts = rewrite_documents(
         origin,
         Rewrite(
-            map_values, Migration(chosen, values.new_values), SUFFIXES, _digest(recipe), repeatable=not chain
+            map_values,
+            Migration(chosen, values.new_values),
+            SUFFIXES,
+            _digest(recipe),
+            repeatable=not chain,
+            map_file=None if map is None or isinstance(map, Mapping) else Path(map),
         ),
         output=Path(output) if output else None,
         apply=apply,

@@ -128,3 +128,8 @@ def test_the_lookup_answers_as_a_dict_does(rows, other):
     lookup = Lookup(rows)
     assert [lookup.get(key) for key in [*rows, other]] == [*rows.values(), rows.get(other)]
     assert sorted(lookup.values()) == sorted(rows.values())
+
+
+def test_the_copy_never_replaces_the_map(relinked, tmp_path):
+    with pytest.raises(converter.UsageError, match="names the map"):
+        relinked('<a href="t/1">x</a>', "t/1,/n", output=tmp_path / "map.csv")

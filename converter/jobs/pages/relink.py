@@ -65,8 +65,6 @@ def relink(
     **source_options: Any,
 ) -> RelinkReport:
     """Only previews, unless given `output` for a changed copy or `apply` to change the source."""
-    if output and Path(output).resolve() == Path(map).resolve():
-        raise UsageError("--output names the map, which it would overwrite")
     pages = page_source(source, source_options)
     link_map = read_link_map(Path(map), pages.base_url)
     if resources and link_map.by_label:
@@ -89,7 +87,7 @@ def relink(
     context = _Context(link_map, pages.base_url, resources, is_listed=on_record is not None)
     documents = rewrite_documents(
         pages,
-        Rewrite(_relink, context, HTML_SUFFIXES, recipe, link_map.is_repeatable),
+        Rewrite(_relink, context, HTML_SUFFIXES, recipe, link_map.is_repeatable, Path(map)),
         output=Path(output) if output else None,
         apply=apply,
         journal=Path(journal) if journal else None,
