@@ -56,7 +56,7 @@ def test_the_examples_run_on_the_samples(page, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "command"), commands(), ids=lambda value: value if isinstance(value, str) else ""
+    ("name", "command"), list(commands()), ids=lambda value: value if isinstance(value, str) else ""
 )
 def test_every_command_and_option_is_documented(name, command):
     pages = "\n".join(text for page in PAGES if name in (text := page.read_text()))

@@ -14,7 +14,7 @@ from functools import partial
 from typing import Any
 
 from converter.jobs.fingerprint import converter_fingerprint
-from converter.model.errors import EnvironmentFailure, missing_extra
+from converter.model.errors import EnvironmentFailure, Reqs2ttlError, missing_extra
 
 Work = Callable[[Any, Any], Any]
 Pool = tuple[Callable[[Any], Any], int]
@@ -52,7 +52,16 @@ def _exit_with(parent: int) -> None:
 
 
 def _run(batch: object) -> object:
-    return _work(batch)
+    return _attempt(_work, batch)
+
+
+def _attempt(work: Callable[[Any], Any], batch: object) -> object:
+    try:
+        return work(batch)
+    except Reqs2ttlError as error:
+        # Once Dask is imported, an error is pickled with its causes, and a library's may not survive that.
+        error.__context__ = error.__cause__ = None
+        raise
 
 
 @contextmanager
@@ -92,4 +101,4 @@ def _unpack(fingerprint: str, work: bytes) -> object:
 
 
 def _run_packed(work: Callable[[Any], Any], batch: bytes) -> object:
-    return work(pickle.loads(batch))
+    return _attempt(work, pickle.loads(batch))
