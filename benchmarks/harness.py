@@ -65,7 +65,7 @@ def measure(command, *, runs=1, before=lambda: None, stdout=None, exit_code=0, *
 
 
 def _watch_memory(pid, peak, ended):
-    while not ended.wait(0.25):
+    while not ended.wait(0.5):  # reading a process's memory map holds it up, so not too often
         with suppress(psutil.Error):
             parent = psutil.Process(pid)
             family = [parent, *parent.children(recursive=True)]

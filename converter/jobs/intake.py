@@ -124,7 +124,7 @@ class Intake:
                         yield file, unit
 
         def tasks() -> Iterator[list[Task]]:
-            for batch in batched(changed(), lambda pair: pair[1].size, count=128):
+            for batch in batched(changed(), lambda pair: pair[1].size, count=512):
                 payloads = reading.load([unit.payload for _, unit in batch])
                 yield [
                     (file, unit.key, context + unit.fingerprint, payload)

@@ -14,7 +14,6 @@ from converter.model.settings.check import CheckSettings
 from converter.model.settings.file import AnyPath, load_settings
 from converter.model.vocabulary import PREFIXES
 from converter.store.directory import DataDirectory
-from converter.store.snapshot import open_snapshot
 
 
 def to_graph(
@@ -29,9 +28,10 @@ def to_graph(
     with TemporaryDirectory(prefix="reqs2ttl-") as folder:
         directory = DataDirectory.at(folder)
         raise_failure(run_build(settings, directory, Workers(jobs), False, lambda done, total: None))
-        with open_snapshot(directory) as snapshot:
-            for quad in snapshot.store:
-                graph.add((node(quad.subject), node(quad.predicate), node(quad.object)))
+        # The files hold the store's triples, and are quicker to read through.
+        for file in directory.ttl.rglob("*.ttl"):
+            for subject, predicate, value, _ in pyoxigraph.parse(path=file):
+                graph.add((node(subject), node(predicate), node(value)))
     return graph
 
 

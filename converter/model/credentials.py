@@ -15,9 +15,8 @@ _VALID_USER_INFO = re.compile(
     r"""(?<=://)(?:[\w.%~+-]*:(?!\d+[)\]|,;])[^\s/?#<>"]*|(?<!ssh://)[\w.%~+-]+)@"""
 )
 _URL_IN_PROSE = re.compile(r"""://[^\s<>"()|]+""")
-_SECRET_PARAMETER = re.compile(
-    r"(?i)(?<=[?&;])((?:[\w-]{0,30}[_-])?(?:password|passwd|pwd|token|secret|api_?key)=)[^\s&;'\"#]+"
-)
+_SECRET_NAME = re.compile("(?:password|passwd|pwd|token|secret|api_?key)=")
+_SECRET_PARAMETER = re.compile(rf"(?i)(?<=[?&;])((?:[\w-]{{0,30}}[_-])?{_SECRET_NAME.pattern})[^\s&;'\"#]+")
 
 
 def redact(text: str) -> str:
@@ -29,7 +28,7 @@ def redact(text: str) -> str:
 
 def redact_content(text: str) -> str:
     """A page's text or link without the credentials of its well-formed URLs, and with all else."""
-    if "://" not in text:
+    if "://" not in text or not ("@" in text or _SECRET_NAME.search(text.lower())):
         return text
     text = _VALID_USER_INFO.sub("", text)
     return _URL_IN_PROSE.sub(lambda url: _SECRET_PARAMETER.sub(r"\1***", url[0]), text)

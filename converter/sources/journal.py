@@ -161,6 +161,7 @@ def open_journal(path: Path, *, create: bool = False) -> Iterator[Journal]:
     with closing(connection):
         with _errors(path):
             connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+            connection.execute("PRAGMA page_size = 32768")  # whole documents fit, so there are fewer writes
         try:
             yield Journal(path, connection)
         finally:

@@ -41,15 +41,27 @@ def read_map(path: Path) -> list[MapRow]:
         delimiter = hint[1] if hint else _delimiter(text, path)
         reader = csv.reader(StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
         for cells in reader:
-            if any(trimmed := [cell.strip() for cell in cells]):
-                rows.append((line, trimmed))
+            if any(trimmed := tuple(map(str.strip, cells))):
+                rows.append(MapRow(line, trimmed))
             line = reader.line_num + 1
         if rows and "\n" in rows[-1][1][-1] and text.count('"') % 2:
             raise csv.Error("the quote is never closed")
     except csv.Error as error:
         raise InputError(f"not valid CSV: {error}", path=str(path), line=rows[-1][0] if rows else 1) from None
-    used = sorted({place for _, cells in rows for place, cell in enumerate(cells) if cell})
-    return [MapRow(line, tuple(cells[n] if n < len(cells) else "" for n in used)) for line, cells in rows]
+    width = max((len(cells) for _, cells in rows), default=0)
+    return _columns(rows, [n for n in range(width) if any(any(cells[n : n + 1]) for _, cells in rows)], width)
+
+
+def _columns(rows: Sequence[MapRow], places: list[int], width: int) -> list[MapRow]:
+    """The rows cut to these places, less those that are then empty."""
+    are_all = places == list(range(width))
+    cut = (
+        row
+        if are_all and len(row.cells) == width
+        else MapRow(row.line, tuple(row.cells[n] if n < len(row.cells) else "" for n in places))
+        for row in rows
+    )
+    return [row for row in cut if any(row.cells)]
 
 
 def _delimiter(text: str, path: Path) -> str:
@@ -95,9 +107,7 @@ def find_header(rows: Sequence[MapRow], names: Sequence[str]) -> list[MapRow] | 
         header = [_folded(cell) for cell in row.cells]
         if all(name in header for name in wanted):
             check_width(row, rows[number + 1 :])
-            places = [header.index(name) for name in wanted]
-            cut = (MapRow(line, tuple(cells[n] for n in places)) for line, cells in rows[number + 1 :])
-            return [row for row in cut if any(row.cells)]
+            return _columns(rows[number + 1 :], [header.index(name) for name in wanted], len(header))
     return None
 
 

@@ -29,6 +29,8 @@ from converter.requirements.survey import survey
 from converter.sources.git.history import History, open_history
 from converter.sources.git.trees import CommitTree, Tree, fetch, open_tree
 
+# A file's size is not known before it is read. Weighed so, a batch is about 50 ms of work.
+_WEIGHT = 4000
 # Looking up this many requirements one by one takes about as long as listing them all.
 _MOST_LOOKUPS = 30
 
@@ -103,7 +105,13 @@ def units(tree: Tree, found: Catalogue, lineages: dict[str, str], accepted: dict
             accepted_at = accepted.get(folded(identifier)) if accepted else None
             facts = "\0".join([str(accepted_at), *map("\0".join, files)])
             bundle = Bundle(identifier, bool(folder), files, accepted_at)
-            yield Unit(identifier, blake2b(facts.encode(), digest_size=16).digest(), bundle, 0, folder)
+            yield Unit(
+                identifier,
+                blake2b(facts.encode(), digest_size=16).digest(),
+                bundle,
+                _WEIGHT * len(files),
+                folder,
+            )
 
 
 def _unread_documents(found: Catalogue) -> Iterator[FailedUnit]:
