@@ -24,6 +24,7 @@ _COMMON_WORDS = {
         zur""",
 }
 _WORDS_OF = {language: frozenset(words.split()) for language, words in _COMMON_WORDS.items()}
+_ALL_COMMON_WORDS = frozenset[str]().union(*_WORDS_OF.values())
 
 
 def real_language(prose: str, promised: str, languages: tuple[str, ...]) -> str:
@@ -51,10 +52,10 @@ def _tags_by_primary(languages: tuple[str, ...]) -> dict[str, str]:
 def _plainly_in(language: str, prose: str, candidates: dict[str, str]) -> bool:
     if language not in _WORDS_OF or not candidates.keys() <= _WORDS_OF.keys():
         return False
-    words = prose.lower().split()
-    counts = {code: len(common.intersection(words)) for code, common in _WORDS_OF.items()}
-    own = counts.pop(language)
-    return own > 3 * sum(counts.values()) and own * 40 > len(set(words))
+    words = set(prose.lower().split())
+    common = words & _ALL_COMMON_WORDS
+    own = len(common & _WORDS_OF[language])
+    return own > 3 * (len(common) - own) and own * 40 > len(words)
 
 
 @cache

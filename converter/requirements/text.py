@@ -154,9 +154,11 @@ def _set_off_title(blocks: list[Block], own_names: set[str]) -> None:
 def _is_self_link(block: Block, link: Link, own_names: set[str]) -> bool:
     label = block.text[link.start : link.end].strip()
     names_itself = folded(label) in own_names
+    if names_itself and _NUMBERED.fullmatch(label):
+        return True
     points_at_itself = folded(stem(unquote(link.href.partition("#")[0]))) in own_names
     if _NUMBERED.fullmatch(label):
-        return names_itself or points_at_itself
+        return points_at_itself
     # In "[Logs](logs.md) are streams" the label is a word of the sentence.
     following = block.text[link.end :].lstrip(" :–—-")[:1]
     return names_itself and points_at_itself and following.isupper()

@@ -71,7 +71,8 @@ def describe(conventions: Conventions, payload: tuple[Bundle, Contents]) -> Desc
             source = NamedNode(prefix + language)
             subjects[subject].append((RQ.hasSource, source))
             subjects[source] = _source_facts(translation, standing.get(language), conventions)
-            _add_includes(subjects, owner, source, translation, bundle.is_document, conventions)
+            if "{%" in translation.text.markdown:
+                _add_includes(subjects, owner, source, translation, bundle.is_document, conventions)
             _add_links(subjects, owner, source, translation, bundle.is_document, conventions)
             findings += translation.text.findings
     return Description(iri, _in_order(subjects, owner), findings)

@@ -144,7 +144,7 @@ def with_file_limit(size):
 
 def test_without_room_for_the_journal_no_further_row_changes(reqs2ttl, postgresql):
     fill(postgresql, themes(6000, "abx"))
-    done = reqs2ttl(*command(postgresql.url, *SOURCE), **with_file_limit(250_000))
+    done = reqs2ttl(*command(postgresql.url, *SOURCE), **with_file_limit(400_000))
     assert done.returncode == 3 and "cannot write the journal" in done.stderr
     assert stored(postgresql) not in (themes(6000, "abx"), themes(6000, "bcx"))
     converter.undo(next(Path().glob("*/*.journal")), source=postgresql.url, apply=True)
