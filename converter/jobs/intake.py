@@ -19,7 +19,7 @@ from converter.model.units import FailedUnit, Reading, Unit
 from converter.store.directory import DataDirectory
 from converter.store.last_run import SourceReport
 from converter.store.ledger import Entry
-from converter.store.ttl_files import file_name
+from converter.store.ttl_files import enclosing, file_name
 from converter.store.update import Update
 
 Progress = Callable[[int, int | None], None]
@@ -32,7 +32,8 @@ class _Source:
     settings: SourceSettings
 
     def folder(self, below: str = "") -> str:
-        return "".join(f"{part}/" for part in (self.settings.name, below) if part)
+        own = f"{self.settings.name}/" if self.settings.name else ""
+        return f"{own}{below}/" if below else own
 
 
 @dataclass
@@ -75,7 +76,7 @@ class Intake:
         findings = [
             finding
             for outcome in outcomes
-            for finding in (*(each.finding for each in outcome.failed), *outcome.remarks)
+            for finding in (*dict.fromkeys(each.finding for each in outcome.failed), *outcome.remarks)
         ]
         return [self._report(outcome) for outcome in outcomes], findings, max(failures, default=ExitCode.DONE)
 
@@ -104,6 +105,7 @@ class Intake:
         scope = [source.folder(folder) + file_name(key) for folder, key in reading.scope or ()]
         unseen = ledger.fingerprints(source.key, None if reading.scope is None else scope)
         context = _digest(converter_fingerprint(), repr(reading.context))[:8]
+        hiding: dict[str, Finding] = {}
 
         def changed() -> Iterator[tuple[str, Unit]]:
             seen, failed = set(), set()
@@ -116,6 +118,8 @@ class Intake:
                     if known is not None or not unit.only_if_known:
                         outcome.failed.append(Failed(file, unit.finding))
                         failed.add(file)
+                    else:
+                        hiding[file] = unit.finding
                 elif file in seen:
                     outcome.failed.append(_duplicate(file, unit.key, "this key is not unique"))
                 elif file not in failed:
@@ -139,6 +143,7 @@ class Intake:
                     ledger.remove(result.file)
                 else:
                     self._enter(result, outcome, live)
+        outcome.failed += _hidden(unseen, hiding)
         for file in _gone(unseen, outcome.failed):
             ledger.remove(file)
         return outcome
@@ -194,6 +199,11 @@ class Intake:
 
 def _duplicate(file: str, path: str, message: str) -> Failed:
     return Failed(file, Finding("duplicate", "error", path, None, message))
+
+
+def _hidden(unseen: Iterable[str], folders: dict[str, Finding]) -> Iterator[Failed]:
+    """The units of folders that cannot be looked into."""
+    return (Failed(file, folders[above]) for file in unseen for above in enclosing(file) if above in folders)
 
 
 def _gone(unseen: Iterable[str], failed: list[Failed]) -> list[str]:

@@ -25,7 +25,7 @@ class FailedUnit(NamedTuple):
     key: str
     finding: Finding
     folder: str = ""
-    only_if_known: bool = False  # it may be no unit at all, so it counts only if it was one before
+    only_if_known: bool = False  # it counts only where a unit, or a folder of them, had this key before
 
 
 class Description(NamedTuple):

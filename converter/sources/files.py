@@ -10,6 +10,8 @@ from converter.model.documents import Document, check_size
 from converter.model.errors import InputError
 from converter.model.findings import Finding, unreadable
 
+OUTSIDE_LINK = "outside-link"
+
 
 def read_file(path: Path, base_url: str | None) -> Document | Finding:
     if base_url and not _names_a_page(base_url, path):
@@ -45,8 +47,10 @@ def list_folder(folder: Path, suffixes: Collection[str], below: str = "") -> Ite
     for entry in entries:
         key, is_wanted = below + entry.name, entry.name.lower().endswith(endings)
         if entry.is_symlink():
-            if is_wanted or os.path.isdir(entry):
-                yield Finding("symbolic-link", "warning", key, None, "a symbolic link is not followed")
+            if is_wanted or os.path.isdir(entry) or not os.path.exists(entry):
+                stays = Path(os.path.realpath(entry)).is_relative_to(folder.resolve())
+                code = "symbolic-link" if stays else OUTSIDE_LINK
+                yield Finding(code, "warning", key, None, "a symbolic link is not followed")
         elif entry.is_dir():
             yield from list_folder(folder, suffixes, f"{key}/")
         elif is_wanted and entry.is_file():

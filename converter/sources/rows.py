@@ -21,21 +21,23 @@ class _Addresses:
     def __init__(self, source: DocumentSource, column: Callable[[str], str]) -> None:
         self.base = source.base_url
         self.url_column = source.url_column and column(source.url_column)
-        # Text and column names in turn; None is the key.
-        self.template: list[Any] = _PLACEHOLDER.split(source.url_template or "")
-        self.template[1::2] = [None if name in ("key", "") else column(name) for name in self.template[1::2]]
-        if source.url_template and len(self.template) == 1:
+        self.start, *rest = _PLACEHOLDER.split(source.url_template or "")
+        # Each placeholder's column, or None for the key, with the text after it.
+        names = [None if name in ("key", "") else column(name) for name in rest[::2]]
+        self.places = list(zip(names, rest[1::2], strict=True))
+        if source.url_template and not names:
             raise UsageError("--url-template needs {key} or a column's name in braces")
-        self.columns = [name for name in (self.url_column, *self.template[1::2]) if name]
+        self.columns = [name for name in (self.url_column, *names) if name]
         self.wanted = bool(source.url_column or source.url_template)
 
     def of(self, key: str, fields: Mapping[str, Any]) -> str | None:
         if self.url_column:
             url = plain(fields.get(self.url_column)).strip()
         else:
-            parts = self.template.copy()
-            parts[1::2] = [quote(plain(fields.get(name)) if name else key) for name in parts[1::2]]
-            url = "".join(parts)
+            url = self.start
+            for name, following in self.places:
+                value = plain(fields.get(name)) if name else key
+                url += (value if value.isdecimal() and value.isascii() else quote(value)) + following
         try:
             return redact_content(urljoin(self.base, url) if self.base else url) if url else None
         except ValueError:
@@ -107,5 +109,5 @@ def read_table(source: DocumentSource, with_fields: bool) -> Iterator[Document |
                 yield Finding("no-key", "error", table.name, None, message)
         for number, row in enumerate(tables.read_rows(table, key, names, source.where), 1):
             handle = tables.handle_of(row[key_at]) if key else number
-            fields = dict(zip(names, row, strict=False)) if with_fields or addresses.wanted else {}
+            fields = dict(zip(names, row, strict=False)) if with_fields or addresses.columns else {}
             yield _document(tables.key_text(handle), handle, row[content_at], fields, addresses, with_fields)

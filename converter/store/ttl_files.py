@@ -23,6 +23,11 @@ def file_name(key: str) -> str:
     return name + ".ttl"
 
 
+def enclosing(file: str) -> list[str]:
+    """The file that each folder in this file's key would have, were it a key itself."""
+    return [file[: slash.start()] + ".ttl" for slash in re.finditer("%2F", file)]
+
+
 def _bytes(text: str) -> bytes:
     return text.encode(errors="surrogatepass")
 

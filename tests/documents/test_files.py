@@ -28,7 +28,7 @@ def test_symbolic_links_and_huge_files_are_named_and_not_read(tmp_path):
     os.truncate(tmp_path / "huge.html", MAX_DOCUMENT_BYTES + 1)
     assert [(item.path, item.code) for item in read(tmp_path)] == [
         ("huge.html", "unreadable"),
-        ("link.html", "symbolic-link"),
+        ("link.html", "outside-link"),
     ]
 
 

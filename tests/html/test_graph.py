@@ -104,3 +104,23 @@ def test_a_build_names_the_symbolic_links_that_it_leaves_out(build, reqs2ttl, tm
     result = reqs2ttl("build", "--config", tmp_path / "r.toml", "--data", data)
     assert result.returncode == 0
     assert "not followed: start.html" in result.stdout + result.stderr
+
+
+@pytest.mark.parametrize("moved", ["sub", "sub/a.html"])
+def test_pages_that_a_link_out_of_the_folder_replaces_keep_their_triples(build, tmp_path, moved):
+    data = build({**PAGES, "sub/a.html": "<p>A", "sub/b.html": "<p>B", "subject.html": "<p>C"})
+    (tmp_path / "pages" / moved).rename(tmp_path / "other disk")
+    (tmp_path / "pages" / moved).symlink_to(tmp_path / "other disk")
+    for _ in range(2):
+        with pytest.raises(converter.InputError, match=f"^{moved}: .*symbolic link leads out[^\\n]*$"):
+            build({"subject.html": None} if (tmp_path / "pages/subject.html").exists() else {})
+        pages = values(data, "SELECT ?i { ?p dcterms:identifier ?i }")
+        assert pages == ["a b.html", "index.html", "sub/a.html", "sub/b.html"]
+
+
+def test_a_link_that_hides_no_page_fails_no_build(build, tmp_path):
+    build({"old/a.html": "<p>A"})
+    (tmp_path / "pages/old").rename(tmp_path / "pages/new")
+    (tmp_path / "pages/old").symlink_to("new")
+    (tmp_path / "pages/assets").symlink_to(tmp_path)
+    assert values(build({}), "SELECT ?i { ?p dcterms:identifier ?i }") == ["new/a.html"]

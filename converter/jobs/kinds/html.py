@@ -1,18 +1,18 @@
 """[[html]] in a build: each page is a unit."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import blake2b
 
 from converter.html.triples import Site, describe
 from converter.html.urls import check_base_url
 from converter.jobs.kinds import Workshop
+from converter.jobs.kinds.documents import document_units
 from converter.jobs.pages.reading import HTML_SUFFIXES
-from converter.model.documents import Document, size_of
-from converter.model.findings import Finding
+from converter.model.documents import Document
 from converter.model.iris import escape
 from converter.model.settings.html import HtmlSettings
-from converter.model.units import FailedUnit, Reading, Unit
+from converter.model.units import Reading, Unit
 from converter.sources.documents import read_documents, survey_folder
 
 
@@ -25,19 +25,12 @@ def read(settings: HtmlSettings, workshop: Workshop) -> Iterator[Reading]:
         extract=settings.extract,
     )
     note = survey_folder(settings, HTML_SUFFIXES)
-    yield Reading(site, _units(read_documents(settings, HTML_SUFFIXES)), describe, note=note)
+    yield Reading(site, document_units(read_documents(settings, HTML_SUFFIXES), _unit), describe, note=note)
 
 
-def _units(documents: Iterable[Document | Finding]) -> Iterator[Unit | FailedUnit]:
-    for document in documents:
-        if isinstance(document, Document):
-            yield Unit(document.key, _fingerprint(document), Document(*document[:4]), size_of(document))
-        elif document.severity == "error":
-            yield FailedUnit(document.path, document)
-
-
-def _fingerprint(document: Document) -> bytes:
-    content = document.content
-    digest = blake2b(ascii((document.url, document.charset, type(content))).encode(), digest_size=16)
-    digest.update(content.encode() if isinstance(content, str) else content or b"")
-    return digest.digest()
+def _unit(document: Document) -> Unit:
+    key, content, url, charset, _, _ = document
+    data = content.encode() if isinstance(content, str) else content or b""
+    digest = blake2b(ascii((url, charset, type(content).__name__)).encode(), digest_size=16)
+    digest.update(data)
+    return Unit(key, digest.digest(), document, len(data))

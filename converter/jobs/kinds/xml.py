@@ -1,15 +1,15 @@
 """An [[xml]] source: a unit for each row or file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from hashlib import blake2b
 
 from converter.jobs.kinds import Workshop
+from converter.jobs.kinds.documents import document_units
 from converter.model.documents import Document
 from converter.model.errors import InputError
-from converter.model.findings import Finding
 from converter.model.settings.xml import XmlSettings
-from converter.model.units import FailedUnit, Reading, Unit
+from converter.model.units import Reading, Unit
 from converter.sources.documents import read_documents, survey_folder
 from converter.xml.parsing import SUFFIXES, parse
 from converter.xml.records import RecordContext, describe_record, record_context
@@ -23,7 +23,7 @@ def read(settings: XmlSettings, workshop: Workshop) -> Iterator[Reading]:
     unmatched = [] if workshop.memo or settings.fetch else _unmatched(settings, context)
     if unmatched:
         note = "; ".join(filter(None, [note, f"no record has a match for {', '.join(unmatched)}"]))
-    units = _units(read_documents(settings, SUFFIXES))
+    units = document_units(read_documents(settings, SUFFIXES), _unit)
     yield Reading(context, units, describe_record, note=note, memo=b"fields tried")
 
 
@@ -40,13 +40,10 @@ def _unmatched(settings: XmlSettings, context: RecordContext) -> list[str]:
     return [field.name for field in fields]
 
 
-def _units(documents: Iterable[Document | Finding]) -> Iterator[Unit | FailedUnit]:
-    for document in documents:
-        if isinstance(document, Finding):
-            if document.severity == "error":
-                yield FailedUnit(document.path, document)
-        elif (content := document.content) and not content.isspace():
-            # The same bytes read differently as text, where a declared encoding does not count.
-            data, kind = (content.encode(), b"text") if isinstance(content, str) else (content, b"")
-            fingerprint = blake2b(data, digest_size=16, person=kind).digest()
-            yield Unit(document.key, fingerprint, (document.key, content), len(data))
+def _unit(document: Document) -> Unit | None:
+    key, content = document.key, document.content
+    if not content or content.isspace():
+        return None
+    # The same bytes read differently as text, where a declared encoding does not count.
+    data, kind = (content.encode(), b"text") if isinstance(content, str) else (content, b"")
+    return Unit(key, blake2b(data, digest_size=16, person=kind).digest(), (key, content), len(data))
