@@ -89,9 +89,9 @@ class WorkerPool:
         loop = asyncio.get_running_loop()
         turn: asyncio.Future[_Worker] = loop.create_future()
         self._waiting.append(turn)
-        growth = loop.call_later(
-            _PATIENCE_SECONDS if self._count() >= (os.cpu_count() or 1) else 0, self.grow
-        )
+        if self._count() < (os.cpu_count() or 1):
+            self.grow()
+        growth = loop.call_later(_PATIENCE_SECONDS, self.grow)
         try:
             # Long enough to outlast a runaway query and the start of its worker's successor.
             async with asyncio.timeout(self._limits.seconds + 5):
