@@ -1,12 +1,10 @@
-"""How the `html` and `xml` commands pass their source on, print findings and end."""
+"""How the `html` and `xml` commands print findings and end."""
 
-from dataclasses import fields
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
-from typer import Context, Exit
+from typer import Exit
 
 from converter.cli.output import print_findings
-from converter.model.documents import DocumentSource
 from converter.model.errors import ExitCode
 
 if TYPE_CHECKING:
@@ -28,9 +26,3 @@ class Reporter:
 
     def finish(self) -> NoReturn:
         raise Exit(self._exit_code)
-
-
-def shared_options(context: Context) -> dict[str, Any]:
-    """The command's options that tell the source and the workers, as the jobs take them."""
-    names = [*(field.name for field in fields(DocumentSource)), "jobs", "scheduler"]
-    return {name: context.params[name] for name in names if name in context.params}

@@ -1,9 +1,15 @@
 """SOURCE and its options, as all `html` and `xml` commands take them."""
 
+from collections.abc import Callable
+from inspect import Parameter, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
+
+from converter.cli.options import Jobs, Scheduler
+
+Command = Callable[..., None]
 
 Source = Annotated[
     str,
@@ -13,25 +19,51 @@ Source = Annotated[
         help="A file, a folder, a CSV or JSON Lines file, an SQLite file or a database URL.",
     ),
 ]
-Table = Annotated[str | None, Option("--table", metavar="NAME", help="The database's table.")]
-Key = Annotated[
-    str | None,
-    Option("--key", metavar="COLUMN", help="A unique column. Default: the primary key, or the row's number."),
-]
-Column = Annotated[str | None, Option("--column", metavar="COLUMN", help="The column with the documents.")]
-Where = Annotated[str | None, Option("--where", metavar="SQL", help="Only the table's rows that meet this.")]
-BaseUrl = Annotated[str | None, Option("--base-url", metavar="URL", help="Where the pages are published.")]
-UrlColumn = Annotated[
-    str | None, Option("--url-column", metavar="COLUMN", help="The column with each row's own address.")
-]
-UrlTemplate = Annotated[
-    str | None,
-    Option("--url-template", metavar="URL", help="Each row's own address, with {key} or {COLUMN} in it."),
-]
-Fetch = Annotated[bool, Option("--fetch", help="The column holds a URL to download, not the document.")]
 Journal = Annotated[
     Path | None,
     Option(
         "--journal", metavar="FILE", help="Where --apply records changes. Default: in ./reqs2ttl-journals."
     ),
 ]
+
+
+def _option(name: str, annotation: Any, default: object = None) -> Parameter:
+    return Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
+
+
+def _text(name: str, metavar: str, help: str) -> Parameter:
+    return _option(
+        name, Annotated[str | None, Option(f"--{name.replace('_', '-')}", metavar=metavar, help=help)]
+    )
+
+
+ROWS = (
+    _text("table", "NAME", "The database's table."),
+    _text("key", "COLUMN", "A unique column. Default: the primary key, or the row's number."),
+    _text("column", "COLUMN", "The column with the documents."),
+    _text("where", "SQL", "Only the table's rows that meet this."),
+)
+FETCH = _option(
+    "fetch",
+    Annotated[bool, Option("--fetch", help="The column holds a URL to download, not the document.")],
+    False,
+)
+PAGES = (
+    *ROWS,
+    _text("base_url", "URL", "Where the pages are published."),
+    _text("url_column", "COLUMN", "The column with each row's own address."),
+    _text("url_template", "URL", "Each row's own address, with {key} or {COLUMN} in it."),
+    FETCH,
+)
+_WORKERS = (_option("jobs", Jobs), _option("scheduler", Scheduler))
+
+
+def source_options(*options: Parameter) -> Callable[[Command], Command]:
+    """Shows Typer these options, --jobs and --scheduler in the place of a command's `**options`."""
+
+    def extended(command: Command) -> Command:
+        *own, _ = signature(command).parameters.values()
+        command.__signature__ = signature(command).replace(parameters=[*own, *options, *_WORKERS])  # type: ignore[attr-defined]
+        return command
+
+    return extended

@@ -1,30 +1,21 @@
 """`reqs2ttl html links`"""
 
-from typer import Context
+from typing import Any
 
-from converter.cli import source_options as sources
 from converter.cli.html.options import Resources
-from converter.cli.options import Format, Jobs, Quiet, Scheduler
+from converter.cli.options import Format, Quiet
 from converter.cli.records import print_records
-from converter.cli.reporting import Reporter, shared_options
+from converter.cli.reporting import Reporter
+from converter.cli.source_options import PAGES, Source, source_options
 
 
+@source_options(*PAGES)
 def command(
-    context: Context,
-    source: sources.Source,
+    source: Source,
     resources: Resources = False,
-    table: sources.Table = None,
-    key: sources.Key = None,
-    column: sources.Column = None,
-    where: sources.Where = None,
-    base_url: sources.BaseUrl = None,
-    url_column: sources.UrlColumn = None,
-    url_template: sources.UrlTemplate = None,
-    fetch: sources.Fetch = False,
     record_format: Format = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
     quiet: Quiet = False,
+    **options: Any,
 ) -> None:
     """List each link with its label and its absolute URL.
 
@@ -37,6 +28,6 @@ def command(
     from converter.jobs.pages.links import LinkRecord, extract_links
 
     reporter = Reporter(quiet)
-    links = extract_links(resources=resources, on_finding=reporter, **shared_options(context))
+    links = extract_links(source, resources=resources, on_finding=reporter, **options)
     print_records(LinkRecord._fields, links, record_format)
     reporter.finish()

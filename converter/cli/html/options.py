@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Context, Option
+from typer import Option
 
 from converter.cli.output import count, say
 from converter.model.errors import UsageError
@@ -24,8 +24,8 @@ OutputTable = Annotated[
 ]
 
 
-def require_output(context: Context, *names: str) -> None:
-    for name in filter(context.params.get, names):
+def require_output(**options: object) -> None:
+    for name in filter(options.get, options):
         raise UsageError(f"--{name.replace('_', '-')} needs --output")
 
 

@@ -1,29 +1,20 @@
 """`reqs2ttl html order`"""
 
-from typer import Context
+from typing import Any
 
-from converter.cli import source_options as sources
-from converter.cli.options import Format, Jobs, Quiet, Scheduler
+from converter.cli.options import Format, Quiet
 from converter.cli.output import count, say
 from converter.cli.records import print_records
-from converter.cli.reporting import Reporter, shared_options
+from converter.cli.reporting import Reporter
+from converter.cli.source_options import PAGES, Source, source_options
 
 
+@source_options(*PAGES)
 def command(
-    context: Context,
-    source: sources.Source,
-    table: sources.Table = None,
-    key: sources.Key = None,
-    column: sources.Column = None,
-    where: sources.Where = None,
-    base_url: sources.BaseUrl = None,
-    url_column: sources.UrlColumn = None,
-    url_template: sources.UrlTemplate = None,
-    fetch: sources.Fetch = False,
+    source: Source,
     record_format: Format = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
     quiet: Quiet = False,
+    **options: Any,
 ) -> None:
     """List the waves in which to load documents elsewhere.
 
@@ -37,7 +28,7 @@ def command(
     from converter.jobs.pages.order import OrderRecord, order
 
     reporter = Reporter(quiet)
-    records = order(on_finding=reporter, **shared_options(context))
+    records = order(source, on_finding=reporter, **options)
     print_records(OrderRecord._fields, records, record_format)
     waves, patches = records[-1].wave if records else 0, sum(record.patch for record in records)
     say(f"{count(len(records), 'document')} in {count(waves, 'wave')}, {patches:,} to patch", quiet)

@@ -4,24 +4,24 @@ import shlex
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Context, Option
+from typer import Option
 
-from converter.cli import source_options as sources
 from converter.cli.held_records import holding_records
 from converter.cli.html.options import Resources
-from converter.cli.options import Apply, Format, Jobs, Quiet, Scheduler
+from converter.cli.options import Apply, Format, Quiet
 from converter.cli.output import count, progress_bar, say
-from converter.cli.reporting import Reporter, shared_options
+from converter.cli.reporting import Reporter
+from converter.cli.source_options import PAGES, Journal, Source, source_options
 
 if TYPE_CHECKING:
     from converter.jobs.pages.relink import RelinkReport
 
 
+@source_options(*PAGES)
 def command(
-    context: Context,
-    source: sources.Source,
+    source: Source,
     link_map: Annotated[
         Path, Option("--map", metavar="CSV", help="With the header old_url,new_url or Old,New,URL.")
     ],
@@ -30,19 +30,10 @@ def command(
     ] = None,
     apply: Apply = False,
     resources: Resources = False,
-    journal: sources.Journal = None,
-    table: sources.Table = None,
-    key: sources.Key = None,
-    column: sources.Column = None,
-    where: sources.Where = None,
-    base_url: sources.BaseUrl = None,
-    url_column: sources.UrlColumn = None,
-    url_template: sources.UrlTemplate = None,
-    fetch: sources.Fetch = False,
+    journal: Journal = None,
     record_format: Format = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
     quiet: Quiet = False,
+    **options: Any,
 ) -> None:
     """Change the links that a map names, and no other byte.
 
@@ -60,6 +51,7 @@ def command(
     records = holding_records(RelinkRecord._fields, record_format) if is_listed else nullcontext()
     with records as hold, progress_bar("Relinking", quiet) as progress:
         report = relink(
+            source,
             map=link_map,
             output=output,
             apply=apply,
@@ -68,7 +60,7 @@ def command(
             on_record=hold,
             on_progress=progress,
             on_finding=reporter,
-            **shared_options(context),
+            **options,
         )
     say("\n".join(_summary(report, writes)), quiet)
     reporter.finish()

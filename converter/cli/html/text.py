@@ -1,21 +1,21 @@
 """`reqs2ttl html text`"""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Context, Option
+from typer import Option
 
-from converter.cli import source_options as sources
 from converter.cli.html.options import OutputTable, WritePolicy, require_output, tell_written
-from converter.cli.options import Apply, Format, Jobs, Quiet, Scheduler
+from converter.cli.options import Apply, Format, Quiet
 from converter.cli.records import print_records
-from converter.cli.reporting import Reporter, shared_options
+from converter.cli.reporting import Reporter
+from converter.cli.source_options import PAGES, Source, source_options
 from converter.model.documents import DocumentSource
 from converter.model.errors import UsageError
 
 
+@source_options(*PAGES)
 def command(
-    context: Context,
-    source: sources.Source,
+    source: Source,
     output: Annotated[
         str | None, Option(metavar="DEST", help="A folder, a .md, .csv or .jsonl file, or a database.")
     ] = None,
@@ -32,18 +32,9 @@ def command(
         Option(metavar="OLD=NEW", help="Write a column or the result under another name. Repeatable."),
     ] = None,
     links: Annotated[bool, Option("--links", help="Keep the links and pictures of long pages too.")] = False,
-    table: sources.Table = None,
-    key: sources.Key = None,
-    column: sources.Column = None,
-    where: sources.Where = None,
-    base_url: sources.BaseUrl = None,
-    url_column: sources.UrlColumn = None,
-    url_template: sources.UrlTemplate = None,
-    fetch: sources.Fetch = False,
     record_format: Format = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
     quiet: Quiet = False,
+    **options: Any,
 ) -> None:
     """Extract the main content as Markdown, without navigation and adverts.
 
@@ -59,9 +50,8 @@ def command(
     from converter.sources.documents import kind_of
 
     reporter = Reporter(quiet)
-    options = shared_options(context)
-    options.update(links=links)
-    kind = kind_of(DocumentSource(source=source, table=table, column=column))
+    options.update(source=source, on_finding=reporter, links=links)
+    kind = kind_of(DocumentSource(source=source, table=options["table"], column=options["column"]))
     goes_back = kind in ("table", "dataset") and (apply or policy or output_table)
     if output or goes_back or (kind in ("file", "url") and not record_format):
         written = save_text(
@@ -71,14 +61,13 @@ def command(
             apply=apply,
             keep=keep or (),
             rename=dict(map(_old_and_new, rename or ())),
-            on_finding=reporter,
             **options,
         )
         tell_written(written, quiet)
     else:
-        require_output(context, "output_table", "policy", "apply", "keep", "rename")
-        texts = extract_text(on_finding=reporter, **options)
-        print_records(("document", result_field(fetch)), texts, record_format)
+        require_output(output_table=output_table, policy=policy, apply=apply, keep=keep, rename=rename)
+        texts = extract_text(**options)
+        print_records(("document", result_field(options["fetch"])), texts, record_format)
     reporter.finish()
 
 

@@ -2,32 +2,26 @@
 
 from typing import Annotated, Any
 
-from typer import Context, Option
+from typer import Option
 
-from converter.cli.options import Format, Jobs, Quiet, Scheduler
+from converter.cli.options import Format, Quiet
 from converter.cli.records import print_records
-from converter.cli.reporting import Reporter, shared_options
-from converter.cli.source_options import Column, Fetch, Key, Source, Table, Where
+from converter.cli.reporting import Reporter
+from converter.cli.source_options import FETCH, ROWS, Source, source_options
 from converter.cli.xml.options import Namespaces, named_values
 
 
+@source_options(*ROWS, FETCH)
 def command(
-    context: Context,
     source: Source,
     field: Annotated[
         list[str] | None,
         Option("--field", metavar="NAME=XPATH", help="A field of each record. Without any, list the paths."),
     ] = None,
     namespace: Namespaces = None,
-    table: Table = None,
-    key: Key = None,
-    column: Column = None,
-    where: Where = None,
-    fetch: Fetch = False,
     format: Format = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
     quiet: Quiet = False,
+    **options: Any,
 ) -> None:
     """List named XPath fields of each document, or the paths that occur.
 
@@ -41,7 +35,7 @@ def command(
     fields = named_values(field, "--field", "NAME=XPATH")
     namespaces = named_values(namespace, "--namespace", "PREFIX=URI")
     reporter = Reporter(quiet)
-    options: dict[str, Any] = shared_options(context) | {"on_finding": reporter}
+    options.update(source=source, on_finding=reporter)
     if fields:
         records = extract_fields(fields=fields, namespaces=namespaces, **options)
         print_records(["document", *fields], (list(record.values()) for record in records), format)

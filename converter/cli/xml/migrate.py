@@ -2,15 +2,15 @@
 
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Context, Option
+from typer import Option
 
-from converter.cli.options import Apply, Format, Jobs, Quiet, Scheduler
+from converter.cli.options import Apply, Format, Quiet
 from converter.cli.output import count, progress_bar, say
 from converter.cli.records import print_records
-from converter.cli.reporting import Reporter, shared_options
-from converter.cli.source_options import Column, Journal, Key, Source, Table, Where
+from converter.cli.reporting import Reporter
+from converter.cli.source_options import ROWS, Journal, Source, source_options
 from converter.cli.xml.options import Namespaces, named_values
 
 if TYPE_CHECKING:
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 _LISTED = 20
 
 
+@source_options(*ROWS)
 def command(
-    context: Context,
     source: Source,
     xpath: Annotated[str, Option("--xpath", metavar="XPATH", help="The elements or attributes to map.")],
     map: Annotated[Path | None, Option("--map", metavar="CSV", help="Old values, then new ones.")] = None,
@@ -28,19 +28,14 @@ def command(
         str | None, Option("--map-table", metavar="NAME", help="The same, as a table in SOURCE.")
     ] = None,
     namespace: Namespaces = None,
-    table: Table = None,
-    key: Key = None,
-    column: Column = None,
-    where: Where = None,
     apply: Apply = False,
     output: Annotated[
         Path | None, Option("--output", metavar="DEST", help="Write a changed copy and leave SOURCE alone.")
     ] = None,
     journal: Journal = None,
     format: Format = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
     quiet: Quiet = False,
+    **options: Any,
 ) -> None:
     """Map the values at an XPath, and change no other byte.
 
@@ -57,6 +52,7 @@ def command(
     reporter = Reporter(quiet)
     with progress_bar("Migrating", quiet) as progress:
         report = migrate(
+            source,
             xpath=xpath,
             map=map,
             map_table=map_table,
@@ -66,7 +62,7 @@ def command(
             journal=journal,
             on_finding=reporter,
             on_progress=progress,
-            **shared_options(context),
+            **options,
         )
     is_preview = not apply and not output
     if format or (is_preview and report.samples and not quiet):
