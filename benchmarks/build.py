@@ -72,8 +72,8 @@ def main():
             ("--help", ["--help"]),
         ]:
             ours = measure([REQS2TTL, *command], runs=21)
-            report(job, ours, "rdflib on one file", by_rdflib, 2)
-            report(job, ours, "an empty Typer app", by_typer, round(1 / 1.3, 2))
+            report(f"{job}, either", ours, "rdflib on one file", by_rdflib, 2)
+            report(f"{job}, or", ours, "an empty Typer app", by_typer, round(1 / 1.3, 2))
 
 
 if __name__ == "__main__":

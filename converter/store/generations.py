@@ -25,7 +25,8 @@ from converter.store.turtle import HEADER
 
 # Readers other than ours take no lock, so the last few generations stay for them.
 _KEPT = 3
-_FIRST_CHUNK_BYTES = 3_000_000
+# Smaller chunks leave more files, which slow every query; larger ones leave the loading to the end.
+_FIRST_CHUNK_BYTES = 5_000_000
 _LARGEST_CHUNK_BYTES = 24_000_000
 
 
