@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from benchmarks import repository
 from benchmarks.harness import REQS2TTL, ROOT, arguments, measure
 from benchmarks.html_inputs import write_posts, write_table_pages
+from benchmarks.serve import running
 from benchmarks.xml import preferences
 from converter.store.bundled import bundled_names
 
@@ -23,6 +24,7 @@ ON_THE_GRAPH = [
     "diff HEAD~5 HEAD",
     *(f"export out.{ending}" for ending in ("ttl", "nt", "jsonld", "rdf", "csv", "xlsx", "reqif")),
     *(f"query {name}" + " --param text=Daten" * (name == "search") for name in bundled_names()),
+    "publish {store} --graph urn:example:graph",
     "python: converter.build('{source}')",
     "python: converter.query('missing')",
     "python: converter.to_graph('{source}')",
@@ -38,7 +40,8 @@ ON_ROWS = [
     f"xml extract {ROWS}",
     f"xml extract {ROWS} --field theme=/preferences/theme",
     f"xml migrate {ROWS} --xpath /preferences/theme --map themes.csv",
-    f"xml migrate {ROWS} --xpath /preferences/theme --map themes.csv --apply",
+    f"xml migrate {ROWS} --xpath /preferences/theme --map themes.csv --apply --journal undo.journal",
+    "xml undo undo.journal --apply",
     "python: list(converter.extract_links('posts.db', table='posts', key='id', column='body'))",
     "python: list(converter.extract_fields('rows.csv', dict(t='//theme'), key='id', column='xml'))",
 ]
@@ -64,19 +67,20 @@ def real(work):
 
 
 def times(work, jobs, inputs):
-    seconds = {}
-    for job in jobs:
-        line = job
-        for name, value in inputs.items():
-            line = line.replace(f"{{{name}}}", value)
-        call = line.removeprefix("python: ")
-        command = (
-            [REQS2TTL, *line.split()] if call == line else [sys.executable, "-c", f"import converter; {call}"]
-        )
-        # The real repository has dangling includes, so `check` rightly fails on it.
-        code = subprocess.run(command, cwd=work, capture_output=True).returncode if "check" in job else 0
-        seconds[job] = measure(command, cwd=work, exit_code=code).seconds
-    return seconds
+    oxigraph = Path(sys.executable).with_name("oxigraph")
+    with running(oxigraph, "serve", "--location", work / "published", "--bind", "127.0.0.1:PORT") as port:
+        inputs = inputs | {"store": f"http://127.0.0.1:{port}/store"}
+        return {job: seconds(work, job, inputs) for job in jobs}
+
+
+def seconds(work, job, inputs):
+    for name, value in inputs.items():
+        job = job.replace(f"{{{name}}}", value)
+    call = job.removeprefix("python: ")
+    command = [REQS2TTL, *job.split()] if call == job else [sys.executable, "-c", f"import converter; {call}"]
+    # The real repository has dangling includes, so `check` rightly fails on it.
+    code = subprocess.run(command, cwd=work, capture_output=True).returncode if job.startswith("check") else 0
+    return measure(command, cwd=work, exit_code=code).seconds
 
 
 def main():
