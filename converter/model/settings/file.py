@@ -27,6 +27,7 @@ Source = TypeVar("Source", RequirementSettings, HtmlSettings, XmlSettings)
 AnyPath = str | os.PathLike[str]
 
 _REMOTE = re.compile(r"[\w+.-]+://|[\w.@-]+:(?!\\)")
+_SPACE_IN_PASSWORD = re.compile(r"(?i)https?://[^/@:]*:[^/@ ]* [^/@]*@")  # git refuses it without saying why
 _RELATIVE_SQLITE = re.compile(r"(sqlite[\w+]*:///)(?!/)(.+)")
 
 
@@ -103,7 +104,7 @@ def _locate(location: str, home: Path) -> str:
     """A path made absolute; a URL as it is."""
     if not location.strip():
         raise UsageError("a source is empty")
-    if re.search(r"://[^/@]*:[^@]*@", redact(location)):
+    if _SPACE_IN_PASSWORD.match(location) or re.search(r"://[^/@]*:[^@]*@", redact(location)):
         raise UsageError("a source's password needs escaping: write %20 for a space, %2F for / and %40 for @")
     if sqlite := _RELATIVE_SQLITE.fullmatch(location):
         return sqlite[1] + os.path.abspath(home / sqlite[2])
