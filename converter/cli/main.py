@@ -81,6 +81,14 @@ def _program(
     """Markdown requirements, HTML pages and XML records as one RDF graph."""
 
 
+def _exit_after_clean_up(number: int, _frame: object) -> None:
+    """As an exception, SIGTERM lets each job clean up and end its child processes."""
+    # `timeout` sends it twice, and a second exception would break off the clean-up.
+    # Not SIG_IGN, which programs started from here would inherit.
+    signal.signal(number, lambda *_: None)
+    sys.exit(128 + number)
+
+
 def main() -> None:
     # The jobs make millions of objects and few cycles; the collector's default pace only costs time.
     gc.set_threshold(50_000)
@@ -91,8 +99,7 @@ def main() -> None:
         if isinstance(stream, TextIOWrapper):
             buffering = {"line_buffering": is_for_people, "write_through": False}
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline=None, **buffering)
-    # As an exception, SIGTERM lets each job clean up and end its child processes.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, _exit_after_clean_up)
     try:
         try:
             app(prog_name="reqs2ttl")

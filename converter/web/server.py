@@ -2,7 +2,8 @@
 
 import asyncio
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import uvicorn
@@ -51,15 +52,25 @@ def serve(data: DataPath = None, *, on_ready: Callable[[str], object] | None = N
             server_header=False,
             timeout_graceful_shutdown=2 * _GRACE_SECONDS,
         )
-        if on_ready:
-            on_ready(_url(settings.host, listener.getsockname()[1]))
-        _Server(config, application).run([listener])
+        server = _Server(config, application)
+        with server.holding_signals():
+            if on_ready:
+                on_ready(_url(settings.host, listener.getsockname()[1]))
+            server.run([listener])
 
 
 class _Server(uvicorn.Server):
     def __init__(self, config: uvicorn.Config, application: Application) -> None:
         super().__init__(config)
         self._application = application
+
+    def holding_signals(self) -> AbstractContextManager[None]:
+        """To go around the event loop: a handler that raises while that is made or closed would break it."""
+        return super().capture_signals()
+
+    @contextmanager
+    def capture_signals(self) -> Generator[None]:
+        yield  # uvicorn calls this inside the loop; `holding_signals` has done it already
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         self._application.start()
