@@ -19,6 +19,7 @@ Source = Annotated[
         help="A file, a folder, a CSV or JSON Lines file, an SQLite file or a database URL.",
     ),
 ]
+Replace = Annotated[bool, Option("--replace", help="Let --output write over an unrelated file or folder.")]
 Journal = Annotated[
     Path | None,
     Option(

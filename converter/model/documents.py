@@ -24,6 +24,7 @@ class DocumentSource:
     url_column: str | None = None
     url_template: str | None = None
     fetch: bool = False  # the column holds a URL to download, not the document
+    result_column: str | None = None  # if set, only this column is written: see sources/result_cells.py
 
 
 class Document(NamedTuple):

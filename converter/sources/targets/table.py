@@ -6,12 +6,15 @@ from typing import Any
 
 from converter.model.documents import Change, Content, DocumentSource, Handle
 from converter.model.errors import InputError, Reqs2ttlError, UsageError
+from converter.sources.columns import match_column
 from converter.sources.database import Database, ValueRefused
+from converter.sources.result_cells import join_cells, split_cells
 from converter.sources.table_traits import automatic_timestamps, has_transactions
 from converter.sources.tables import check_unique, handle_of, key_column, open_table
 from converter.sources.targets.target import Settle
 
 _ROWS_A_TRANSACTION = 999  # from 1,000 values on, MariaDB turns an IN list into a slower join
+TEXT_TYPES = {"mysql": "LONGTEXT CHARACTER SET utf8mb4", "postgresql": "TEXT", "sqlite": "TEXT"}
 
 
 class TableTarget:
@@ -27,6 +30,12 @@ class TableTarget:
         self._table = table = open_table(database, source.table or "")
         self._key_name = key_column(table, source)
         self._column_name = table.column(source.column or "")
+        self._selected = table.select(self._column_name)
+        self._takes_results = bool(source.result_column)
+        if result := source.result_column:
+            self._column_name = match_column(result, table.columns) or result
+            self._selected += f", {table.select(self._column_name)}"
+        self._lacks_column = self._column_name not in table.columns
         if self._key_name == self._column_name:
             raise UsageError("--key and --column must differ")
         check_unique(table, self._key_name, None)  # an UPDATE by key also reaches rows outside --where
@@ -47,6 +56,10 @@ class TableTarget:
 
     def swap(self, changes: Sequence[Change], settle: Settle) -> dict[Handle, str]:
         refused: dict[Handle, str] = {}
+        if changes and self._lacks_column:
+            kind = TEXT_TYPES[self._database.dialect]
+            self._database.execute(f"ALTER TABLE {self._table.sql} ADD COLUMN {self._column} {kind}")
+            self._lacks_column = False
         for start in range(0, len(changes), _ROWS_A_TRANSACTION):
             # Waiting for one row while holding others could deadlock the application. So wait afterwards.
             for busy in self._swap(changes[start : start + _ROWS_A_TRANSACTION], settle, refused, wait=False):
@@ -86,11 +99,11 @@ class TableTarget:
 
     def _read(self, changes: Sequence[Change], lock: str = "") -> dict[Handle, Content]:
         rows = self._database.execute(
-            f"SELECT {self._key}, {self._table.select(self._column_name)} FROM {self._table.sql} "
+            f"SELECT {self._key}, {self._selected} FROM {self._table.sql} "
             f"WHERE {self._key} IN ({self._database.marks(len(changes))}) {lock}",
             [change.handle for change in changes],
         )
-        cells = {handle_of(key): cell for key, cell in rows}
+        cells = {handle_of(key): join_cells(*row) if self._takes_results else row[0] for key, *row in rows}
         if len(cells) < len(rows):
             raise InputError(f"the key {self._key_name} is no longer unique in {self._table.name}")
         return cells
@@ -125,6 +138,8 @@ class TableTarget:
             raise
 
     def _update(self, cells: Sequence[tuple[Handle, Any]]) -> None:
+        if self._takes_results:
+            cells = [(handle, split_cells(content)[1]) for handle, content in cells]
         database, start = self._database, f"UPDATE {self._table.sql} SET {self._column} ="
         if database.dialect != "mysql" and self._key_name in self._table.unique:
             sql = f"{start} {database.mark} WHERE {self._key} = {database.mark}"

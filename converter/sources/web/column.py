@@ -40,7 +40,7 @@ async def _fetch_row(client: Client, row: Document | Finding) -> Document | Find
         return row
     cell = row.content.decode(errors="replace") if isinstance(row.content, bytes) else row.content
     if not cell or cell.isspace():
-        return row._replace(content=None, handle=None)
+        return row._replace(content=None)
     try:
         address = parse_address(cell)
         page = await client.get(address)
@@ -48,4 +48,4 @@ async def _fetch_row(client: Client, row: Document | Finding) -> Document | Find
         return unreadable(error, row.key)
     except FetchFailure as failure:
         return Finding(failure.cause, "error", row.key, None, f"{address.name}: {failure}")
-    return row._replace(content=page.body, url=page.url, charset=page.charset, handle=None)
+    return row._replace(content=page.body, url=page.url, charset=page.charset)
