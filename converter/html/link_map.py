@@ -1,14 +1,23 @@
 """Which links get which new address: a map by URL, or by label."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 from unicodedata import normalize
+from urllib.parse import unquote
 
 from converter.html.links import Link
 from converter.html.lookup import Lookup
 from converter.html.tree import one_line
-from converter.html.urls import UNKNOWN_SITE, carry_fragment, comparable, resolve, site_of, stays_on_page
+from converter.html.urls import (
+    UNKNOWN_SITE,
+    carry_fragment,
+    comparable,
+    page_of,
+    resolve,
+    site_of,
+    stays_on_page,
+)
 from converter.model.errors import InputError
 
 URL_HEADER = ("old_url", "new_url")
@@ -16,6 +25,7 @@ LABEL_HEADER = ("Old", "New", "URL")
 
 Rows = Iterable[tuple[int, Sequence[str]]]  # each with its line
 Match = tuple[str, str, int]  # a link's new href and label, and the line of the map that says so
+Steps = tuple[str, str, str]  # old, new, newer
 
 _NO_SITE = site_of(UNKNOWN_SITE)
 
@@ -33,7 +43,7 @@ class LinkMap:
     entries: Lookup  # each the fields of a MapEntry, joined by NUL
     new_hrefs: Lookup
     old_sites: frozenset[str | None]
-    is_repeatable: bool  # no link, once changed, can match another row
+    chain: Steps | None  # a link that a second run could change again
 
     def match(self, link: Link, site: str | None) -> Match | None:
         """What becomes of a link on a page of this site."""
@@ -62,7 +72,8 @@ class LinkMap:
         return sorted(MapEntry(int(line), *rest) for line, *rest in fields if int(line) not in used_lines)
 
 
-def url_map(rows: Rows, base_url: str | None) -> LinkMap:
+def url_map(rows: Rows, base_url: str | None, has_addresses: bool = False) -> LinkMap:
+    """`has_addresses` says that the pages have addresses of their own, which may be on any site."""
     entries: dict[str, str] = {}
     hrefs = []
     for line, (old, new) in rows:
@@ -74,28 +85,30 @@ def url_map(rows: Rows, base_url: str | None) -> LinkMap:
         _add(entries, comparable(url), line, old, new, "")
         hrefs.append(new)
     sites = frozenset(map(site_of, entries))
-    near = {None, *sites}
-    old_pages = {key.partition("#")[0] for key in entries}
-    # Most maps lead to another site, which spares resolving each new address.
-    doubtful = (href for href in hrefs if _NO_SITE in sites or site_of(href.lower()) in near)
-    is_repeatable = not any(_may_match(href, old_pages, base_url) for href in doubtful)
-    return LinkMap(False, Lookup(entries), _without_fragments(hrefs), sites, is_repeatable)
+    chain = _url_chain(entries, sites, has_addresses and _NO_SITE in sites)
+    return LinkMap(False, Lookup(entries), _without_fragments(hrefs), sites, chain)
 
 
 def label_map(rows: Rows) -> LinkMap:
     """An empty New or URL leaves that part of the link as it is."""
     entries: dict[str, str] = {}
-    hrefs, renamed = [], []
+    hrefs = []
     for line, (old, new, url) in rows:
         if not (old and (new or url)):
             raise InputError(f"the row has no {'New and no URL' if old else 'Old'}", line=line)
         _add(entries, _label_key(old), line, old, url, one_line(new))
         hrefs.append(url)
-        if _label_key(new) != _label_key(old):
-            renamed.append(_label_key(new))
-    return LinkMap(
-        True, Lookup(entries), _without_fragments(hrefs), frozenset(), entries.keys().isdisjoint(renamed)
-    )
+    return LinkMap(True, Lookup(entries), _without_fragments(hrefs), frozenset(), _label_chain(entries))
+
+
+def _label_chain(entries: Mapping[str, str]) -> Steps | None:
+    for entry in entries.values():
+        _, old, href, label = entry.split("\0")
+        if label and (second := entries.get(_label_key(label))):
+            _, _, next_href, next_label = second.split("\0")
+            if next_label not in ("", label) or next_href not in ("", href):
+                return old, label, next_href if next_label in ("", label) else next_label
+    return None
 
 
 def _url_keys(url: str, own_site: str | None) -> Iterator[tuple[str, bool]]:
@@ -109,12 +122,47 @@ def _url_keys(url: str, own_site: str | None) -> Iterator[tuple[str, bool]]:
         yield from _url_keys(UNKNOWN_SITE + url.split("/", 3)[3], None)
 
 
-def _may_match(href: str, old_pages: Container[str], base_url: str | None) -> bool:
-    """Whether a row could match a link to this new address."""
-    url = resolve(href, base_url or UNKNOWN_SITE) if href.startswith(("/", "http://", "https://")) else None
-    if url is None:
-        return True  # where it leads depends on the page
-    return any(key in old_pages for key, _ in _url_keys(url, site_of(url)))
+def _url_chain(entries: Mapping[str, str], sites: Container[str | None], on_any_site: bool) -> Steps | None:
+    """Where a relative new address leads depends on the page, so it counts for each old one that ends so."""
+    by_ending: dict[str, dict[tuple[str, bool], str]] = {}
+    for key, entry in entries.items():
+        _, old, href, _ = entry.split("\0")
+        site = site_of(href.lower())
+        # Most maps lead to another site, which spares resolving each new address.
+        if (site is None or on_any_site or site.partition(":")[0] in sites or site in sites) and (
+            url := not stays_on_page(href) and resolve(href)
+        ):
+            for ending in _endings_meant(href, page_of(url), on_any_site):
+                by_ending.setdefault(ending, {})[href, "#" not in key] = old
+    for key, entry in entries.items() if by_ending else ():
+        page, mark, fragment = key.partition("#")
+        newer = entry.split("\0")[2]
+        for ending in _endings(page):
+            for (href, keeps_fragment), old in by_ending.get(ending, {}).items():
+                if not mark:
+                    is_changed = carry_fragment(href, newer) != href
+                elif "#" in href:
+                    is_changed = newer != href and unquote(href.partition("#")[2]) == unquote(fragment)
+                else:
+                    is_changed = newer != href and keeps_fragment
+                if is_changed:
+                    return old, href, newer
+    return None
+
+
+def _endings_meant(href: str, page: str, on_any_site: bool) -> list[str]:
+    """How the old addresses end that a link to `href` may match. `^` stands for any site."""
+    scheme, _, rest = page.partition("//")
+    path = "/" + rest.partition("/")[2]
+    if page.startswith(UNKNOWN_SITE):
+        return ["^" + path if href.startswith("/") else path[1:] if href.startswith("?") else path]
+    return [("" if href.startswith("//") else scheme) + "//" + rest, *[UNKNOWN_SITE + path[1:]] * on_any_site]
+
+
+def _endings(page: str) -> list[str]:
+    rest = page.partition("//")[2]
+    path = "/" + rest.partition("/")[2]
+    return [page, "//" + rest, "^" + path, *(path[n:] for n, letter in enumerate(path) if letter in "/?")]
 
 
 def _label_key(label: str) -> str:

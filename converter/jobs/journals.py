@@ -8,25 +8,31 @@ from pathlib import Path
 
 from converter.model.documents import DocumentSource
 from converter.model.errors import EnvironmentFailure, UsageError
-from converter.sources.journal import Journal, Subject, open_journal
+from converter.sources.journal import Journal, JournalHeader, open_journal
 
 FOLDER = Path("reqs2ttl-journals")
 
 
 @contextmanager
 def journal_for(
-    subject: Subject, path: Path | None, *, repeatable: bool, apply: bool
+    header: JournalHeader, path: Path | None, *, is_chained: bool, apply: bool
 ) -> Iterator[Journal | None]:
     """A preview gets only a journal that is there already. One that stays empty is removed."""
-    chosen = path or _default_path(subject, repeatable)
+    chosen = path or _default_path(header, is_chained)
     if not apply and not chosen.exists():
         yield None
         return
+    if is_chained and not path and not chosen.exists():
+        # A default journal is found by folder, options and map, so a harmless change would lose it.
+        raise UsageError(
+            "this map is chained: some new values are old values too, so a second run would map them again. "
+            "Add --journal FILE, and name that same file in every run of this map."
+        )
     try:
         with open_journal(chosen, create=apply) as journal:
-            if journal.subject and _identity(journal.subject) != _identity(subject):
-                raise UsageError(f"the journal {chosen} belongs to another source or map; name a new file")
-            with _running(journal, subject) if apply else nullcontext():
+            if journal.header:
+                _check_same_run(journal.header, header, chosen, is_chained)
+            with _running(journal, header) if apply else nullcontext():
                 yield journal
     finally:
         if apply and not path:
@@ -35,8 +41,8 @@ def journal_for(
 
 
 @contextmanager
-def _running(journal: Journal, subject: Subject) -> Iterator[None]:
-    journal.start(subject)
+def _running(journal: Journal, header: JournalHeader) -> Iterator[None]:
+    journal.start(header)
     try:
         yield
         journal.confirm()  # a dataset is written only now
@@ -55,28 +61,33 @@ def _place(source: DocumentSource) -> str:
     return repr([source.source, *((name or "").casefold() for name in names)])
 
 
-def _identity(subject: Subject) -> tuple[str, str]:
-    return _place(subject.source), subject.recipe
+def _check_same_run(stored: JournalHeader, header: JournalHeader, path: Path, is_chained: bool) -> None:
+    if _place(stored.source) != _place(header.source):
+        options = {name: getattr(stored.source, name) for name in ("table", "key", "column")}
+        given = [stored.source.source, *(f"--{name} {value}" for name, value in options.items() if value)]
+        difference = f"its run was on {' '.join(given)}"
+    elif stored.rewrite_digest != header.rewrite_digest:
+        difference = "its run had another map, or other options for it"
+    else:
+        return
+    advice = (
+        "Repeat that run as it was, or take it back with `xml undo` before you name a new file: "
+        "this map is chained, and would map its values again."
+        if is_chained
+        else "Name a new file."
+    )
+    raise UsageError(f"the journal {path} belongs to another source or map: {difference}. {advice}")
 
 
-def _default_path(subject: Subject, repeatable: bool) -> Path:
-    label = re.sub(r"[^a-z0-9]+", "-", (subject.source.table or Path(subject.source.source).name).lower())
-    stem = f"{label[:40].strip('-') or 'source'}-{sha256(_place(subject.source).encode()).hexdigest()[:8]}"
+def _default_path(header: JournalHeader, is_chained: bool) -> Path:
+    label = re.sub(r"[^a-z0-9]+", "-", (header.source.table or Path(header.source.source).name).lower())
+    stem = f"{label[:40].strip('-') or 'source'}-{sha256(_place(header.source).encode()).hexdigest()[:8]}"
     numbers = [path.stem.rpartition("-")[2] for path in FOLDER.glob(f"{stem}-*.journal")]
     earlier = sorted((int(number) for number in numbers if number.isdecimal()), reverse=True)
-    interrupted = None
     for number in earlier:
         with open_journal(FOLDER / f"{stem}-{number}.journal") as journal:
-            if journal.subject is None:
-                return journal.path
-            if journal.subject.recipe != subject.recipe:
-                interrupted = interrupted if journal.finished or journal.is_empty() else journal.path
+            is_same = journal.header and journal.header.rewrite_digest == header.rewrite_digest
             # Where a second run would map values again, even a finished journal keeps it from doing so.
-            elif not (journal.finished and repeatable):
+            if is_same if is_chained else journal.header is None or (is_same and not journal.finished):
                 return journal.path
-    if interrupted and not repeatable:
-        raise UsageError(
-            f"{interrupted} is from an interrupted run with another map, and this one could map its values "
-            "again. Finish or undo that run first, or start afresh with --journal NEW-FILE."
-        )
     return FOLDER / f"{stem}-{max(earlier, default=0) + 1}.journal"

@@ -1,6 +1,6 @@
 """The one write path of `html relink` and `xml migrate`: a preview, a changed copy, or changes in place."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,8 +12,8 @@ from converter.jobs.journals import journal_for
 from converter.model.documents import Change, Content, Document, DocumentSource, Handle, Rewritten
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
-from converter.sources.documents import read_documents
-from converter.sources.journal import Entry, Journal, State, Subject
+from converter.sources.documents import kind_of, read_documents
+from converter.sources.journal import Entry, Journal, JournalHeader, State
 from converter.sources.targets.copies import Add, copies_columns, open_copy
 from converter.sources.targets.in_place import is_writable, open_target, storable
 from converter.sources.targets.target import Target
@@ -23,14 +23,31 @@ Result = tuple[Content, Any] | Finding | None
 
 
 @dataclass(frozen=True)
+class Chain:
+    """What is needed where a second run would map some values on."""
+
+    map_name: str
+    steps: tuple[str, str, str]  # an example: old, new, newer
+    # (context, document) → for each of its values, the row of the map that would change it, or None.
+    rows_for: Callable[[Any, Document], Sequence[object]]
+
+    def warning(self) -> Finding:
+        message = (
+            "{0!r} becomes {1!r}, and {1!r} becomes {2!r}. A run maps each value once, and --apply needs "
+            "--journal FILE to keep a second run from mapping it again"
+        )
+        return Finding("chained-map", "warning", self.map_name, None, message.format(*self.steps))
+
+
+@dataclass(frozen=True)
 class Rewrite:
     # (context, document) → the result. Pure, and importable by a worker. An InputError fails that document
     # alone. It is not called for a NULL or blank document.
     function: Callable[[Any, Document], Rewritten]
     context: object
     suffixes: tuple[str, ...]  # of a folder's documents
-    recipe: str  # equal for equal rewrites, so that a run finds the journal of a killed one
-    repeatable: bool  # a second run would change nothing more
+    digest: str  # equal for equal rewrites, so that a run finds the journal of a killed one
+    chain: Chain | None = None  # None if a second run would change nothing more
     map_file: Path | None = None
 
 
@@ -65,6 +82,8 @@ def rewrite_documents(
         raise UsageError("give --output or --apply, not both")
     if output and rewrite.map_file and output.resolve() == rewrite.map_file.resolve():
         raise UsageError("--output names the map, which it would overwrite")
+    if rewrite.chain:
+        on_finding(rewrite.chain.warning())
     run = _Run(rewrite, on_details, on_finding)
     destination: AbstractContextManager[None]
     if output:
@@ -91,10 +110,13 @@ def _into_copy(run: "_Run", source: DocumentSource, output: Path) -> Iterator[No
 @contextmanager
 def _in_place(run: "_Run", source: DocumentSource, path: Path | None, apply: bool) -> Iterator[None]:
     """A preview opens journal and target too, so that it shows what would be skipped or refused."""
-    subject = Subject(storable(source), run.rewrite.suffixes, run.rewrite.recipe)
-    with journal_for(subject, path, repeatable=run.rewrite.repeatable, apply=apply) as journal:
+    header = JournalHeader(storable(source), run.rewrite.suffixes, run.rewrite.digest)
+    is_chained = run.rewrite.chain is not None
+    with journal_for(header, path, is_chained=is_chained, apply=apply) as journal:
         run.journal = journal
         run.resumes = bool(journal and not journal.is_empty())
+        if journal and is_chained and kind_of(source) == "dataset" and not source.key:
+            run.rows_may_have_moved = journal.has_written()
         with open_target(source) as target:
             run.target = target if apply else None
             yield
@@ -123,19 +145,20 @@ class _Run:
         self.target: Target | None = None
         self.journal: Journal | None = None
         self.resumes = False
+        self.rows_may_have_moved = False  # the journal knows them only by their numbers
 
     def take(self, batch: list[Document | Finding], results: list[Result]) -> None:
-        entries: dict[Handle, Entry] = {}
+        entries: dict[Handle | None, Entry] = {}
         if self.journal and self.resumes:
             handles = [item.handle for item in batch if isinstance(item, Document)]
-            entries = self.journal.entries([handle for handle in handles if handle is not None])
+            entries |= self.journal.entries([handle for handle in handles if handle is not None])
         pending: dict[Any, tuple[Document, Result]] = {}
         for document, result in zip(batch, results, strict=True):
             if isinstance(document, Finding):
                 self._count(document.path, result)
                 continue
             new = _new_content(result)
-            if document.handle in entries and self._was_done(document, entries[document.handle], new):
+            if self.resumes and self._is_skipped(document, entries.get(document.handle), new):
                 continue
             if self.add_to_copy:
                 if reason := self.add_to_copy(document, document.content if new is None else new):
@@ -147,16 +170,30 @@ class _Run:
         if pending and self.target and self.journal:
             self._write(pending, self.target, self.journal)
 
-    def _was_done(self, document: Document, entry: Entry, new: Content) -> bool:
-        if entry.state == State.UNDONE or document.content == entry.old:
+    def _is_skipped(self, document: Document, entry: Entry | None, new: Content) -> bool:
+        """Counts a document that an earlier run has dealt with, or may have."""
+        entry = entry if entry and entry.state != State.UNDONE else None
+        if entry and document.content != entry.old and (new is None or document.content == entry.new):
+            is_done = True
+        elif new is None or not self.rewrite.chain:
             return False
-        if entry.state == State.INTENDED and document.content != entry.new and new is not None:
-            if self.rewrite.repeatable:
-                return False
-            reason = "it changed while a run was interrupted, so it may be mapped already; check it by hand"
-            self._count(document.key, _not_written(document, reason))
+        elif self.rows_may_have_moved:
+            is_done = False
+        elif not entry or document.content == entry.old:
+            return False
         else:
+            rows_for, context = self.rewrite.chain.rows_for, self.rewrite.context
+            versions = (entry.old, entry.new, document.content)
+            before, after, now = (rows_for(context, document._replace(content=text)) for text in versions)
+            due = set(now) - {None}
+            if now == before or due.isdisjoint(after):
+                return False  # it has its old values again, or none that the earlier run wrote
+            is_done = entry.state == State.WRITTEN and due <= set(after)
+        if is_done:
             self.counts.done_before += 1
+        else:
+            reason = "it changed after an earlier run began, so it may be mapped already; check it by hand"
+            self._count(document.key, _not_written(document, reason))
         return True
 
     def _write(self, pending: dict[Any, tuple[Document, Result]], target: Target, journal: Journal) -> None:

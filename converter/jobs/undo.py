@@ -36,9 +36,9 @@ def undo(
     """Previews, unless given `apply`. `source` replaces the journal's own, which has no password."""
     report = UndoReport()
     with open_journal(Path(journal)) as opened:
-        if opened.subject is None:
+        if opened.header is None:
             raise InputError("this journal is empty", path=os.fspath(journal))
-        origin: DocumentSource = opened.subject.source
+        origin: DocumentSource = opened.header.source
         origin = replace(origin, source=os.fspath(source)) if source else origin
 
         def leave(handle: Handle, reason: str) -> None:
@@ -47,13 +47,13 @@ def undo(
             on_finding(finding)
 
         with open_target(origin) as target:
-            documents = read_documents(origin, opened.subject.suffixes)
+            documents = read_documents(origin, opened.header.suffixes)
             for batch in batched(documents, size_of, count=2000):
                 contents = {
                     d.handle: d.content for d in batch if isinstance(d, Document) and d.handle is not None
                 }
                 _undo_batch(contents, opened, target if apply else None, report, leave)
-        for handle in opened.not_ticked_off():
+        for handle in opened.not_seen():
             leave(handle, _GONE)
         if apply:
             opened.finish_undo()
@@ -87,6 +87,6 @@ def _undo_batch(
         refused = target.swap(changes, settle)
         reasons.update(refused)
     report.restored += sum(change.handle not in reasons for change in changes)
-    journal.tick_off((handle, handle not in reasons) for handle in entries)
+    journal.mark_seen((handle, handle not in reasons) for handle in entries)
     for handle, reason in reasons.items():
         leave(handle, reason)

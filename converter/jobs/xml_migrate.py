@@ -9,14 +9,14 @@ from pathlib import Path
 
 from converter.jobs.each_document import OnFinding, log_finding
 from converter.jobs.executor import Workers
-from converter.jobs.rewrite import Rewrite, RewriteCounts, rewrite_documents
+from converter.jobs.rewrite import Chain, Rewrite, RewriteCounts, rewrite_documents
 from converter.jobs.xml_maps import ValueMap, checked_map, map_from_file, map_from_table
 from converter.model.documents import DocumentSource
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
 from converter.sources.documents import kind_of
 from converter.sources.maps import MapRow
-from converter.xml.migration import Migration, map_values, selected_nodes
+from converter.xml.migration import Migration, map_values, mapped_values, selected_nodes
 from converter.xml.parsing import SUFFIXES, parse
 from converter.xml.xpath import no_match, selector
 
@@ -59,12 +59,7 @@ def migrate(
     selected_nodes(chosen, parse("<probe/>"))
     values = _value_map(origin, map, map_table)
     report = MigrationReport()
-    if chain := values.chain():
-        message = (
-            "{0!r} becomes {1!r}, and {1!r} becomes {2!r}. This run maps each value once; a second run would "
-            "map it again, unless it finds this run's journal"
-        )
-        on_finding(Finding("chained-map", "warning", values.name, None, message.format(*chain)))
+    steps = values.chain()
     seen: set[str] = set()
 
     def note(document: str, found: list[str]) -> None:
@@ -79,15 +74,15 @@ def migrate(
                 if len(report.samples) < _SAMPLES:
                     report.samples.append((document, old, new))
 
-    recipe = repr([chosen.written, chosen.namespaces, sorted(values.new_values.items())])
+    described = repr([chosen.written, chosen.namespaces, sorted(values.new_values.items())])
     report.counts = rewrite_documents(
         origin,
         Rewrite(
             map_values,
             Migration(chosen, values.new_values),
             SUFFIXES,
-            _digest(recipe),
-            repeatable=not chain,
+            sha256(described.encode()).hexdigest(),
+            chain=steps and Chain(values.name, steps, mapped_values),
             map_file=None if map is None or isinstance(map, Mapping) else Path(map),
         ),
         output=Path(output) if output else None,
@@ -108,10 +103,6 @@ def migrate(
         if not report.mapped and not report.unmapped:
             on_finding(no_match(xpath))
     return report
-
-
-def _digest(text: str) -> str:
-    return sha256(text.encode()).hexdigest()
 
 
 def _value_map(

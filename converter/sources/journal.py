@@ -39,12 +39,12 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Subject:
+class JournalHeader:
     """What a journal is about."""
 
     source: DocumentSource  # with an absolute path, or a URL without its password
     suffixes: tuple[str, ...]
-    recipe: str  # a digest of what was done to the documents
+    rewrite_digest: str  # of what was done to the documents
 
 
 class Journal:
@@ -53,7 +53,7 @@ class Journal:
     def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
         self.path = path
         self._connection = connection
-        self.subject: Subject | None = None
+        self.header: JournalHeader | None = None
         self.finished = False
         self._confirmed = 0
         application, version, tables = self._run(
@@ -69,7 +69,7 @@ class Journal:
             )
         text, self.finished = self._run("SELECT subject, finished FROM run")[0]
         stored = json.loads(text)
-        self.subject = Subject(
+        self.header = JournalHeader(
             DocumentSource(**stored["source"]), tuple(stored["suffixes"]), stored["recipe"]
         )
 
@@ -85,13 +85,15 @@ class Journal:
         with _errors(self.path):
             self._connection.commit()
 
-    def start(self, subject: Subject) -> None:
+    def start(self, header: JournalHeader) -> None:
         self._run("BEGIN EXCLUSIVE")
-        if self.subject is None:
+        if self.header is None:
             for statement in _SCHEMA:
                 self._run(statement)
-            self._run("INSERT INTO run VALUES (?, 0)", [json.dumps(asdict(subject))])
-            self.subject = subject
+            stored = asdict(header)
+            stored["recipe"] = stored.pop("rewrite_digest")
+            self._run("INSERT INTO run VALUES (?, 0)", [json.dumps(stored)])
+            self.header = header
         self._run("UPDATE run SET finished = 0")
         self._confirmed = self._last_row()
         self._save()
@@ -100,7 +102,12 @@ class Journal:
         return self._run("SELECT MAX(rowid) FROM changes")[0][0] or 0
 
     def is_empty(self) -> bool:
-        return self.subject is None or not self._last_row()
+        return self.header is None or not self._last_row()
+
+    def has_written(self) -> bool:
+        return bool(
+            self.header and self._run("SELECT 1 FROM changes WHERE state = ? LIMIT 1", [State.WRITTEN])
+        )
 
     def entries(self, handles: Sequence[Handle]) -> dict[Handle, Entry]:
         sql = f"SELECT * FROM changes WHERE handle IN ({', '.join('?' * len(handles))})"
@@ -119,13 +126,13 @@ class Journal:
         self._run(f"UPDATE changes SET state = {State.WRITTEN} WHERE rowid > ?", [self._confirmed])
         self._confirmed = self._last_row()
 
-    def tick_off(self, handles: Iterable[tuple[Handle, bool]]) -> None:
+    def mark_seen(self, handles: Iterable[tuple[Handle, bool]]) -> None:
         """Notes, for this undo only, each document that was found and whether it has its old content."""
         self._run("CREATE TEMP TABLE IF NOT EXISTS seen (handle PRIMARY KEY, restored) WITHOUT ROWID")
         self._write("INSERT OR REPLACE INTO seen VALUES (?, ?)", handles)
 
-    def not_ticked_off(self) -> Iterator[Handle]:
-        self.tick_off([])
+    def not_seen(self) -> Iterator[Handle]:
+        self.mark_seen([])
         sql = "SELECT handle FROM changes WHERE state != ? AND handle NOT IN (SELECT handle FROM seen)"
         with _errors(self.path):
             for (handle,) in self._connection.execute(sql, [State.UNDONE]):

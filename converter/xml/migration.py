@@ -73,6 +73,12 @@ def map_values(migration: Migration, document: Document) -> Rewritten:
     return Rewritten(changed, found)
 
 
+def mapped_values(migration: Migration, document: Document) -> list[str | None]:
+    """The values that the XPath finds, with None for each that the map leaves alone."""
+    found = map_values(migration, document).details
+    return [old if migration.new_values.get(old, old) != old else None for old in found]
+
+
 def selected_nodes(selector: Selector, root: Element) -> list[Any]:
     nodes = selector.select(root)
     if not isinstance(nodes, list):

@@ -27,7 +27,7 @@ def rewrite(source, new="new", function=substitute, on_progress=lambda *_: None,
     findings = []
     counts = rewrite_documents(
         DocumentSource(source=str(source), **options),
-        Rewrite(function, new, (".html",), new, repeatable=True),
+        Rewrite(function, new, (".html",), new),
         workers=Workers(1),
         on_details=print,
         on_finding=findings.append,

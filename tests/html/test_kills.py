@@ -17,7 +17,7 @@ POSTS = 5000
 ROWS = ["--key", "id", "--column", "body"]
 # A chain: a link that was mapped twice would show.
 MAP = "old_url,new_url\n" + "".join(f"/t/{n},/t/{n + 1}\n" for n in range(50))
-RELINK = ["html", "relink", "--map", "map.csv", "--apply"]
+RELINK = ["html", "relink", "--map", "map.csv", "--apply", "--journal", "chain.journal"]
 
 
 def post(number):

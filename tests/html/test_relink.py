@@ -112,10 +112,9 @@ def test_rows_are_changed_once_even_by_a_map_that_swaps(database, tmp_path, monk
     database.run("CREATE TABLE posts (id INTEGER PRIMARY KEY, body TEXT)")
     database.run("INSERT INTO posts VALUES (?, ?)", (1, "<a href='/t/2'>ä</a>"), (2, "<a href=1>"), (3, None))
     (tmp_path / "map.csv").write_text("old_url,new_url\n/t/1,/t/2\n/t/2,/t/1\n")
+    rows = {"table": "posts", "column": "body", "url_template": BASE + "t/{key}"}
     for _ in range(2):
-        converter.relink(
-            database.url, "map.csv", table="posts", column="body", url_template=BASE + "t/{key}", apply=True
-        )
+        converter.relink(database.url, "map.csv", apply=True, journal="swap.journal", **rows)
         bodies = database.run("SELECT body FROM posts ORDER BY id")
         assert bodies == [("<a href='/t/1'>ä</a>",), ("<a href=/t/2>",), (None,)]
 

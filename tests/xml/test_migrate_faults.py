@@ -9,6 +9,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -17,14 +18,17 @@ import converter
 from converter.sources.targets.table import TableTarget
 from tests.conftest import PROGRAM
 from tests.drills import KILLS, kill_after
-from tests.xml.preferences import SOURCE, XPATH, doc, fill, migrate, stored
+from tests.xml import preferences
+from tests.xml.preferences import SOURCE, XPATH, doc, fill, stored
 
 CHAIN = {"a": "b", "b": "c"}
+JOURNAL = "reqs2ttl-journals/chain.journal"
+migrate = partial(preferences.migrate, journal=JOURNAL)
 
 
 def command(*source):
     Path("map.csv").write_text("old,new\na,b\nb,c\n")
-    return ["xml", "migrate", *source, *XPATH, "--map", "map.csv", "--apply", "--quiet"]
+    return ["xml", "migrate", *source, *XPATH, "--map", "map.csv", "--apply", "--quiet", "--journal", JOURNAL]
 
 
 def themes(size, choices):
@@ -105,7 +109,7 @@ def test_a_run_stopped_between_journal_and_commit_resumes(sqlite, monkeypatch, a
 def test_an_interrupted_run_is_not_continued_with_another_chained_map(sqlite, monkeypatch):
     fill(sqlite, [doc("a")])
     interrupt(monkeypatch, sqlite, after_writing=True)
-    with pytest.raises(converter.UsageError, match="interrupted run with another map"):
+    with pytest.raises(converter.UsageError, match="its run had another map"):
         migrate(sqlite, CHAIN | {"x": "y"})
 
 

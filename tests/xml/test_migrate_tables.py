@@ -60,10 +60,11 @@ def test_undo_leaves_and_names_rows_that_were_changed_or_deleted_since(database,
 def test_a_chained_map_is_announced_and_never_applied_twice(sqlite):
     fill(sqlite, [doc("a"), doc("b"), "<p><theme>a</theme>"])
     at_warning = []
-    migrate(sqlite, {"a": "b", "b": "c"}, on_finding=lambda f: at_warning.append((f.code, stored(sqlite)[0])))
+    chain = {"new_values": {"a": "b", "b": "c"}, "journal": "chain.journal"}
+    migrate(sqlite, **chain, on_finding=lambda f: at_warning.append((f.code, stored(sqlite)[0])))
     assert at_warning[0] == ("chained-map", doc("a"))
     sqlite.run(f"UPDATE prefs SET doc = '{doc('a')}' WHERE id = 3")
-    report, _ = migrate(sqlite, {"a": "b", "b": "c"})
+    report, _ = migrate(sqlite, **chain)
     assert (report.counts.done_before, stored(sqlite)) == (2, [doc("b"), doc("c"), doc("b")])
     migrate(sqlite, {"a": "b", "b": "c"}, journal="on-purpose.journal")
     assert stored(sqlite) == [doc("c")] * 3
@@ -71,9 +72,11 @@ def test_a_chained_map_is_announced_and_never_applied_twice(sqlite):
 
 def test_after_an_undo_a_chained_map_applies_anew(sqlite):
     fill(sqlite, [doc("a")])
-    converter.undo(migrate(sqlite, {"a": "b", "b": "a"})[0].counts.journal, apply=True)
+    converter.undo(
+        migrate(sqlite, {"a": "b", "b": "a"}, journal="swap.journal")[0].counts.journal, apply=True
+    )
     sqlite.run(f"UPDATE prefs SET doc = '{doc('a', '<c/>')}'")
-    migrate(sqlite, {"a": "b", "b": "a"})
+    migrate(sqlite, {"a": "b", "b": "a"}, journal="swap.journal")
     assert stored(sqlite) == [doc("b", "<c/>")]
 
 

@@ -13,10 +13,11 @@ from converter.html.urls import address_of, site_of
 from converter.jobs.each_document import OnFinding, log_finding
 from converter.jobs.executor import Workers
 from converter.jobs.pages.reading import HTML_SUFFIXES, page_source, placed
-from converter.jobs.rewrite import Rewrite, RewriteCounts, rewrite_documents
+from converter.jobs.rewrite import Chain, Rewrite, RewriteCounts, rewrite_documents
 from converter.model.documents import Document, Rewritten
 from converter.model.errors import InputError, UsageError
 from converter.sources.maps import MapRow, find_header, read_map
+from converter.sources.targets.in_place import is_writable
 
 
 class RelinkRecord(NamedTuple):
@@ -66,11 +67,12 @@ def relink(
 ) -> RelinkReport:
     """Only previews, unless given `output` for a changed copy or `apply` to change the source."""
     pages = page_source(source, source_options)
-    link_map = read_link_map(Path(map), pages.base_url)
+    has_addresses = bool(pages.url_column or pages.url_template) or not is_writable(pages)
+    link_map = read_link_map(Path(map), pages.base_url, has_addresses)
     if resources and link_map.by_label:
         raise UsageError("--resources needs a map by URL, since only links have labels")
     with open(map, "rb") as file:
-        recipe = repr([file_digest(file, "sha256").hexdigest(), pages.base_url, resources])
+        digest = repr([file_digest(file, "sha256").hexdigest(), pages.base_url, resources])
     used: set[int] = set()
     changed = unmapped = 0
 
@@ -85,9 +87,10 @@ def relink(
                 on_record(RelinkRecord._make(record))
 
     context = _Context(link_map, pages.base_url, resources, is_listed=on_record is not None)
+    chain = link_map.chain and Chain(str(map), link_map.chain, _lines_for)
     documents = rewrite_documents(
         pages,
-        Rewrite(_relink, context, HTML_SUFFIXES, recipe, link_map.is_repeatable, Path(map)),
+        Rewrite(_relink, context, HTML_SUFFIXES, digest, chain, Path(map)),
         output=Path(output) if output else None,
         apply=apply,
         journal=Path(journal) if journal else None,
@@ -105,13 +108,13 @@ def relink(
     return RelinkReport(documents, changed, unmapped, len(unused))
 
 
-def read_link_map(path: Path, base_url: str | None) -> LinkMap:
+def read_link_map(path: Path, base_url: str | None, has_addresses: bool = False) -> LinkMap:
     try:
         header, rows = _header_and_rows(path)
         rows.reverse()
         # Each row is freed once it is taken, which keeps the peak of a large map down.
         taken = (rows.pop() for _ in range(len(rows)))
-        return url_map(taken, base_url) if header == URL_HEADER else label_map(taken)
+        return url_map(taken, base_url, has_addresses) if header == URL_HEADER else label_map(taken)
     except InputError as error:
         raise InputError(error.message, path=str(path), line=error.line) from None
 
@@ -123,6 +126,20 @@ def _header_and_rows(path: Path) -> tuple[tuple[str, ...], list[MapRow]]:
             return header, below
     message = f"the map needs the header {','.join(URL_HEADER)} or {','.join(LABEL_HEADER)}"
     raise InputError(message, line=rows[0].line if rows else None)
+
+
+def _lines_for(context: _Context, document: Document) -> list[int | None]:
+    """For each link, the line of the map that would change it."""
+    document = placed(document, context.base_url)
+    site = site_of(address_of(document))
+    lines: list[int | None] = []
+
+    def note(link: Link) -> None:
+        found = context.link_map.match(link, site)
+        lines.append(found[2] if found and found[:2] != (link.href, link.label) else None)
+
+    rewrite(document, note, context.resources)
+    return lines
 
 
 def _relink(context: _Context, document: Document) -> Rewritten:
