@@ -10,6 +10,7 @@ from converter.html.tree import Element, described_picture, parse_text
 from converter.html.urls import address_of
 from converter.model.documents import Content, Document
 from converter.model.errors import InputError
+from converter.model.wrappers import edit_cell
 
 _ATTRIBUTE = re.compile(r"""[^=]*(=[ \t\n\r\f]*)?(["']?)""")
 _ESCAPED_QUOTES = {'"': "&quot;", "'": "&#39;"}
@@ -28,6 +29,13 @@ Chooser = Callable[[Link], tuple[str, str] | None]
 
 def rewrite(document: Document, choose: Chooser, resources: bool = False) -> tuple[Content, bool]:
     """The content, of the type and in the encoding that it came in, and whether it has changed."""
+    new = edit_cell(
+        document.content or "", lambda html: _rewritten(document._replace(content=html), choose, resources)
+    )
+    return document.content if new is None else new, new is not None
+
+
+def _rewritten(document: Document, choose: Chooser, resources: bool) -> Content:
     markup = markup_of(document)
     edits: list[Edit] = []
     srcsets: dict[Element, list[Edit]] = {}
@@ -37,6 +45,8 @@ def rewrite(document: Document, choose: Chooser, resources: bool = False) -> tup
         if (chosen := choose(link)) is None:
             continue
         href, label = chosen
+        if link.href.startswith(('\\"', "\\'")):
+            raise InputError("this HTML is escaped with backslashes, which a change could damage")
         if attribute == "srcset":
             srcsets.setdefault(element, []).append((start, start + len(link.href), href))
         elif href != link.href:
@@ -47,7 +57,7 @@ def rewrite(document: Document, choose: Chooser, resources: bool = False) -> tup
         old = element.attr("srcset") or ""
         if (new := splice(old, candidates)) != old:
             edits.append(_set_attribute(markup, element, "srcset", new))
-    return markup.edited(edits) if edits else document.content, bool(edits)
+    return markup.edited(edits) if edits else None
 
 
 def _set_attribute(markup: Markup, element: Element, name: str, value: str) -> Edit:

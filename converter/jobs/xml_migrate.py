@@ -7,18 +7,19 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
-from converter.jobs.each_document import OnFinding, log_finding
+from converter.jobs.each_document import OnFinding, log_finding, map_documents
 from converter.jobs.executor import Workers
 from converter.jobs.rewrite import Chain, Rewrite, RewriteCounts, rewrite_documents
 from converter.jobs.xml_maps import ValueMap, checked_map, map_from_file, map_from_table
-from converter.model.documents import DocumentSource
+from converter.model.documents import DocumentSource, size_of
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
-from converter.sources.documents import kind_of
+from converter.sources.documents import kind_of, read_documents
+from converter.sources.map_headers import header_or_values
 from converter.sources.maps import MapRow
 from converter.xml.migration import Migration, map_values, mapped_values, selected_nodes
 from converter.xml.parsing import SUFFIXES, parse
-from converter.xml.xpath import no_match, selector
+from converter.xml.xpath import Selector, no_match, selector
 
 PathLike = str | os.PathLike[str]
 
@@ -58,6 +59,7 @@ def migrate(
     chosen = selector(xpath, namespaces or {})
     selected_nodes(chosen, parse("<probe/>"))
     values = _value_map(origin, map, map_table)
+    _refuse_dropped_values(origin, values, chosen, Workers(jobs, scheduler))
     report = MigrationReport()
     steps = values.chain()
     seen: set[str] = set()
@@ -103,6 +105,19 @@ def migrate(
         if not report.mapped and not report.unmapped:
             on_finding(no_match(xpath))
     return report
+
+
+def _refuse_dropped_values(
+    source: DocumentSource, values: ValueMap, chosen: Selector, workers: Workers
+) -> None:
+    """A row in doubt is harmless to leave out only if it would map nothing."""
+    rows = {cell: row for row in values.doubtful for cell in row.cells if cell not in values.new_values}
+    if not rows:
+        return
+    documents = (item for item in read_documents(source, SUFFIXES) if size_of(item))
+    for _, result in map_documents(map_values, Migration(chosen, {}), documents, workers, lambda _: None):
+        if row := next((rows[value] for value in result.details if value in rows), None):
+            raise header_or_values(row, values.name)
 
 
 def _value_map(

@@ -12,10 +12,10 @@ from converter.model.errors import InputError, UsageError
 from converter.model.text import decode
 
 MAX_MAP_BYTES = 500_000_000
+ROWS_TO_HEADER = 60
 
 _DELIMITERS = ",;\t|"
 _SAMPLE_CHARACTERS = 100_000
-_ROWS_TO_HEADER = 60
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)
 
 
@@ -49,15 +49,15 @@ def read_map(path: Path) -> list[MapRow]:
     except csv.Error as error:
         raise InputError(f"not valid CSV: {error}", path=str(path), line=rows[-1][0] if rows else 1) from None
     width = max((len(cells) for _, cells in rows), default=0)
-    return _columns(rows, [n for n in range(width) if any(any(cells[n : n + 1]) for _, cells in rows)], width)
+    return cut_columns(rows, [n for n in range(width) if any(any(cells[n : n + 1]) for _, cells in rows)])
 
 
-def _columns(rows: Sequence[MapRow], places: list[int], width: int) -> list[MapRow]:
+def cut_columns(rows: Sequence[MapRow], places: Sequence[int]) -> list[MapRow]:
     """The rows cut to these places, less those that are then empty."""
-    are_all = places == list(range(width))
+    are_leading = list(places) == list(range(len(places)))
     cut = (
         row
-        if are_all and len(row.cells) == width
+        if are_leading and len(row.cells) == len(places)
         else MapRow(row.line, tuple(row.cells[n] if n < len(row.cells) else "" for n in places))
         for row in rows
     )
@@ -88,13 +88,13 @@ def _misfit(rows: list[list[str]]) -> tuple[int, int, int, bool]:
     return sum(is_whole), whole_below_title, leftover_quotes, is_wide
 
 
-def check_width(header: MapRow, rows: Sequence[MapRow], path: str | None = None) -> None:
+def check_width(header: MapRow, rows: Sequence[MapRow]) -> None:
     """A cell beyond the header is the rest of a value that an unquoted separator has cut short."""
     width = max(place for place, cell in enumerate(header.cells, 1) if cell)
     for row in rows:
         if any(row.cells[width:]):
             message = "this row has more cells than the header; quote values that hold the separator"
-            raise InputError(message, path=path, line=row.line)
+            raise InputError(message, line=row.line)
 
 
 def find_header(rows: Sequence[MapRow], names: Sequence[str]) -> list[MapRow] | None:
@@ -103,11 +103,11 @@ def find_header(rows: Sequence[MapRow], names: Sequence[str]) -> list[MapRow] | 
     Case, spaces, hyphens and underscores in the header do not count, and rows above it are a title.
     """
     wanted = [_folded(name) for name in names]
-    for number, row in enumerate(rows[:_ROWS_TO_HEADER]):
+    for number, row in enumerate(rows[:ROWS_TO_HEADER]):
         header = [_folded(cell) for cell in row.cells]
         if all(name in header for name in wanted):
             check_width(row, rows[number + 1 :])
-            return _columns(rows[number + 1 :], [header.index(name) for name in wanted], len(header))
+            return cut_columns(rows[number + 1 :], [header.index(name) for name in wanted])
     return None
 
 

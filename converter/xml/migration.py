@@ -12,8 +12,9 @@ from typing import Any
 
 from lxml import etree
 
-from converter.model.documents import Document, Rewritten
+from converter.model.documents import Content, Document, Rewritten
 from converter.model.errors import InputError, UsageError
+from converter.model.wrappers import edit_cell
 from converter.xml.parsing import WHITE_SPACE, Element, parse, text_of
 from converter.xml.spans import CDATA, Span, attribute_span, start_tags, text_spans
 from converter.xml.xpath import Selector
@@ -53,15 +54,32 @@ _Change = tuple[int, _Place, str]
 def map_values(migration: Migration, document: Document) -> Rewritten:
     """The details are the values that the XPath found, mapped or not."""
     content = document.content or ""
+    found: list[str] = []
+    has_xml = False
+
+    def edit(piece: bytes | str) -> Content:
+        nonlocal has_xml
+        if piece is not content and piece.lstrip()[:1] not in ("<", b"<", "\ufeff", b"\xef"):
+            return None  # another string of a wrapper
+        has_xml = True
+        return _mapped(migration, piece, found)
+
+    changed = edit_cell(content, edit)
+    if not has_xml:
+        changed = edit(content)  # XML in UTF-32 passes for binary data; the rest is malformed
+    return Rewritten(changed, found)
+
+
+def _mapped(migration: Migration, content: bytes | str, found: list[str]) -> Content:
     root = parse(content)
-    found, changes = [], {}
+    changes = {}
     for node in selected_nodes(migration.selector, root):
         place = _place(node, migration.selector)
         found.append(old := _value(*place))
         if (new := migration.new_values.get(old, old)) != old:
             changes[place] = new
     if not changes:
-        return Rewritten(None, found)
+        return None
     elements = list(root.iter(etree.Element))
     numbered = _numbered(changes, elements)
     if isinstance(content, str):
@@ -70,7 +88,7 @@ def map_values(migration: Migration, document: Document) -> Rewritten:
         text, encoding = _decoded(content, root)
         changed = _spliced(text, encoding, numbered).encode(encoding)
     _confirm(changed, numbered, len(elements))
-    return Rewritten(changed, found)
+    return changed
 
 
 def mapped_values(migration: Migration, document: Document) -> list[str | None]:

@@ -80,7 +80,7 @@ def test_changes_unmapped_links_and_unused_rows_are_reported(relinked):
         ("Old,New,URL", "a,b,/c\na,b,/d", "map.csv:3: this row contradicts line 2"),
         ("old_url,new_url", "t/1,/a\nt/2,", "map.csv:3: the row has no new_url"),
         ("old_url,new_url", "http://[x,/a", "map.csv:2: .* is not a URL"),
-        ("from,to", "t/1,/a", "old_url,new_url or Old,New,URL"),
+        ("page,moved", "t/1,/a", "old_url,new_url or Old,New,URL"),
     ],
 )
 def test_a_faulty_map_is_refused_with_its_line(relinked, header, rows, message):

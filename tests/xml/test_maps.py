@@ -53,9 +53,9 @@ def test_a_faulty_map_is_refused_with_its_place(text, message):
         read(text)
 
 
-def test_a_first_row_that_only_looked_like_a_header_is_pointed_out():
-    Path("map.csv").write_text("old-blue,new-blue\na,b\n")
-    Path("a.xml").write_text("<p>old-blue</p>")
+def test_a_plain_header_whose_word_is_a_value_is_pointed_out():
+    Path("map.csv").write_text("old,new\na,b\n")
+    Path("a.xml").write_text("<p>old</p>")
     findings = []
     converter.migrate("a.xml", xpath="/p", map="map.csv", on_finding=findings.append)
     assert [finding.code for finding in findings] == ["header-or-value"]

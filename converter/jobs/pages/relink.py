@@ -16,6 +16,7 @@ from converter.jobs.pages.reading import HTML_SUFFIXES, page_source, placed
 from converter.jobs.rewrite import Chain, Rewrite, RewriteCounts, rewrite_documents
 from converter.model.documents import Document, Rewritten
 from converter.model.errors import InputError, UsageError
+from converter.sources.map_headers import header_or_values, is_address, old_and_new
 from converter.sources.maps import MapRow, find_header, read_map
 from converter.sources.targets.in_place import is_writable
 
@@ -124,8 +125,13 @@ def _header_and_rows(path: Path) -> tuple[tuple[str, ...], list[MapRow]]:
     for header in (URL_HEADER, LABEL_HEADER):
         if (below := find_header(rows, header)) is not None:
             return header, below
-    message = f"the map needs the header {','.join(URL_HEADER)} or {','.join(LABEL_HEADER)}"
-    raise InputError(message, line=rows[0].line if rows else None)
+    found = old_and_new(rows)
+    if found.doubtful:
+        raise header_or_values(found.doubtful[0])
+    if not found.header and not is_address(found.rows[0].cells[0]):
+        message = f"the map needs a header, such as {','.join(URL_HEADER)} or {','.join(LABEL_HEADER)}"
+        raise InputError(message, line=found.rows[0].line)
+    return URL_HEADER, found.rows
 
 
 def _lines_for(context: _Context, document: Document) -> list[int | None]:
