@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache, partial
 from urllib.parse import unquote
 
 from converter.model.errors import InputError, UsageError
@@ -12,11 +13,13 @@ from converter.model.settings.requirements import RequirementSettings
 from converter.model.text import decode
 from converter.requirements.address import find_address
 from converter.requirements.conventions import Conventions, Layout
+from converter.requirements.evidence import unproven_languages
 from converter.requirements.folders import LANGUAGE_LIST, find_folders, listed_folders
 from converter.requirements.identifiers import folded, id_shape, stem
 from converter.requirements.includes import INCLUDE
 from converter.requirements.patterns import PatternLayout, fitting_patterns, glob_matcher, is_markdown
-from converter.requirements.survey import Member, survey
+from converter.requirements.pointers import refuse_pointer
+from converter.requirements.survey import Member, Survey, survey
 from converter.sources.git.trees import Tree
 
 _ADDRESS_SAMPLES = 100
@@ -39,12 +42,11 @@ class Catalogue:
 
 def catalogue(tree: Tree, settings: RequirementSettings, base_iri: str) -> Catalogue:
     paths = wanted_paths(tree.paths(), settings)
-    layout = _layout(tree, paths, settings)
-    stated_id = (lambda path: _stated_id(tree, path)) if settings.id_from == "content" else None
-    found = survey(paths, layout, settings.default_language, settings.languages, stated_id)
+    _refuse_absent_submodules(tree, paths, settings)
+    layout, found, judged = _survey(tree, paths, settings)
     _refuse_linked_folders(tree, found.others)
     if not found.members:
-        raise NoRequirements(_nothing_found(paths, settings))
+        raise NoRequirements(_nothing_found(paths, layout, settings))
     files = [members[0][0] for members in found.members.values()]
     samples = files[:: len(files) // _ADDRESS_SAMPLES + 1]
     address = find_address(
@@ -70,9 +72,12 @@ def catalogue(tree: Tree, settings: RequirementSettings, base_iri: str) -> Catal
         source_language=settings.source_language,
         language_check=settings.language_check,
         file_languages=settings.file_languages,
+        submodules=tuple(
+            sorted(f"{folder}/" for folder, is_read in tree.submodules.items() if is_read and tree.commit)
+        ),
     )
     documents, unread = _documents(tree, found.others, conventions)
-    return Catalogue(conventions, found.members, frozenset(samples), documents, unread)
+    return Catalogue(conventions, found.members, frozenset(samples + judged), documents, unread)
 
 
 def wanted_paths(paths: list[str], settings: RequirementSettings) -> list[str]:
@@ -82,12 +87,34 @@ def wanted_paths(paths: list[str], settings: RequirementSettings) -> list[str]:
     return [path for path in paths if not (("_" in path or "#" in path) and _LITTER.search(path))]
 
 
-def _layout(tree: Tree, paths: list[str], settings: RequirementSettings) -> Layout:
+def _survey(tree: Tree, paths: list[str], settings: RequirementSettings) -> tuple[Layout, Survey, list[str]]:
+    """With the files whose text was asked whether their place names a language."""
+    judged: list[str] = []
+
+    def read(samples: list[str]) -> Iterator[tuple[str, bytes]]:
+        judged.extend(samples)
+        return contents_of(tree, samples)
+
+    layout, listed = _layout(tree, paths, settings)
+    stated_id = cache(partial(_stated_id, tree)) if settings.id_from == "content" else None
+    found = survey(paths, layout, settings.default_language, (), None if settings.languages else stated_id)
+    named = {settings.default_language, *listed, *settings.languages, *settings.file_languages.values()}
+    named |= {settings.source_language or settings.default_language}
+    unproven = unproven_languages(found.members, layout, named, read)
+    if unproven or settings.languages:
+        layout = layout.without(unproven)
+        found = survey(paths, layout, settings.default_language, settings.languages, stated_id)
+    return layout, found, judged
+
+
+def _layout(tree: Tree, paths: list[str], settings: RequirementSettings) -> tuple[Layout, set[str]]:
+    """With the languages that LANGS.md vouches for."""
     if settings.pattern:
-        return PatternLayout(settings.pattern, settings.default_language, settings.languages)
+        return PatternLayout(settings.pattern, settings.default_language, settings.languages), set()
     lists = contents_of(tree, [LANGUAGE_LIST] if LANGUAGE_LIST in paths else [])
     listed = next((listed_folders(content) for _, content in lists), {})
-    return find_folders(paths, listed, settings.languages)
+    layout = find_folders(paths, listed, settings.languages)
+    return layout, {language for language, _ in layout.folders.values() if listed}
 
 
 def contents_of(tree: Tree, paths: list[str]) -> Iterator[tuple[str, bytes]]:
@@ -117,6 +144,7 @@ def _documents(
     including, included = set(), set()
     for path, content in contents_of(tree, list(unread)):
         try:
+            refuse_pointer(content, path)
             hrefs = INCLUDE.findall(decode(content).text) if b"include" in content.replace(b"\0", b"") else []
         except InputError:
             continue
@@ -148,6 +176,18 @@ def _refuse_linked_folders(tree: Tree, others: list[str]) -> None:
             raise InputError(message, path=path)
 
 
+def _refuse_absent_submodules(tree: Tree, paths: list[str], settings: RequirementSettings) -> None:
+    """Passed over in silence, a submodule's requirements would look deleted."""
+    for folder in wanted_paths([name for name, is_read in tree.submodules.items() if not is_read], settings):
+        examples = wanted_paths(_layout(tree, paths, settings)[0].examples_in(folder), settings)
+        layout, _ = _layout(tree, paths + examples, settings)
+        if survey(examples, layout, settings.default_language, settings.languages).members:
+            message = (
+                "a submodule is read only in a folder, after `git submodule update --init`, and without --ref"
+            )
+            raise InputError(f"{message}: build that, or --exclude it", path=folder)
+
+
 def _absolute_template(template: str, base_iri: str) -> str:
     absolute = template if re.match(r"[a-zA-Z][\w+.-]*:", template) else base_iri + template.lstrip("/")
     example = absolute.replace("{id}", "x").replace("{number}", "1")
@@ -157,9 +197,11 @@ def _absolute_template(template: str, base_iri: str) -> str:
     return absolute
 
 
-def _nothing_found(paths: list[str], settings: RequirementSettings) -> str:
+def _nothing_found(paths: list[str], layout: Layout, settings: RequirementSettings) -> str:
     sought = " or ".join(settings.pattern) or "language folders such as en/ and de/"
     languages = f", in {', '.join(settings.languages)}" if settings.languages else ""
     fitting = [f"\n  --pattern '{pattern}'  (files: {count:,})" for pattern, count in fitting_patterns(paths)]
     advice = "These would fit:" + "".join(fitting) if fitting else "There is no Markdown file."
+    if layout.passed_over:
+        advice = f"If {', '.join(layout.passed_over)} stands for a language, name it in --languages. {advice}"
     return f"no requirements found: looked for {sought}{languages}. {advice}"

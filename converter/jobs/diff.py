@@ -122,7 +122,7 @@ def _diff_source(
             if not built.exists():
                 raise EnvironmentFailure(f"{new.source}: {error}") from None
             warn(f"comparing what the last build fetched, since the source cannot be reached: {error}")
-        with open_tree(old.source, old.ref, cache) as before, open_tree(new.source, new.ref, cache) as after:
+        with open_tree(old, cache) as before, open_tree(new, cache) as after:
             return _compare(_revision(before, old), _revision(after, new), workers)
 
 
@@ -143,7 +143,9 @@ def _compare(old: _Revision, new: _Revision, workers: Workers) -> list[Change]:
         was, now = old_files.get(key), new_files.get(key)
         if was and now and old.tree.blob(was.path) == new.tree.blob(now.path):
             continue
-        before, after = old.wording(was), new.wording(now)
+        before, after = "", new.wording(now)
+        with suppress(InputError):  # to mend a broken file is a change like any other
+            before = old.wording(was)
         kind: Kind = "changed" if was and now else "added" if now else "removed"
         if kind != "changed" or before.split() != after.split():
             changed.append((now or old_files[key], kind, marked_changes(word_changes(before, after))))

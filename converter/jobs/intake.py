@@ -76,7 +76,7 @@ class Intake:
         findings = [
             finding
             for outcome in outcomes
-            for finding in (*dict.fromkeys(each.finding for each in outcome.failed), *outcome.remarks)
+            for finding in dict.fromkeys([*(each.finding for each in outcome.failed), *outcome.remarks])
         ]
         return [self._report(outcome) for outcome in outcomes], findings, max(failures, default=ExitCode.DONE)
 

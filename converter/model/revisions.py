@@ -5,6 +5,8 @@ from typing import NamedTuple
 from converter.model.errors import InputError
 
 UNCOMMITTED = 1 << 62
+NO_TIME = -1
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
 
 # By git's hash: the content of a file now or earlier, or why it cannot be had.
 Contents = dict[str, bytes | InputError]
@@ -21,7 +23,7 @@ class Version(NamedTuple):
 
     @property
     def is_dated(self) -> bool:
-        return 0 < self.step < UNCOMMITTED
+        return 0 < self.step < UNCOMMITTED and self.time != NO_TIME
 
 
 def extend_lineage(lineage: str, step: int, time: str, blob: str) -> str:

@@ -32,6 +32,7 @@ class Conventions:
     source_language: str | None
     language_check: bool
     file_languages: dict[str, str]
+    submodules: tuple[str, ...]  # folders, with their slash, whose files have a history of their own
 
     @cached_property
     def excluded(self) -> re.Pattern[str]:

@@ -32,16 +32,29 @@ def real_language(prose: str, promised: str, languages: tuple[str, ...]) -> str:
     own, tag_of = primary(promised), _tags_by_primary(languages)
     if tag_of.keys() <= {own} or _plainly_in(own, prose[:_SAMPLE], tag_of):
         return promised
+    found = _classified(prose, frozenset([own, *tag_of]))
+    return tag_of[found] if found and found != own and is_detectable(own) else promised
+
+
+def clear_language(prose: str, candidates: frozenset[str]) -> str | None:
+    """A text in a language that the model lacks must not pass for the nearest candidate."""
+    return _classified(prose, candidates if all(map(is_detectable, candidates)) else None)
+
+
+@cache
+def is_detectable(tag: str) -> bool:
+    return _MODEL_CODE.get(primary(tag), primary(tag)) in load_model().labels
+
+
+def _classified(prose: str, candidates: frozenset[str] | None) -> str | None:
     sample = _URL.sub(" ", prose[:_SAMPLE])
     words = len(_WORD.findall(sample))
-    if words < 2:
-        return promised
-    model, language_of = _model_for(frozenset([own, *tag_of]))
-    if own not in language_of.values():
-        return promised
+    if words < 2 or (candidates and not any(map(is_detectable, candidates))):
+        return None
+    model, language_of = _model_for(candidates) if candidates else (load_model(), {})
     code, probability = model.classify(sample)
     is_clear = probability >= (_SURE if words > 2 else _SURE_OF_TWO_WORDS)
-    return tag_of[language_of[code]] if is_clear and language_of[code] != own else promised
+    return language_of.get(code, code) if is_clear else None
 
 
 @cache

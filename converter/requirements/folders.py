@@ -23,6 +23,7 @@ _HOUSEKEEPING = re.compile(
 class FolderLayout:
     # Language folder → its language, and whether it has a requirements folder.
     folders: dict[str, tuple[str, bool]]
+    passed_over: tuple[str, ...] = ()  # names that only look like languages
 
     def place(self, path: str) -> Place | None:
         top, _, rest = path.partition("/")
@@ -40,6 +41,20 @@ class FolderLayout:
             return None
         # Beside no requirements folder, a subfolder holds documents, unless it holds a requirement's parts.
         return (identifier, language, True) if has_requirements or not below else None
+
+    def without(self, languages: set[str]) -> "FolderLayout":
+        kept = {top: about for top, about in self.folders.items() if about[0] not in languages}
+        return FolderLayout(kept, tuple(sorted(languages)))
+
+    def certain_languages(self) -> set[str]:
+        return {language for language, has_requirements in self.folders.values() if has_requirements}
+
+    def fits_without_language(self, path: str) -> bool:
+        return False
+
+    def examples_in(self, folder: str) -> list[str]:
+        """Paths in that folder, of which one fits if any can."""
+        return [f"{folder}/x.md"]
 
     def language_of(self, path: str) -> str:
         return self.folders[path.partition("/")[0]][0]

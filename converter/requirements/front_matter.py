@@ -53,6 +53,8 @@ def read_properties(front: FrontMatter) -> Properties:
         values = list(islice(read(front), MAX_VALUES + 1))
     except RecursionError:
         raise InputError("it nests too deeply, or holds itself", line=front.line) from None
+    except ValueError:  # Python neither reads nor writes a number of over 4,300 digits
+        raise InputError("a number is too long: put it in quotes", line=front.line) from None
     if len(values) > MAX_VALUES:
         raise InputError(f"it holds more than the limit of {MAX_VALUES:,} values", line=front.line)
     properties: Properties = {}
@@ -120,6 +122,8 @@ def _toml_values(front: FrontMatter) -> Iterator[tuple[str, Value | None]]:
                 yield from walk(_joined(key, name), item)
         elif isinstance(value, date | time) and type(value) is not date:
             yield key, value.isoformat()
+        elif type(value) is int and not _INTEGER.fullmatch(str(value)):
+            yield key, str(value)
         else:
             yield key, value if value != "" else None
 

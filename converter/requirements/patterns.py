@@ -3,13 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from unicodedata import normalize
 
 from converter.model.languages import CODE, normal_tag
-
-MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
+from converter.model.revisions import MARKDOWN_SUFFIXES
 
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 _TOKEN = re.compile(r"(\{id\}|\{lang\}|\*\*/|\*\*|\*|\?|\.md$)")
@@ -39,6 +38,7 @@ class PatternLayout:
     patterns: tuple[str, ...]
     default_language: str
     named_languages: tuple[str, ...]
+    passed_over: tuple[str, ...] = ()  # names that only look like languages
 
     @cached_property
     def _regexes(self) -> list[re.Pattern[str]]:
@@ -50,10 +50,29 @@ class PatternLayout:
     def place(self, path: str) -> Place | None:
         for regex in self._regexes:
             if match := regex.fullmatch(path):
-                if "lang" in regex.groupindex:
-                    return match["id"], normal_tag(match["lang"]), True
-                return match["id"], self.default_language, False
+                if "lang" not in regex.groupindex:
+                    return match["id"], self.default_language, False
+                if (language := normal_tag(match["lang"])) not in self.passed_over:
+                    return match["id"], language, True
         return None
+
+    def without(self, languages: set[str]) -> "PatternLayout":
+        return replace(self, passed_over=tuple(sorted(languages)))
+
+    def certain_languages(self) -> set[str]:
+        return set()
+
+    def fits_without_language(self, path: str) -> bool:
+        return any(regex.fullmatch(path) for regex in self._regexes if "lang" not in regex.groupindex)
+
+    def examples_in(self, folder: str) -> list[str]:
+        """Paths in that folder, of which one fits if any can."""
+        examples = [
+            re.sub(r"\{id\}|\*+|\?", "x", each).replace("{lang}", self.default_language)
+            for each in self.patterns
+        ]
+        names = [example.split("/") for example in examples]
+        return ["/".join([folder, *each[start:]]) for each in names for start in range(len(each))]
 
     def subfolders(self, path: str) -> list[str]:
         """Every matching file is a requirement, so none is a part."""

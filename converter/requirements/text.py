@@ -12,11 +12,13 @@ from converter.requirements.foreign_markup import HUGO_LINK, LINE_MARKUP
 from converter.requirements.front_matter import Properties, read_properties, split_front_matter
 from converter.requirements.identifiers import folded, stem
 from converter.requirements.markdown import Block, Link, read_blocks
+from converter.requirements.pointers import refuse_pointer
 
 _PLACEHOLDER = re.compile(r"(?i)\W*(?:(?:to ?-?do|tbd|t\.b\.d|tbc|fixme|wip)\W*)*")
 _NUMBERED = re.compile(r"\S*\d\S*")
 _AFTER_SELF_LINK = re.compile(r"\s*(?:[:–—-]\s+)?")
 _UNCLOSED_FRONT_MATTER = re.compile(r"(?:---|\+\+\+)[ \t]*\n[a-z][\w-]* ?[:=]")
+_CONFLICT_MARKER = re.compile(r"(?m)^(?:<{7,}(?: .*)?|[>|]{7,} [^\s|].*)$")
 _LINE_START = re.compile(r"(?m)^[ \t\xa0]*(?:[-*+#]+\xa0)?")
 _UNTIDY_START = re.compile(r"\s*+(#{1,6})(?=[^\W\d_]|\[)|\s+")
 # Text wrapped by an editor fills its lines; a title typed above its body does not.
@@ -67,6 +69,7 @@ class Text(NamedTuple):
 
 def read_text(data: bytes, path: str, own_id: str | None) -> Text:
     """Without `own_id`, the self-link stays in the text."""
+    refuse_pointer(data, path)
     markdown = decode(data, path).text.replace("\r\n", "\n").replace("\r", "\n")
     front = split_front_matter(normalize("NFC", markdown))
     properties: Properties = {}
@@ -83,6 +86,7 @@ def read_text(data: bytes, path: str, own_id: str | None) -> Text:
         blocks = read_blocks(_as_meant(front.body), front.body_line)
     except InputError as error:
         raise InputError(error.message, path=path, line=error.line) from None
+    _refuse_conflict(markdown, blocks, path)
     own_names = {folded(stem(own_id, suffix=False)), folded(stem(path))} if own_id else set()
     _set_off_title(blocks, own_names)
     for block in blocks:
@@ -102,6 +106,21 @@ def stated_id(text: Text) -> str | None:
     block = next((block for block in text.blocks if block.text.strip() or block.links), None)
     label = block.text[: block.links[0].end].strip() if block and _opens_with_link(block) else ""
     return label if _NUMBERED.fullmatch(label) else None
+
+
+def _refuse_conflict(markdown: str, blocks: list[Block], path: str) -> None:
+    """Markers inside a fence are an example."""
+    if not any(character * 7 in markdown for character in "<>|"):
+        return
+    fenced = {
+        block.line + offset
+        for block in blocks
+        if block.is_code
+        for offset in range(block.text.count("\n") + 2)
+    }
+    for number, line in enumerate(markdown.split("\n"), 1):
+        if number not in fenced and _CONFLICT_MARKER.match(line):
+            raise InputError("a merge conflict is not resolved: remove its markers", path=path, line=number)
 
 
 def _first(properties: Properties, key: str) -> str:

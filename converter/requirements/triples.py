@@ -9,6 +9,7 @@ from unicodedata import normalize
 from pyoxigraph import Literal, NamedNode
 
 from converter.model.errors import InputError
+from converter.model.findings import Finding
 from converter.model.iris import escape, url_node
 from converter.model.revisions import Contents
 from converter.model.units import Description, Statement
@@ -75,7 +76,27 @@ def describe(conventions: Conventions, payload: tuple[Bundle, Contents]) -> Desc
                 _add_includes(subjects, owner, source, translation, bundle.is_document, conventions)
             _add_links(subjects, owner, source, translation, bundle.is_document, conventions)
             findings += translation.text.findings
+            if len(translations) > 1 and language in standing and standing[language].status is Status.UNKNOWN:
+                findings += _missing_history(translation, conventions)
     return Description(iri, _in_order(subjects, owner), findings)
+
+
+def _missing_history(translation: Translation, conventions: Conventions) -> list[Finding]:
+    """Worded alike for all files, so that it is shown once."""
+    causes = {
+        folder: "a submodule's history is not read"
+        for folder in conventions.submodules
+        if translation.file.path.startswith(folder)
+    }
+    if translation.versions[0].is_boundary:
+        causes["."] = "the clone is shallow (`git fetch --unshallow` mends that)"
+    source = f" (source {conventions.source_name})" if conventions.source_name else ""
+    return [
+        Finding(
+            "no-history", "warning", folder, None, f"outdated translations cannot be found: {cause}{source}"
+        )
+        for folder, cause in causes.items()
+    ]
 
 
 def _in_order(subjects: Subjects, owner: NamedNode) -> list[Statement]:

@@ -48,11 +48,11 @@ def read(settings: RequirementSettings, workshop: Workshop) -> Iterator[Reading]
     with ExitStack() as stack:
         with head_start(_slow_loads(settings) if not workshop.cache.exists() else []):
             fetch(settings.source, workshop.cache, settings.timeout)
-        tree = stack.enter_context(open_tree(settings.source, settings.ref, workshop.cache))
+        tree = stack.enter_context(open_tree(settings, workshop.cache))
         whole = cache(partial(catalogue, tree, settings, workshop.base_iri))
         with head_start([] if workshop.memo else [whole]):
             walked_by = converter_fingerprint() + tree.prefix
-            walk = open_history(tree.folder, tree.commit, workshop.cache, walked_by) if tree.commit else None
+            walk = open_history(tree, workshop.cache, walked_by) if tree.commit else None
             history = stack.enter_context(walk) if walk else None
         accepted = _accepted_steps(settings, history)
         basis = (tree.branch, redact(tree.remote or ""), history.basis if history else None, repr(accepted))
@@ -67,14 +67,17 @@ def read(settings: RequirementSettings, workshop: Workshop) -> Iterator[Reading]
         is_traceable = isinstance(tree, CommitTree) and not tree.has_links and settings.id_from == "name"
         memo = _Memo(str(tree.commit), basis, found.conventions, found.consulted)
         is_checkout = tree.commit and not tree.folder.is_relative_to(workshop.cache)
+        passed_over = ", ".join(found.conventions.layout.passed_over)
+        unknown = () if edited else _unknown_accepted(found, settings)
         yield Reading(
             context=found.conventions,
-            units=chain(_unread_documents(found), units(tree, found, lineages, accepted)),
+            units=chain(_unread_documents(found), unknown, units(tree, found, lineages, accepted)),
             describe=_describe,
             load=partial(load, tree),
             total=len(found.requirements) + len(found.documents),
             commit=tree.commit,
             note=", ".join(found.conventions.languages)
+            + (f"; not taken for a language: {passed_over}" if passed_over else "")
             + ("; a local clone, not fetched" if is_checkout else ""),
             scope=[("", identifier) for identifier in found.requirements] if edited else None,
             memo=pickle.dumps(memo) if is_traceable else None,
@@ -116,10 +119,22 @@ def units(tree: Tree, found: Catalogue, lineages: dict[str, str], accepted: dict
 
 def _unread_documents(found: Catalogue) -> Iterator[FailedUnit]:
     for path in found.unread:
-        finding = Finding("unreadable", "error", path, None, "the document is too large, or is not text")
+        finding = Finding(
+            "unreadable", "error", path, None, "the document is too large, not text, or a Git LFS pointer"
+        )
         yield FailedUnit(
             found.conventions.document_place(path)[0], finding, DOCUMENTS_FOLDER, only_if_known=True
         )
+
+
+def _unknown_accepted(found: Catalogue, settings: RequirementSettings) -> Iterator[FailedUnit]:
+    """A mistyped ID fails the build, but holds nothing back: its requirement may just have been deleted."""
+    known = set(map(folded, found.requirements)) if settings.accepted else set()
+    for identifier in settings.accepted:
+        if folded(identifier) not in known:
+            key = f"accepted.{identifier}"
+            message = "there is no such requirement: correct or remove this setting"
+            yield FailedUnit(key, Finding("unknown-id", "error", key, None, message))
 
 
 def load(tree: Tree, bundles: list[Bundle]) -> list[tuple[Bundle, Contents]]:
@@ -146,7 +161,12 @@ def _describe(conventions: Conventions, payload: tuple[Bundle, Contents]) -> Des
     # A run with nothing new does not pay for the Markdown parser.
     from converter.requirements.triples import describe
 
-    return describe(conventions, payload)
+    try:
+        return describe(conventions, payload)
+    except (ValueError, ArithmeticError, LookupError, RecursionError) as error:
+        # Whatever a library makes of one odd file, the other requirements are still built.
+        paths = ", ".join(file.path for file in payload[0].files)
+        raise InputError(f"cannot be converted: {error!r:.200}", path=paths) from None
 
 
 def _edited_part(

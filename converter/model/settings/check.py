@@ -18,6 +18,7 @@ DEFAULT_SEVERITY: dict[str, Severity | None] = {
     "dangling-link": "error",
     "orphan": "warning",
     "placeholder": "warning",
+    "no-history": "warning",
     "shape": None,
     "front-matter": None,
 }

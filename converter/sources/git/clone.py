@@ -29,24 +29,33 @@ class UnknownRevision(InputError):
     pass
 
 
-def start_clone(clone: Path, like: Path | None = None, hashes: str = "sha1") -> None:
-    """An empty clone, or one that borrows all that the clone `like` has and never writes to it."""
-    clone.mkdir(parents=True)
-    git(clone, _OWN_REPOSITORY, "init", "--quiet", "--bare", "--template=", f"--object-format={hashes}")
-    if like and like.exists():
+def start_clone(clone: Path, like: Path) -> None:
+    """A clone that borrows all that the clone `like` has, if that exists, and never writes to it."""
+    refs, head = _own_refs(like) if like.exists() else ({}, None)
+    _init(clone, refs)
+    if refs:
+        # `git clone --shared` would do this, but refuses a clone that another user's build has made.
         (clone / "objects/info/alternates").write_bytes(bytes(like / "objects"))
-        refs = git(like, _OWN_REPOSITORY, "for-each-ref", "--format=%(objectname) %(refname)")
-        (clone / "packed-refs").write_bytes(refs.encode())
-        for name in ("HEAD", "config", "shallow"):
-            if (like / name).exists():
-                shutil.copyfile(like / name, clone / name)
+        if (like / "shallow").exists():
+            shutil.copyfile(like / "shallow", clone / "shallow")
+        creations = (f"create {name} {commit}" for name, commit in refs.items())
+        git(clone, _OWN_REPOSITORY, "update-ref", "--stdin", config=_CONFIG, lines=creations)
+        git(clone, _OWN_REPOSITORY, "symbolic-ref", "HEAD", head or _HEAD, config=_CONFIG)
+
+
+def _init(clone: Path, refs: dict[str, str]) -> None:
+    """An empty repository that can hold hashes like those of `refs`."""
+    shutil.rmtree(clone, ignore_errors=True)
+    clone.mkdir(parents=True)
+    hashes = "sha256" if len(next(iter(refs.values()), "")) == 64 else "sha1"
+    git(clone, _OWN_REPOSITORY, "init", "--quiet", "--bare", "--template=", f"--object-format={hashes}")
 
 
 def update_clone(clone: Path, url: str, timeout: float) -> None:
     """Fetches what is new, and makes the remote's default branch the clone's HEAD."""
     if not clone.exists():
-        start_clone(clone)
-    known = _own_refs(clone)
+        _init(clone, {})
+    known, known_head = _own_refs(clone)
     config = _CONFIG | {"remote.source.url": url}
     patience = min(timeout, _GREETING_SECONDS)
     offer = git(clone, _OWN_REPOSITORY, "ls-remote", "--symref", "source", config=config, timeout=patience)
@@ -54,23 +63,21 @@ def update_clone(clone: Path, url: str, timeout: float) -> None:
     if not offered:
         raise InputError("the repository has no commits")
     if not known and len(next(iter(offered.values()))) == 64:
-        shutil.rmtree(clone)
-        start_clone(clone, hashes="sha256")
+        _init(clone, offered)
     if offered != known or (clone / "shallow").exists():
         _fetch(clone, _HEAD in offered, config, timeout)
     default = _default_branch(offer, offered)
     head = f"refs/heads/{default}" if default else _HEAD
-    if (clone / "HEAD").read_bytes() != f"ref: {head}\n".encode():
+    if head != known_head:
         _or_damaged(clone, "symbolic-ref", "HEAD", head)
 
 
 def find_revision(clone: Path, ref: str | None) -> tuple[str, str | None]:
     """The commit that `ref` names, and the branch under which to link to its files."""
-    refs = _own_refs(clone)
+    refs, head = _own_refs(clone)
     name = ref or "HEAD"
     if f"refs/heads/{name}" not in refs:
         name = name.removeprefix("origin/")
-    head = (clone / "HEAD").read_bytes().decode(errors="replace").strip().removeprefix("ref: ")
     try:
         commit = resolve(clone, name)
     except GitError as error:
@@ -78,12 +85,15 @@ def find_revision(clone: Path, ref: str | None) -> tuple[str, str | None]:
             raise DamagedCache(str(error)) from None
         missing = f"branch, tag or commit {ref!r}" if ref else "default branch: name one with --ref"
         raise UnknownRevision(f"the repository has no {missing}") from None
-    default = head.removeprefix("refs/heads/") if head != _HEAD else None
+    default = head.removeprefix("refs/heads/") if head and head != _HEAD else None
     return commit, name if f"refs/heads/{name}" in refs else default
 
 
-def _own_refs(clone: Path) -> dict[str, str]:
-    return _refs(_or_damaged(clone, "for-each-ref", "--format=%(objectname)\t%(refname)"))
+def _own_refs(clone: Path) -> tuple[dict[str, str], str | None]:
+    """Name → hash, and the name that HEAD stands for."""
+    lines = _or_damaged(clone, "for-each-ref", "--format=%(HEAD)%(objectname)\t%(refname)").split("\n")
+    head = next((line.partition("\t")[2] for line in lines if line.startswith("*")), None)
+    return _refs("\n".join(line[1:] for line in lines)), head
 
 
 def _or_damaged(clone: Path, *arguments: str) -> str:
@@ -113,7 +123,7 @@ def _fetch(clone: Path, has_head: bool, config: dict[str, str], timeout: float) 
 
 
 def _refs(listing: str) -> dict[str, str]:
-    pairs = (line.split("\t") for line in listing.splitlines() if not line.startswith("ref: "))
+    pairs = (line.split("\t") for line in listing.split("\n") if line and not line.startswith("ref: "))
     return {
         _HEAD if name == "HEAD" else name: commit
         for commit, name in pairs
@@ -123,7 +133,7 @@ def _refs(listing: str) -> dict[str, str]:
 
 
 def _default_branch(offer: str, refs: dict[str, str]) -> str | None:
-    for line in offer.splitlines():
+    for line in offer.split("\n"):
         if line.startswith("ref: refs/heads/") and line.endswith("\tHEAD"):
             return line.removeprefix("ref: refs/heads/").removesuffix("\tHEAD")
     # A bundle does not say, and a bare repository's HEAD may name a branch that was never pushed.

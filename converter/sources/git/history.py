@@ -11,8 +11,9 @@ from unicodedata import normalize
 from converter.model.errors import DamagedCache
 from converter.model.revisions import extend_lineage
 from converter.sources.git.clone import resolve
-from converter.sources.git.log import Commit, read_log
+from converter.sources.git.log import Commit, commits_with_moves
 from converter.sources.git.process import GitError, git
+from converter.sources.git.trees import Tree
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS walk (basis TEXT);
@@ -57,17 +58,18 @@ class History:
 
 
 @contextmanager
-def open_history(folder: Path, tip: str, cache: Path, basis: str) -> Iterator[History]:
-    """The history up to `tip`. It is walked again in full when `basis` changes."""
+def open_history(tree: Tree, cache: Path, basis: str) -> Iterator[History]:
+    """The history up to the tree's commit. It is walked again in full when `basis` changes."""
+    folder, suffixes = tree.folder, tree.only_suffixes
     cache.mkdir(parents=True, exist_ok=True)
     try:
         with closing(sqlite3.connect(cache / "history.sqlite")) as database:
             database.executescript(_SCHEMA)
             shallow = folder / git(folder, "rev-parse", "--git-path", "shallow").strip()
             edges = shallow.read_text().split() if shallow.exists() else []
-            history = History(database, folder, " ".join([basis, *edges]))
+            history = History(database, folder, " ".join([basis, *edges, *(suffixes or ())]))
             with database:
-                _catch_up(history, tip, edges)
+                _catch_up(history, str(tree.commit), edges, suffixes)
             yield history
     except (sqlite3.DatabaseError, GitError) as error:
         raise DamagedCache(f"the history cannot be read: {error}") from None
@@ -77,7 +79,7 @@ def _folded(path: str) -> str:
     return normalize("NFC", path).casefold()
 
 
-def _catch_up(history: History, tip: str, edges: list[str]) -> None:
+def _catch_up(history: History, tip: str, edges: list[str], suffixes: tuple[str, ...] | None) -> None:
     database = history.database
     step, last = database.execute("SELECT max(step), hash FROM commits").fetchone()
     commits: list[Commit] = []
@@ -85,7 +87,7 @@ def _catch_up(history: History, tip: str, edges: list[str]) -> None:
         if last == tip:
             return
         with suppress(GitError):  # a force-push may have taken the last tip away
-            commits = list(read_log(history.folder, last, tip))
+            commits = commits_with_moves(history.folder, last, tip, suffixes)
     if commits and commits[0].parent == last:
         lineages = history.lineages(
             {path for commit in commits for path in (*commit.written, *commit.deleted)}
@@ -94,7 +96,7 @@ def _catch_up(history: History, tip: str, edges: list[str]) -> None:
         for table in ("walk", "commits", "files"):
             database.execute(f"DELETE FROM {table}")
         database.execute("INSERT INTO walk VALUES (?)", [history.basis])
-        commits, lineages = list(read_log(history.folder, None, tip)), {}
+        commits, lineages = commits_with_moves(history.folder, None, tip, suffixes), {}
         step = -1 if commits[0].hash in edges else 0
     for number, commit in enumerate(commits, step + 1):
         _apply(commit, number, lineages)

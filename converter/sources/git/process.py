@@ -3,7 +3,7 @@
 import os
 import signal
 import subprocess
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -15,6 +15,7 @@ _UNATTENDED = {
     "SSH_ASKPASS_REQUIRE": "never",
     "GIT_LITERAL_PATHSPECS": "1",
     "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_NO_LAZY_FETCH": "1",  # see partial.py
     "GIT_FLUSH": "0",
     "LC_ALL": "C",
 }
@@ -69,12 +70,16 @@ def started_git(
 
 
 def git(
-    folder: Path, *arguments: str, config: Mapping[str, str] | None = None, timeout: float | None = None
+    folder: Path,
+    *arguments: str,
+    config: Mapping[str, str] | None = None,
+    timeout: float | None = None,
+    lines: Iterable[str] = (),
 ) -> str:
-    """What git prints. Bytes that are not UTF-8 become U+FFFD."""
+    """What git prints when given `lines` to read. Bytes that are not UTF-8 become U+FFFD."""
     with started_git(folder, *arguments, config=config) as process:
         try:
-            output, errors = process.communicate(timeout=timeout)
+            output, errors = process.communicate("".join(f"{line}\n" for line in lines).encode(), timeout)
         except subprocess.TimeoutExpired:
             raise EnvironmentFailure(f"the remote did not answer within {timeout:g} seconds") from None
     if process.returncode:

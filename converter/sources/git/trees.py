@@ -3,6 +3,7 @@
 import hashlib
 import os
 import posixpath
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -10,9 +11,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from converter.model.errors import DamagedCache, EnvironmentFailure, InputError
-from converter.model.revisions import Contents
+from converter.model.revisions import MARKDOWN_SUFFIXES, Contents
+from converter.model.settings.requirements import RequirementSettings
 from converter.sources.git.blobs import MAX_FILE_BYTES, TOO_LARGE, blob_reader
 from converter.sources.git.clone import UnknownRevision, find_revision, resolve, update_clone
+from converter.sources.git.partial import PartialClone
 from converter.sources.git.process import GitError, git
 
 # In place of its hash, a file that cannot be read has this mark and the reason.
@@ -30,6 +33,9 @@ class Tree(ABC):
     branch: str | None
     remote: str | None
     read_blobs: Callable[[Iterable[str]], Contents]
+    only_suffixes: tuple[str, ...] | None = None  # in a partial clone, of the files whose past is there
+    # Filled by `paths`: each submodule's folder, and whether its files are listed.
+    submodules: dict[str, bool] = field(default_factory=dict)
 
     @abstractmethod
     def paths(self) -> list[str]:
@@ -53,6 +59,16 @@ class Tree(ABC):
     def is_unfollowed_link(self, path: str) -> bool:
         return self.blob(path) == _BAD_LINK
 
+    def _listing(self, options: str, only: list[str] | None = None) -> str:
+        try:
+            return git(self.folder, "ls-tree", options, str(self.commit), "--", *only or ())
+        except GitError as error:
+            raise DamagedCache(str(error)) from None
+
+
+def _submodules(listing: str) -> list[str]:
+    return [entry.partition("\t")[2] for entry in listing.split("\0") if entry.startswith("160000")]
+
 
 @dataclass(kw_only=True)
 class CommitTree(Tree):
@@ -60,10 +76,8 @@ class CommitTree(Tree):
     _blobs: dict[str, str] = field(default_factory=dict)
 
     def paths(self, only: list[str] | None = None) -> list[str]:
-        try:
-            listing = git(self.folder, "ls-tree", "-rz", str(self.commit), "--", *only or ())
-        except GitError as error:
-            raise DamagedCache(str(error)) from None
+        listing = self._listing("-rz", only)
+        self.submodules = dict.fromkeys(_submodules(listing), False)
         entries = [entry.partition("\t") for entry in listing.split("\0") if entry[7:11] == "blob"]
         self._blobs = {path: about[12:] for about, _, path in entries}
         links = {path: about[12:] for about, _, path in entries if about.startswith("120000")}
@@ -98,7 +112,13 @@ class FolderTree(Tree):
             raise EnvironmentFailure(f"cannot list {os.fsdecode(error.filename)}: {error.strerror}")
 
         root = os.path.join(os.fsencode(self.folder), b"")
+        empty = set()
         for folder, subfolders, files in os.walk(root, onerror=refuse):
+            below = folder[len(root) :].decode(errors="replace")
+            if not subfolders and not files:
+                empty.add(below)
+            elif below and b".git" in (*subfolders, *files):
+                self.submodules[below] = True
             is_data_directory = b"private" in subfolders and os.path.exists(folder + b"/private/format")
             subfolders[:] = [] if is_data_directory and folder != root else set(subfolders) - {b".git"}
             start = os.path.join(folder, b"")
@@ -106,6 +126,10 @@ class FolderTree(Tree):
             self._names |= {
                 (start[len(root) :] + name).decode(errors="replace"): start + name for name in files
             }
+        if empty and self.commit:
+            self.submodules |= dict.fromkeys(
+                sorted(empty.intersection(_submodules(self._listing("-rdz")))), False
+            )
         return sorted(self._names)
 
     def blob(self, path: str) -> str:
@@ -159,9 +183,10 @@ def fetch(source: str, cache: Path, timeout: float) -> None:
 
 
 @contextmanager
-def open_tree(source: str, ref: str | None, cache: Path) -> Iterator[Tree]:
+def open_tree(settings: RequirementSettings, cache: Path) -> Iterator[Tree]:
+    source, ref = settings.source, settings.ref
     if is_plain_folder(source):
-        with _open_folder(Path(source).resolve(), ref) as tree:
+        with _open_folder(Path(source).resolve(), settings) as tree:
             yield tree
         return
     clone = clone_in(cache)
@@ -171,8 +196,9 @@ def open_tree(source: str, ref: str | None, cache: Path) -> Iterator[Tree]:
 
 
 @contextmanager
-def _open_folder(folder: Path, ref: str | None) -> Iterator[Tree]:
-    commit = branch = remote = None
+def _open_folder(folder: Path, settings: RequirementSettings) -> Iterator[Tree]:
+    ref = settings.ref
+    commit = branch = remote = promisor = suffixes = None
     prefix = ""
     if any((parent / ".git").exists() for parent in (folder, *folder.parents)):
         prefix = git(folder, "rev-parse", "--show-prefix").rstrip("\n")
@@ -183,9 +209,38 @@ def _open_folder(folder: Path, ref: str | None) -> Iterator[Tree]:
             named = git(folder, "rev-parse", "--symbolic-full-name", ref or "HEAD")
             branch = named.strip().removeprefix("refs/heads/") if named.startswith("refs/heads/") else None
         with suppress(GitError):
-            remote = git(folder, "config", "remote.origin.url").strip()
+            remote, promisor = _remotes(folder)
     if ref and not commit:
         raise UnknownRevision(f"the folder has no branch, tag or commit {ref!r}")
+    if commit and promisor:
+        suffixes = _read_suffixes(settings.pattern)
+        PartialClone(folder, promisor, settings.timeout).complete(commit, suffixes)
     with blob_reader(folder) as read:
         kind = CommitTree if ref else FolderTree
-        yield kind(folder=folder, commit=commit, branch=branch, remote=remote, read_blobs=read, prefix=prefix)
+        yield kind(
+            folder=folder,
+            commit=commit,
+            branch=branch,
+            remote=remote,
+            read_blobs=read,
+            prefix=prefix,
+            only_suffixes=suffixes,
+        )
+
+
+def _read_suffixes(patterns: tuple[str, ...]) -> tuple[str, ...]:
+    """How the names of the files that a build reads can end."""
+    endings = (re.split(r"[}*?/]", pattern)[-1].lower() for pattern in patterns)
+    return tuple(sorted({*MARKDOWN_SUFFIXES, *endings}))
+
+
+def _remotes(folder: Path) -> tuple[str | None, str | None]:
+    """The URL of origin, and the name of the remote that has what a partial clone lacks."""
+    listing = git(folder, "config", "-z", "--get-regexp", r"^remote\.|^extensions\.partialclone$")
+    config = dict(entry.partition("\n")[::2] for entry in listing.split("\0"))
+    promisors = (
+        match[1]
+        for key, value in config.items()
+        if (match := re.fullmatch(r"remote\.(.+)\.promisor", key)) and value != "false"
+    )
+    return config.get("remote.origin.url"), next(promisors, config.get("extensions.partialclone"))
