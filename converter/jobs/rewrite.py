@@ -1,6 +1,6 @@
-"""The one write path of `html relink` and `xml migrate`: a preview, a changed copy, or changes in place."""
+"""The one write path of `html relink`, `html text` and `xml migrate`: a preview, a copy, or in place."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -69,7 +69,9 @@ def rewrite_documents(
     source: DocumentSource,
     rewrite: Rewrite,
     *,
+    results: Iterable[tuple[list[Document | Finding], list[Result]]] | None = None,
     output: Path | None = None,
+    replace: bool = False,
     apply: bool = False,
     journal: Path | None = None,
     workers: Workers,
@@ -77,7 +79,10 @@ def rewrite_documents(
     on_finding: OnFinding,
     on_progress: Callable[[int, int | None], object] = lambda done, total: None,
 ) -> RewriteCounts:
-    """Calls `on_details(key, details)` once for each document that has any, unless it failed."""
+    """Calls `on_details(key, details)` once for each document that has any, unless it failed.
+
+    `results` are the batches of a caller that reads the source itself, and has not yet begun to.
+    """
     if output and apply:
         raise UsageError("give --output or --apply, not both")
     if output and rewrite.map_file and output.resolve() == rewrite.map_file.resolve():
@@ -87,23 +92,25 @@ def rewrite_documents(
     run = _Run(rewrite, on_details, on_finding)
     destination: AbstractContextManager[None]
     if output:
-        destination = _into_copy(run, source, output)
+        destination = _into_copy(run, source, output, replace)
     elif apply or is_writable(source):
         destination = _in_place(run, source, journal, apply)
     else:
         destination = nullcontext()
     with destination:
-        with_fields = bool(output and copies_columns(source, output))
-        documents = read_documents(source, rewrite.suffixes, with_fields=with_fields)
-        for batch, results in map_document_batches(_unless_blank, rewrite, documents, workers):
-            run.take(batch, results)
+        if results is None:
+            with_fields = bool(output and copies_columns(source, output))
+            documents = read_documents(source, rewrite.suffixes, with_fields=with_fields)
+            results = map_document_batches(_unless_blank, rewrite, documents, workers)
+        for batch in results:
+            run.take(*batch)
             on_progress(run.counts.documents, None)
     return run.counts
 
 
 @contextmanager
-def _into_copy(run: "_Run", source: DocumentSource, output: Path) -> Iterator[None]:
-    with open_copy(source, run.rewrite.suffixes[0], output) as run.add_to_copy:
+def _into_copy(run: "_Run", source: DocumentSource, output: Path, replace: bool) -> Iterator[None]:
+    with open_copy(source, run.rewrite.suffixes[0], output, replace) as run.add_to_copy:
         yield
 
 

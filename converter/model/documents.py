@@ -1,6 +1,6 @@
 """What the HTML and XML commands work on, and where it comes from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from converter.model.errors import InputError
@@ -24,7 +24,8 @@ class DocumentSource:
     url_column: str | None = None
     url_template: str | None = None
     fetch: bool = False  # the column holds a URL to download, not the document
-    result_column: str | None = None  # if set, only this column is written: see sources/result_cells.py
+    # If set, only this column is written: see sources/result_cells.py.
+    result_column: str | None = field(default=None, metadata={"internal": True})
 
 
 class Document(NamedTuple):

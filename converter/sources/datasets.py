@@ -7,7 +7,7 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from io import TextIOWrapper
+from io import StringIO, TextIOWrapper
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -86,15 +86,45 @@ class Dataset:
             message = f"this row is not valid CSV ({error}); look for an unpaired quote"
             raise InputError(message, path=str(self.path), line=line) from None
 
-    def with_cell(self, record: Record, column: str, value: str) -> str:
-        """The record's text with another value in one cell, and no other change."""
-        text = record.text
+    def widened(self, record: Record, columns: Sequence[str]) -> str:
+        """A CSV record's text, as wide as the header once that has these further columns."""
+        is_header = record.line == self.header_line
+        if not self.delimiter or not (is_header or record.fields is not None):
+            return record.text
+        row = record.text.rstrip("\r\n")
+        short_by = (
+            0 if is_header else len(self.columns) - len(next(csv.reader([row], delimiter=self.delimiter)))
+        )
+        even = (
+            row + self.delimiter * short_by if short_by >= 0 else row.removesuffix(self.delimiter * -short_by)
+        )
+        added = self.row_text(["", *columns]) if is_header and columns else self.delimiter * len(columns)
+        return even + added + record.text[len(row) :]
+
+    def row_text(self, cells: Iterable[object]) -> str:
+        text = StringIO()
+        csv.writer(text, delimiter=self.delimiter or ",").writerow(map(plain, cells))
+        return text.getvalue().removesuffix("\r\n")
+
+    def with_cell(self, text: str, column: str, content: object) -> str:
+        """A record's text with another value in one cell. A column that the file lacks is its last."""
         if self.delimiter is None:
             start, end = _json_span(text, column)
-            return text[:start] + json.dumps(value, ensure_ascii=text.isascii()) + text[end:]
+            if end:
+                return (
+                    text[:start]
+                    + json.dumps(content, ensure_ascii=text.isascii(), default=plain)
+                    + text[end:]
+                )
+            members, _, rest = text.rpartition("}")
+            comma = "" if members.rstrip().endswith("{") else ", "
+            return (
+                members + comma + json.dumps({column: content}, ensure_ascii=False, default=plain)[1:] + rest
+            )
+        value = plain(content)
         cell = re.compile(rf'"(?:[^"]++|"")*+"|[^{re.escape(self.delimiter)}\r\n]*')
         start = end = -1
-        for _ in range(self.columns.index(column) + 1):
+        for _ in range((*self.columns, column).index(column) + 1):
             start = end + 1
             end = found.end() if (found := cell.match(text, start)) else start
         if text.startswith('"', start) or any(mark in value for mark in f'{self.delimiter}"\r\n'):
@@ -207,10 +237,12 @@ def plain(value: object) -> str:
 
 
 @contextmanager
-def writing_dataset(path: Path, columns: Sequence[str]) -> Iterator[Callable[[Mapping[str, Any]], object]]:
+def writing_dataset(
+    path: Path, columns: Sequence[str], copy_of: Path | None = None
+) -> Iterator[Callable[[Mapping[str, Any]], object]]:
     """A function that adds a row to a new file in UTF-8, which appears whole or not at all."""
     suffix = path.suffix.lower()
-    with replacing(path) as file:
+    with replacing(path, in_place=not copy_of, copy_of=copy_of) as file:
         text = TextIOWrapper(file, "utf-8", errors="backslashreplace", newline="", write_through=True)
         try:
             if suffix in CSV_SUFFIXES:

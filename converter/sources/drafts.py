@@ -2,7 +2,6 @@
 
 import fcntl
 import os
-import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,14 +9,29 @@ from typing import BinaryIO
 from zlib import crc32
 
 from converter.model.errors import EnvironmentFailure
+from converter.sources.permissions import copy_permissions, keep_permissions
+
+
+class LeftAlone(EnvironmentFailure):
+    """A file cannot be replaced without changing more than its content."""
+
+    def __init__(self, path: Path, reason: str) -> None:
+        super().__init__(f"{path} is left as it is: {reason}")
+        self.reason = reason
 
 
 @contextmanager
 def replacing(
-    path: Path, *, durable: bool = True, last_check: Callable[[], None] = lambda: None
+    path: Path,
+    *,
+    durable: bool = True,
+    in_place: bool = False,
+    copy_of: Path | None = None,
+    last_check: Callable[[], None] = lambda: None,
 ) -> Iterator[BinaryIO]:
     """A file that takes the path's place, with its mode and owner, once the block has ended well.
 
+    `in_place` is for a user's own data, which is left alone if more than its content would change.
     Two writers of one path take turns.
     """
     path = path.resolve()
@@ -26,11 +40,10 @@ def replacing(
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with _claimed(draft) as file:
-            with suppress(FileNotFoundError):
-                original = path.stat()
-                os.fchmod(file.fileno(), stat.S_IMODE(original.st_mode))
-                with suppress(PermissionError):
-                    os.fchown(file.fileno(), original.st_uid, original.st_gid)
+            if copy_of:
+                copy_permissions(file.fileno(), copy_of)
+            elif path.exists() and (loss := keep_permissions(file.fileno(), path)) and in_place:
+                raise LeftAlone(path, loss)
             yield file
             file.flush()
             if durable:
@@ -38,6 +51,8 @@ def replacing(
             last_check()
             os.replace(draft, path)
     except OSError as error:
+        if in_place and isinstance(error, PermissionError):
+            raise LeftAlone(path, "no new file may be put in its folder") from None
         raise EnvironmentFailure(f"cannot write {path}: {error.strerror or error}") from None
 
 

@@ -11,6 +11,7 @@ from converter.model.documents import Document, DocumentSource, Handle, check_si
 from converter.model.errors import InputError, UsageError
 from converter.model.findings import Finding, unreadable
 from converter.sources.datasets import Dataset, Record, open_dataset, plain
+from converter.sources.result_cells import content_of
 
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 
@@ -85,7 +86,8 @@ def read_dataset(source: DocumentSource, with_fields: bool) -> Iterator[Document
         if record.fault:
             yield Finding("faulty-row", "error", source.source, record.line, record.fault)
         elif record.fields is not None:
-            yield _document(key, key, record.fields.get(column), record.fields, addresses, with_fields)
+            content = content_of(record.fields, column, source.result_column)
+            yield _document(key, key, content, record.fields, addresses, with_fields)
 
 
 def read_table(source: DocumentSource, with_fields: bool) -> Iterator[Document | Finding]:
@@ -98,7 +100,8 @@ def read_table(source: DocumentSource, with_fields: bool) -> Iterator[Document |
         column = table.column(source.column or "")
         addresses = _Addresses(source, table.column)
         needed = [column, key or column, *addresses.columns]
-        names = list(table.columns if with_fields else dict.fromkeys(needed))
+        is_whole = with_fields or source.result_column
+        names = list(table.columns if is_whole else dict.fromkeys(needed))
         content_at, key_at = names.index(column), names.index(key or column)
         if key:
             tables.check_unique(table, key, source.where)
@@ -109,5 +112,6 @@ def read_table(source: DocumentSource, with_fields: bool) -> Iterator[Document |
                 yield Finding("no-key", "error", table.name, None, message)
         for number, row in enumerate(tables.read_rows(table, key, names, source.where), 1):
             handle = tables.handle_of(row[key_at]) if key else number
-            fields = dict(zip(names, row, strict=False)) if with_fields or addresses.columns else {}
-            yield _document(tables.key_text(handle), handle, row[content_at], fields, addresses, with_fields)
+            fields = dict(zip(names, row, strict=False)) if is_whole or addresses.columns else {}
+            content = content_of(fields, column, source.result_column) if is_whole else row[content_at]
+            yield _document(tables.key_text(handle), handle, content, fields, addresses, with_fields)

@@ -1,5 +1,6 @@
 """The options that several `html` commands share, and the summary of what they wrote."""
 
+import shlex
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
@@ -39,4 +40,6 @@ def tell_written(written: "Written", quiet: bool) -> None:
     summary = ", ".join(parts) or "Nothing to write"
     if written.is_preview:
         summary = f"Preview: {summary}\nExisting rows would change, so nothing was written. Add --apply."
+    elif written.journal:
+        summary += f"\nTo undo: reqs2ttl xml undo {shlex.quote(str(written.journal))} --apply"
     say(summary, quiet)

@@ -13,7 +13,7 @@ from converter.cli.html.options import Resources
 from converter.cli.options import Apply, Format, Quiet
 from converter.cli.output import count, progress_bar, say
 from converter.cli.reporting import Reporter
-from converter.cli.source_options import PAGES, Journal, Source, source_options
+from converter.cli.source_options import PAGES, Journal, Replace, Source, source_options
 
 if TYPE_CHECKING:
     from converter.jobs.pages.relink import RelinkReport
@@ -28,6 +28,7 @@ def command(
     output: Annotated[
         Path | None, Option(metavar="DEST", help="Write a full copy of the source, with the changes.")
     ] = None,
+    replace: Replace = False,
     apply: Apply = False,
     resources: Resources = False,
     journal: Journal = None,
@@ -54,6 +55,7 @@ def command(
             source,
             map=link_map,
             output=output,
+            replace=replace,
             apply=apply,
             resources=resources,
             journal=journal,

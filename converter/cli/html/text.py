@@ -8,7 +8,7 @@ from converter.cli.html.options import OutputTable, WritePolicy, require_output,
 from converter.cli.options import Apply, Format, Quiet
 from converter.cli.records import print_records
 from converter.cli.reporting import Reporter
-from converter.cli.source_options import PAGES, Source, source_options
+from converter.cli.source_options import PAGES, Journal, Replace, Source, source_options
 from converter.model.documents import DocumentSource
 from converter.model.errors import UsageError
 
@@ -24,6 +24,8 @@ def command(
         WritePolicy | None, Option(help="How to meet existing rows. Default: update with a key, else append.")
     ] = None,
     apply: Apply = False,
+    replace: Replace = False,
+    journal: Journal = None,
     keep: Annotated[
         list[str] | None, Option(metavar="COLUMN", help="Pass this column through; * for all. Repeatable.")
     ] = None,
@@ -59,6 +61,8 @@ def command(
             output_table=output_table,
             policy=policy.value if policy else None,
             apply=apply,
+            replace=replace,
+            journal=journal,
             keep=keep or (),
             rename=dict(map(_old_and_new, rename or ())),
             **options,

@@ -10,7 +10,7 @@ from converter.cli.options import Apply, Format, Quiet
 from converter.cli.output import count, progress_bar, say
 from converter.cli.records import print_records
 from converter.cli.reporting import Reporter
-from converter.cli.source_options import ROWS, Journal, Source, source_options
+from converter.cli.source_options import ROWS, Journal, Replace, Source, source_options
 from converter.cli.xml.options import Namespaces, named_values
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ def command(
     output: Annotated[
         Path | None, Option("--output", metavar="DEST", help="Write a changed copy and leave SOURCE alone.")
     ] = None,
+    replace: Replace = False,
     journal: Journal = None,
     format: Format = None,
     quiet: Quiet = False,
@@ -59,6 +60,7 @@ def command(
             namespaces=named_values(namespace, "--namespace", "PREFIX=URI"),
             apply=apply,
             output=output,
+            replace=replace,
             journal=journal,
             on_finding=reporter,
             on_progress=progress,

@@ -19,7 +19,7 @@ def command(
     apply: Apply = False,
     quiet: Quiet = False,
 ) -> None:
-    """Take back an `xml migrate` or `html relink`.
+    """Take back an `xml migrate`, `html relink` or `html text`.
 
     Restores the documents that nobody has changed since, and names the others. A journal holds no
     password: give it in $REQS2TTL_DB_PASSWORD or with --source.

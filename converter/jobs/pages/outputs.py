@@ -7,9 +7,11 @@ from converter.model.documents import DocumentSource
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
 from converter.sources.datasets import DATASET_SUFFIXES
+from converter.sources.permissions import start_like
 from converter.sources.results import to_dataset
 from converter.sources.results.plan import Plan, Row, Written
 from converter.sources.results.spool import spooled
+from converter.sources.targets.in_place import local_path
 
 _SQLITE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
 
@@ -65,6 +67,8 @@ def write_rows(plan: Plan, rows: Iterable[tuple[str | None, Row]], failures: Fai
         from converter.sources.results import to_table
 
         check, write = to_table.check_output, to_table.write_table
+    if file := local_path(DocumentSource(source=plan.output)):
+        start_like(file, plan.original)
     check(plan)  # a mistake in the destination shows before hours of work, not after
     with spooled(rows) as spool:
         return write(plan, spool, not failures.any)

@@ -15,6 +15,7 @@ from converter.model.errors import UsageError
 from converter.sources.documents import kind_of, read_documents
 from converter.sources.results.plan import Plan, Policy, Row, Written
 from converter.sources.results.to_folder import ResultFolder, csv_text
+from converter.sources.targets.in_place import local_path
 
 STAGING_TABLE = "html_tables"
 _STAGING_COLUMNS = ("document", "table_no", "row_no", "column_no", "column_name", "value")
@@ -65,14 +66,17 @@ def save_tables(
     """A CSV file for each table in a folder, or a row for each cell in a database or dataset file."""
     failures = Failures(on_finding)
     tables = extract_tables(source, on_finding=failures, **options)
+    original = local_path(DocumentSource(source=str(source)))
     if not takes_rows(str(output), output_table):
         keys_are_paths = not options.get("column") and kind_of(page_source(source, {})) in ("file", "folder")
-        return _write_files(tables, ResultFolder(Path(output), keys_are_paths))
+        return _write_files(tables, ResultFolder(Path(output), keys_are_paths, original))
     name = (output_table or STAGING_TABLE) if is_database(str(output)) else None
     if is_source(DocumentSource(source=str(source), table=options.get("table")), str(output), name):
         raise UsageError("the cells cannot be staged in the source itself")
     return write_rows(
-        Plan(str(output), name, _STAGING_COLUMNS, None, policy, apply), _cells(tables), failures
+        Plan(str(output), name, _STAGING_COLUMNS, None, policy, apply, None, original),
+        _cells(tables),
+        failures,
     )
 
 
@@ -81,7 +85,9 @@ def _write_files(tables: Iterable[TableRecord], folder: ResultFolder) -> Written
     for table in tables:
         if table.document != document:
             document, stem = table.document, folder.stem_for(table.document)
-        folder.write(f"{stem}_table_{table.table}.csv", csv_text([table.columns, *table.rows]))
+        folder.write(
+            f"{stem}_table_{table.table}.csv", csv_text([table.columns, *table.rows]), table.document
+        )
     return folder.written
 
 

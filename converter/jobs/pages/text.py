@@ -1,6 +1,8 @@
 """`html text`: the main content of each document as Markdown."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,13 +12,16 @@ from converter.jobs.each_document import OnFinding, log_finding, map_documents
 from converter.jobs.executor import Workers
 from converter.jobs.pages.outputs import Failures, takes_rows, write_rows
 from converter.jobs.pages.reading import HTML_SUFFIXES, page_source, placed
+from converter.jobs.pages.text_in_place import write_texts
 from converter.jobs.pages.text_rows import text_rows
 from converter.model.documents import Document, DocumentSource
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
+from converter.sources.destinations import own_destination
 from converter.sources.documents import kind_of, read_documents
 from converter.sources.results.plan import Policy, Written
 from converter.sources.results.to_folder import ResultFolder
+from converter.sources.targets.in_place import local_path, origin_of
 
 FILE_ENDING = "_html_body_extraction.md"
 # Word files are read only to be refused by name, since whoever has them in the folder expects their text.
@@ -51,6 +56,8 @@ def save_text(
     output_table: str | None = None,
     policy: Policy | None = None,
     apply: bool = False,
+    replace: bool = False,
+    journal: str | Path | None = None,
     keep: str | Sequence[str] = (),
     rename: Mapping[str, str] | None = None,
     links: bool = False,
@@ -68,8 +75,14 @@ def save_text(
         kept = [keep] if isinstance(keep, str) else keep
         layout = text_rows(pages, place, output_table, policy, apply, kept, rename or {})
         failures = Failures(on_finding)
-        texts = _texts(pages, links, workers, failures, with_fields=layout.needs_fields)
-        return write_rows(layout.plan, (layout.row(*result) for result in texts), failures)
+        texts = partial(_texts, pages, links, workers, failures, layout.needs_fields or layout.into_source)
+        if layout.into_source:
+            text_of = partial(_text, _Context(pages.base_url, links, keys_are_names=False))
+            path = Path(journal) if journal else None
+            return write_texts(
+                pages, layout.result, texts, text_of, apply=apply, journal=path, on_finding=failures
+            )
+        return write_rows(layout.plan, (layout.row(*result) for result in texts()), failures)
     if keep or rename or policy == "append":
         raise UsageError(
             "--keep, --rename and --policy append need a database, .csv or .jsonl file as --output"
@@ -77,11 +90,14 @@ def save_text(
     is_one_file = kind in ("file", "url") and place.lower().endswith(".md") and not Path(place).is_dir()
     if is_one_file and Path(place).resolve() == Path(source).resolve():
         raise UsageError("--output would replace the source")
-    folder = ResultFolder(Path(place).parent if is_one_file else Path(place), kind in ("file", "folder"))
-    for document, text in _texts(pages, links, workers, on_finding):
-        if text is not None:
-            name = Path(place).name if is_one_file else folder.stem_for(document.key) + FILE_ENDING
-            folder.write(name, text and text + "\n")
+    folder = ResultFolder(
+        Path(place).parent if is_one_file else Path(place), kind in ("file", "folder"), local_path(pages)
+    )
+    with own_destination(Path(place), origin_of(pages), replace) if is_one_file else nullcontext():
+        for document, text in _texts(pages, links, workers, on_finding):
+            if text is not None:
+                name = Path(place).name if is_one_file else folder.stem_for(document.key) + FILE_ENDING
+                folder.write(name, text and text + "\n", document.key)
     return folder.written
 
 

@@ -9,6 +9,7 @@ from converter.model.errors import UsageError
 from converter.sources.columns import find_column, match_column
 from converter.sources.documents import column_names, kind_of
 from converter.sources.results.plan import Plan, Policy, Row
+from converter.sources.targets.in_place import local_path
 
 TEXT_TABLE = "html_text"
 _DOCUMENT = "document"
@@ -19,6 +20,7 @@ class TextRows:
     plan: Plan
     copied: dict[str, str]  # the name of a source's column, by its name in the output
     result: str
+    into_source: bool
 
     @property
     def needs_fields(self) -> bool:
@@ -28,7 +30,7 @@ class TextRows:
         row: Row = {self.plan.key: document.key} if self.plan.key else {}
         row |= {name: (document.fields or {}).get(column) for name, column in self.copied.items()}
         row[self.result] = text
-        return document.key if self.plan.key or self.plan.into_source else None, row
+        return document.key if self.plan.key else None, row
 
 
 def result_field(fetch: bool) -> str:
@@ -60,15 +62,16 @@ def text_rows(
     passed = [name for name in dict.fromkeys([*kept, *renamed]) if name not in (key, result)]
     if into_source:
         _check_into_source(source, policy, renamed, result, key)
-        passed = []  # they stay where they are
     names = [renamed.get(name, name) for name in (*([key] if key else []), *passed, result)]
     if len({name.casefold() for name in names}) < len(names):
         raise UsageError(f"the output's columns must differ, but are: {', '.join(names)}. See --rename")
-    policy = policy or ("update" if key or into_source else "append")
-    header = source.column if into_source else names[0] if key else names[-1]
-    plan = Plan(output, table, tuple(names), names[0] if key else None, policy, apply, into_source, header)
+    policy = policy if policy and not into_source else "update" if key else "append"
+    header = names[0] if key else names[-1]
+    plan = Plan(
+        output, table, tuple(names), names[0] if key else None, policy, apply, header, local_path(source)
+    )
     copied = [key, *passed] if key and source.column else passed
-    return TextRows(plan, {renamed.get(name, name): name for name in copied}, names[-1])
+    return TextRows(plan, {renamed.get(name, name): name for name in copied}, names[-1], into_source)
 
 
 def _columns_and_key(source: DocumentSource) -> tuple[Sequence[str], str | None]:

@@ -18,7 +18,8 @@ def read_table(record: type[Record], table: object, place: str) -> Record:
     """Fields may be str, bool, int, float, Literal, tuple[X, ...], dict[str, X], dataclasses or unions."""
     if not isinstance(table, dict):
         raise UsageError(f"{place} must be a table")
-    fields = {field.name: field for field in dataclasses.fields(record)}  # type: ignore[arg-type]
+    declared = dataclasses.fields(record)  # type: ignore[arg-type]
+    fields = {field.name: field for field in declared if "internal" not in field.metadata}
     for key in table.keys() - fields.keys():
         raise UsageError(f"{place}: unknown key {key!r}. {suggestion(key, list(fields))}")
     for name, field in fields.items():

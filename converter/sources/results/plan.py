@@ -18,13 +18,14 @@ class Plan:
     key: str | None  # one of the columns
     policy: Policy
     apply: bool
-    into_source: bool = False  # then rows are only updated, and without a key they go by their number
     header: str | None = None  # a column that tells a CSV file's header row. Default: the first
+
+    original: Path | None = None  # the source, whose mode a new file gets
 
     def __post_init__(self) -> None:
         if self.policy not in get_args(Policy):
             raise UsageError(f"--policy is append, update or overwrite, not {self.policy!r}")
-        if self.policy == "update" and not (self.key or self.into_source):
+        if self.policy == "update" and not self.key:
             raise UsageError("these rows have no key to update by: use --policy append or overwrite")
 
 
@@ -37,6 +38,7 @@ class Written:
     is_preview: bool = False  # existing rows would change, so nothing was written
     files: int = 0  # in a folder, which has no rows
     last_file: Path | None = None
+    journal: Path | None = None  # of a change to the source itself
 
 
 class Preview(Exception):

@@ -1,16 +1,15 @@
 """Result rows into a CSV or JSON Lines file, which is replaced in one step."""
 
-import csv
 import json
 from collections.abc import Iterator
-from io import StringIO
+from dataclasses import replace
 from pathlib import Path
 
 from converter.model.errors import InputError, UsageError
 from converter.sources.columns import match_column
-from converter.sources.datasets import Dataset, Record, open_dataset, plain, writing_dataset
+from converter.sources.datasets import Dataset, open_dataset, plain, writing_dataset
 from converter.sources.drafts import replacing
-from converter.sources.results.plan import Plan, Preview, Row, Written, check_overwrite, key_exists
+from converter.sources.results.plan import Plan, Preview, Written, check_overwrite, key_exists
 from converter.sources.results.spool import Spool
 from converter.sources.rows import keyed_records
 
@@ -49,7 +48,7 @@ def _merge(dataset: Dataset, plan: Plan, spool: Spool, written: Written) -> None
     if plan.key and names[plan.key] not in dataset.columns:
         raise UsageError(f"{dataset.path} has no column {plan.key!r} for the key. See --rename")
     extra = [name for name in names.values() if dataset.delimiter and name not in dataset.columns]
-    with replacing(dataset.path) as file:
+    with replacing(dataset.path, in_place=True) as file:
         try:
             for text in _merged(dataset, plan, spool, names, extra, written):
                 file.write(
@@ -67,63 +66,27 @@ def _merged(
     dataset: Dataset, plan: Plan, spool: Spool, names: dict[str, str], extra: list[str], written: Written
 ) -> Iterator[str]:
     ending, text = "\n", "\n"
+    wider = replace(dataset, columns=(*dataset.columns, *extra))
     for key, record in keyed_records(dataset, plan.key):
-        text = record.text
+        text = dataset.widened(record, extra)
         ending = "\r\n" if text.endswith("\r\n") else ending
-        if record.line == dataset.header_line:
-            text = _extended(dataset, text, extra, 0)
-        elif record.fields is not None:
-            row = spool.take(key) if key and (plan.key or plan.into_source) else None
-            if row is not None and plan.policy == "append":
+        if record.fields is not None and key and plan.key and (row := spool.take(key)):
+            if plan.policy == "append":
                 raise key_exists(plan, key)
-            values = {names[name]: value for name, value in (row or {}).items() if name != plan.key}
-            text = _updated(dataset, record, values, extra)
-            if row is not None:
-                is_same = all(
-                    plain(record.fields.get(name)) == plain(value) for name, value in values.items()
-                )
-                written.unchanged += is_same
-                written.replaced += not is_same
+            values = {names[name]: value for name, value in row.items() if name != plan.key}
+            changed = [name for name in values if plain(record.fields.get(name)) != plain(values[name])]
+            for name in values:
+                if name in changed or name not in record.fields:
+                    text = wider.with_cell(text, name, values[name])
+            written.unchanged += not changed
+            written.replaced += bool(changed)
         yield text
-    for row in () if plan.into_source else spool.rows():
+    for row in spool.rows():
         yield "" if text.endswith(("\n", "\r")) else ending
         fields = {names[name]: value for name, value in row.items()}
-        columns = [*dataset.columns, *extra]
-        text = _csv(dataset, [fields.get(name) for name in columns]) if dataset.delimiter else _json(fields)
-        text += ending
+        if dataset.delimiter:
+            text = dataset.row_text(map(fields.get, wider.columns)) + ending
+        else:
+            text = json.dumps(fields, ensure_ascii=False, default=plain) + ending
         written.added += 1
         yield text
-
-
-def _updated(dataset: Dataset, record: Record, values: Row, extra: list[str]) -> str:
-    fields = record.fields or {}
-    if dataset.delimiter:
-        width = len(next(csv.reader([record.text], delimiter=dataset.delimiter)))
-        added = [values.get(name) for name in extra]
-        record = record._replace(text=_extended(dataset, record.text, added, len(dataset.columns) - width))
-    for name, value in values.items():
-        if name in fields and plain(fields[name]) != plain(value):
-            cell = plain(value) if dataset.delimiter else value
-            record = record._replace(text=dataset.with_cell(record, name, cell))
-        elif name not in fields and not dataset.delimiter:
-            members, _, end = record.text.rpartition("}")
-            comma = "" if members.rstrip().endswith("{") else ", "
-            record = record._replace(text=f"{members}{comma}{_json({name: value})[1:]}{end}")
-    return record.text
-
-
-def _extended(dataset: Dataset, text: str, cells: list[str] | list[object], short_by: int) -> str:
-    """A CSV row with more cells, once it is as wide as the header."""
-    row, delimiter = text.rstrip("\r\n"), dataset.delimiter or ""
-    even = row + delimiter * short_by if short_by >= 0 else row.removesuffix(delimiter * -short_by)
-    return even + (_csv(dataset, ["", *cells]) if cells else "") + text[len(row) :]
-
-
-def _csv(dataset: Dataset, cells: list[object]) -> str:
-    text = StringIO()
-    csv.writer(text, delimiter=dataset.delimiter or ",").writerow(map(plain, cells))
-    return text.getvalue().removesuffix("\r\n")
-
-
-def _json(fields: Row) -> str:
-    return json.dumps(fields, ensure_ascii=False, default=plain)

@@ -12,6 +12,7 @@ from urllib.parse import unquote, urlsplit
 from converter.model.errors import UsageError
 from converter.model.spreadsheets import inert
 from converter.sources.drafts import replacing
+from converter.sources.permissions import start_like
 from converter.sources.results.plan import Written
 
 _UNSAFE = re.compile(r"[^\w.+=,@-]+")
@@ -22,13 +23,13 @@ _NAME_BYTES = 180  # leaves room for the ending within a file system's 255
 class ResultFolder:
     """A folder's documents keep their path. A URL or a row's key cannot lead out of the folder."""
 
-    def __init__(self, folder: Path, keys_are_paths: bool) -> None:
+    def __init__(self, folder: Path, keys_are_paths: bool, original: Path | None) -> None:
         if folder.exists() and not folder.is_dir():
             raise UsageError(f"{folder} is a file, but the results need a folder")
         if folder.suffix.lower() in _FILE_ENDINGS and not folder.is_dir():
             raise UsageError(f"--output must be a folder, a .csv or .jsonl file or a database, not {folder}")
         self.written = Written()
-        self._folder = folder
+        self._folder, self._original = folder, original
         self._keys_are_paths = keys_are_paths
         self._taken: set[int] = set()
 
@@ -46,8 +47,11 @@ class ResultFolder:
         self._taken.add(hash(str(stem).casefold()))
         return str(stem)
 
-    def write(self, name: str, text: str) -> None:
-        path = self._folder / name
+    def write(self, name: str, text: str, key: str) -> None:
+        path, original = self._folder / name, self._original
+        if original and self._keys_are_paths and original.is_dir():
+            original /= key
+        start_like(path, original)
         with replacing(path, durable=False) as file:
             file.write(text.encode(errors="replace"))
         self.written.files += 1

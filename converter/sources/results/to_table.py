@@ -11,12 +11,12 @@ from converter.sources.database import Database, ValueRefused, connect
 from converter.sources.datasets import plain
 from converter.sources.results.plan import Plan, Preview, Row, Written, check_overwrite, key_exists
 from converter.sources.results.spool import Spool
-from converter.sources.table_traits import automatic_timestamps, has_transactions
+from converter.sources.table_traits import has_transactions
 from converter.sources.tables import Table, find_table, open_table
+from converter.sources.targets.table import TEXT_TYPES
 
 _PAGE_ROWS = 200
 _TYPES = {int: "BIGINT", float: "DOUBLE PRECISION", bool: "BOOLEAN"}
-_TEXT = {"mysql": "LONGTEXT CHARACTER SET utf8mb4"}
 _BINARY = {"mysql": "LONGBLOB", "postgresql": "BYTEA", "sqlite": "BLOB"}
 # MySQL cannot index text of any length, and would take "a" and "A" for one key.
 _MYSQL_KEYS = {str: "VARCHAR(768) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin", bytes: "VARBINARY(3072)"}
@@ -88,7 +88,7 @@ def _changing(database: Database, plan: Plan, spool: Spool) -> Iterator[Table]:
 
 def _definition(database: Database, column: str, kind: type, plan: Plan) -> str:
     dialect = database.dialect
-    sql = _TYPES.get(kind) or (_BINARY[dialect] if kind is bytes else _TEXT.get(dialect, "TEXT"))
+    sql = _TYPES.get(kind) or (_BINARY[dialect] if kind is bytes else TEXT_TYPES[dialect])
     if column == plan.key:
         if dialect == "mysql" and kind not in _TYPES:
             sql = _MYSQL_KEYS[bytes if kind is bytes else str]
@@ -109,19 +109,17 @@ def _write(table: Table, plan: Plan, spool: Spool, is_complete: bool, written: W
     quoted = [database.quote(name or "") for name in names.values()]
     kinds = [spool.type_of(column) for column in plan.columns]
     insert = f"INSERT INTO {table.sql} ({', '.join(quoted)}) VALUES ({database.marks(len(quoted))})"
-    kept = automatic_timestamps(table) if plan.into_source else []
     rows = spool.rows()
     while page := [_values(row, plan, kinds) for row in islice(rows, _PAGE_ROWS)]:
         new, changed = _compare(table, plan, list(names.values()), page)
         written.unchanged += len(page) - len(new) - len(changed)
-        new = [] if plan.into_source else new  # a row that was deleted meanwhile stays so
         written.added += len(new)
         written.replaced += len(changed)
         is_preview = is_preview or (bool(changed) and not plan.apply)
         if new and not is_preview:
             database.execute_many(insert, new)
         if changed and not is_preview:
-            _update(table, quoted, plan.columns.index(plan.key or ""), kept, changed)
+            _update(table, quoted, plan.columns.index(plan.key or ""), changed)
     if is_preview:
         raise Preview
 
@@ -168,10 +166,9 @@ def _as_key(database: Database, value: object) -> object:
     return value if database.dialect == "sqlite" or isinstance(value, bytes) else plain(value)
 
 
-def _update(table: Table, quoted: list[str], key: int, kept: list[str], rows: list[list[Any]]) -> None:
+def _update(table: Table, quoted: list[str], key: int, rows: list[list[Any]]) -> None:
     mark = table.database.mark
     assignments = ", ".join(f"{name} = {mark}" for place, name in enumerate(quoted) if place != key)
-    assignments += "".join(f", {name} = {name}" for name in kept)
     table.database.execute_many(
         f"UPDATE {table.sql} SET {assignments} WHERE {quoted[key]} = {mark}",
         [[*row[:key], *row[key + 1 :], _as_key(table.database, row[key])] for row in rows],

@@ -13,9 +13,12 @@ from converter.model.documents import Change, Content, Document, DocumentSource
 from converter.model.errors import UsageError
 from converter.sources.columns import find_column
 from converter.sources.datasets import DATASET_SUFFIXES, writing_dataset
+from converter.sources.destinations import own_destination
 from converter.sources.documents import column_names, kind_of
 from converter.sources.drafts import replacing
+from converter.sources.permissions import copy_permissions
 from converter.sources.targets.dataset import check_dataset_key, dataset_target
+from converter.sources.targets.in_place import local_path, origin_of
 
 # Takes each readable document with its content in the copy. Gives the reason if that is refused.
 Add = Callable[[Document, Content], str | None]
@@ -35,19 +38,27 @@ def _is_alike(source: DocumentSource, destination: Path) -> bool:
     return is_dataset and destination.suffix.lower() == Path(source.source).suffix.lower()
 
 
-def open_copy(source: DocumentSource, suffix: str, destination: Path) -> AbstractContextManager[Add]:
-    kind, path = kind_of(source), Path(source.source)
+@contextmanager
+def open_copy(source: DocumentSource, suffix: str, destination: Path, replace: bool) -> Iterator[Add]:
+    kind, path = kind_of(source), local_path(source)
     if _URL_AS_PATH.match(str(destination)):
         raise UsageError("--output takes a file or folder, not a URL. To change a table, use --apply.")
-    if kind == "file" and destination.is_dir():
+    if path and kind == "file" and destination.is_dir():
         destination /= path.name
-    if _reaches_into(destination.resolve(), path.resolve()):
+    if path and _reaches_into(destination.resolve(), path.resolve()):
         raise UsageError("--output must lie outside the source. To change the source itself, use --apply.")
-    destination.parent.mkdir(parents=True, exist_ok=True)
+    with own_destination(destination, origin_of(source), replace), _copy(source, suffix, destination) as add:
+        yield add
+
+
+def _copy(source: DocumentSource, suffix: str, destination: Path) -> AbstractContextManager[Add]:
+    kind, path = kind_of(source), local_path(source)
     if kind == "file" or (kind == "url" and destination.suffix):
-        return _files(lambda _: destination)
+        return _files(lambda _: destination, path)
+    if destination.is_file() and (kind == "folder" or not destination.suffix):
+        raise UsageError(f"{destination} is a file, but this copy needs a folder")
     if kind == "folder":
-        return _folder(path, destination)
+        return _folder(Path(source.source), destination)
     if _is_alike(source, destination):
         return _same_dataset(source, destination)
     if copies_columns(source, destination):
@@ -57,7 +68,11 @@ def open_copy(source: DocumentSource, suffix: str, destination: Path) -> Abstrac
         raise UsageError(f"for this source, --output must be a folder{others}")
     if kind == "dataset":
         check_dataset_key(source)  # rows with one key would share a file
-    return _files(lambda key: destination / _file_name(key, suffix))
+    if path and path.is_dir():
+        _make_folder(destination, path)
+    return _files(
+        lambda key: destination / _file_name(key, suffix), path if path and path.is_file() else None
+    )
 
 
 def _reaches_into(destination: Path, source: Path) -> bool:
@@ -74,15 +89,24 @@ def _file_name(key: str, suffix: str) -> str:
     return name + suffix
 
 
-def _write(path: Path, content: Content) -> None:
+def _make_folder(copy: Path, original: Path) -> None:
+    """One that is there already, such as a shared one, is only ever closed further."""
+    if not copy.exists():
+        copy.mkdir(parents=True)
+    elif not copy.stat().st_mode & ~original.stat().st_mode & 0o005:
+        return
+    copy_permissions(copy, original)
+
+
+def _write(path: Path, content: Content, original: Path | None) -> None:
     if content is not None:
-        with replacing(path, durable=False) as file:
+        with replacing(path, durable=False, copy_of=original) as file:
             file.write(content.encode() if isinstance(content, str) else content)
 
 
 @contextmanager
-def _files(path_of: Callable[[str], Path]) -> Iterator[Add]:
-    yield lambda document, content: _write(path_of(document.key), content)
+def _files(path_of: Callable[[str], Path], original: Path | None) -> Iterator[Add]:
+    yield lambda document, content: _write(path_of(document.key), content, original)
 
 
 @contextmanager
@@ -91,18 +115,24 @@ def _folder(folder: Path, destination: Path) -> Iterator[Add]:
     written: set[int] = set()  # hashes, which take less memory than the paths
 
     def add(document: Document, content: Content) -> None:
-        _write(destination / document.key, content)
-        written.add(hash(os.path.join(folder, document.key)))
+        _write(destination / document.key, content, folder / document.key)
+        written.add(hash(folder / document.key))
 
+    for parent, _, _ in os.walk(folder):
+        _make_folder(destination / os.path.relpath(parent, folder), Path(parent))
     yield add
     for parent, folders, names in os.walk(folder):
-        copy = destination / os.path.relpath(parent, folder)
-        copy.mkdir(parents=True, exist_ok=True)
-        for name in folders + names:
-            path = os.path.join(parent, name)
-            if hash(path) not in written and (os.path.islink(path) or os.path.isfile(path)):
-                (copy / name).unlink(missing_ok=True)
-                shutil.copy2(path, copy / name, follow_symlinks=False)
+        for path in (Path(parent, name) for name in folders + names):
+            copy = destination / path.relative_to(folder)
+            if path.is_symlink():
+                copy.unlink(missing_ok=True)
+                copy.symlink_to(path.readlink())
+            elif hash(path) not in written and path.is_file():
+                copy.unlink(missing_ok=True)
+                with open(path, "rb") as original, replacing(copy, durable=False, copy_of=path) as file:
+                    shutil.copyfileobj(original, file)
+                status = path.stat()
+                os.utime(copy, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
 @contextmanager
@@ -122,7 +152,7 @@ def _same_dataset(source: DocumentSource, destination: Path) -> Iterator[Add]:
 def _new_dataset(source: DocumentSource, destination: Path) -> Iterator[Add]:
     columns = column_names(source)
     column = find_column(source.column or "", columns, source.source) if columns else ""
-    with writing_dataset(destination, columns) as write:
+    with writing_dataset(destination, columns, local_path(source)) as write:
 
         def add(document: Document, content: Content) -> None:
             write((document.fields or {}) | {column: content})

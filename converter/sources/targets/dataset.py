@@ -9,7 +9,10 @@ from typing import BinaryIO
 
 from converter.model.documents import Change, DocumentSource, Handle
 from converter.model.errors import EnvironmentFailure, InputError
+from converter.sources.columns import match_column
+from converter.sources.datasets import Record
 from converter.sources.drafts import replacing
+from converter.sources.result_cells import content_of, split_cells
 from converter.sources.rows import keyed_records, source_dataset
 from converter.sources.targets.target import Settle
 
@@ -24,6 +27,8 @@ class DatasetTarget:
         self._stamp = _stamp(self._path)
         self._dataset = source_dataset(source)
         self._column = self._dataset.column(source.column or "")
+        self._result = source.result_column
+        self._lacks_result = bool(self._result and not match_column(self._result, self._dataset.columns))
         self._records = keyed_records(self._dataset, source.key)
         self._destination = destination
         self._stack = stack
@@ -31,8 +36,22 @@ class DatasetTarget:
 
     def _write(self, text: str) -> None:
         if self._draft is None:
-            self._draft = self._stack.enter_context(replacing(self._destination, last_check=self._check))
+            copy_of = None if self._destination == self._path else self._path
+            draft = replacing(
+                self._destination, in_place=not copy_of, copy_of=copy_of, last_check=self._check
+            )
+            self._draft = self._stack.enter_context(draft)
         self._draft.write(text.encode(self._dataset.encoding))
+
+    def _unchanged(self, record: Record) -> str:
+        return self._dataset.widened(record, [self._result or ""]) if self._lacks_result else record.text
+
+    def _changed(self, record: Record, new: bytes | str) -> str:
+        if not self._result:
+            return self._dataset.with_cell(record.text, self._column, new)
+        text = self._dataset.widened(record, [self._result] if self._lacks_result else [])
+        column = match_column(self._result, record.fields or ()) or self._result
+        return self._dataset.with_cell(text, column, split_cells(new)[1])
 
     def _check(self) -> None:
         if _stamp(self._path) != self._stamp:
@@ -42,24 +61,27 @@ class DatasetTarget:
         refused: dict[Handle, str] = {}
         for change in changes:
             for key, record in self._records:
-                if key == change.handle and record.fields and record.fields.get(self._column) == change.old:
+                if (
+                    key == change.handle
+                    and content_of(record.fields or {}, self._column, self._result) == change.old
+                ):
                     try:
-                        self._write(self._dataset.with_cell(record, self._column, str(change.new)))
+                        self._write(self._changed(record, change.new))
                     except UnicodeEncodeError as error:
                         lacking = error.object[error.start]
                         refused[change.handle] = (
                             f"the file is in {self._dataset.encoding}, without {lacking!r}"
                         )
-                        self._write(record.text)
+                        self._write(self._unchanged(record))
                     break
-                self._write(record.text)
+                self._write(self._unchanged(record))
         return refused
 
     def finish(self) -> None:
         if self._draft or self._destination != self._path:
             self._write("")
             for _, record in self._records:
-                self._write(record.text)
+                self._write(self._unchanged(record))
 
 
 def _stamp(path: Path) -> tuple[int, int, int]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import cast
 
 from converter.model.documents import Change, Handle
-from converter.sources.drafts import replacing
+from converter.sources.drafts import LeftAlone, replacing
 from converter.sources.targets.target import Settle
 
 
@@ -39,17 +39,16 @@ def _content(path: Path) -> bytes | None:
 
 
 def _replace(path: Path, change: Change) -> str | None:
-    if not os.access(path, os.W_OK):
-        return "the file is write-protected"
-
     # Files have no lock that other programs respect, so look once more at the last moment.
     def check() -> None:
         if _content(path) != change.old:
             raise _ChangedMeanwhile
 
     try:
-        with replacing(path, last_check=check) as file:
+        with replacing(path, in_place=True, last_check=check) as file:
             file.write(cast(bytes, change.new))
+    except LeftAlone as error:
+        return error.reason
     except _ChangedMeanwhile:
         return "someone else is writing the file; run the command again"
     return None

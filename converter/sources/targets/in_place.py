@@ -46,7 +46,32 @@ def storable(source: DocumentSource) -> DocumentSource:
     else:
         path = Path(source.source)
         location = str(path.resolve() if path.is_dir() else path.parent.resolve() / path.name)
-    return DocumentSource(source=location, table=source.table, key=source.key, column=source.column)
+    return DocumentSource(
+        source=location,
+        table=source.table,
+        key=source.key,
+        column=source.column,
+        result_column=source.result_column,
+    )
+
+
+def local_path(source: DocumentSource) -> Path | None:
+    """The file or folder that holds the documents. None if a server does."""
+    if "://" not in source.source:
+        return Path(source.source)
+    if not source.source.lower().startswith("sqlite"):
+        return None
+    from converter.sources.database import database_url
+
+    return Path(database_url(source.source).database or "")
+
+
+def origin_of(source: DocumentSource) -> str:
+    return (
+        source.source
+        if kind_of(source) == "url"
+        else repr([storable(source).source, source.table, source.column])
+    )
 
 
 def key_of(source: DocumentSource, handle: Handle) -> str:

@@ -1,0 +1,66 @@
+"""`html text` into a column of its own source, by the write path of `html relink`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from converter.jobs.each_document import OnFinding
+from converter.jobs.executor import Workers, batched
+from converter.jobs.rewrite import Result, Rewrite, rewrite_documents
+from converter.model.documents import Document, DocumentSource, Rewritten, size_of
+from converter.model.errors import InputError
+from converter.model.findings import Finding
+from converter.sources.columns import match_column
+from converter.sources.result_cells import content_of, join_cells, split_cells
+from converter.sources.results.plan import Written
+
+
+def write_texts(
+    source: DocumentSource,
+    column: str,
+    read_texts: Callable[[], Iterable[tuple[Document, str | None]]],
+    text_of: Callable[[Document], str | None],
+    *,
+    apply: bool,
+    journal: Path | None,
+    on_finding: OnFinding,
+) -> Written:
+    """The texts come with their rows' fields. `text_of` serves a row that is edited meanwhile."""
+
+    def results() -> Iterator[tuple[list[Document | Finding], list[Result]]]:
+        for batch in batched(read_texts(), lambda item: size_of(item[0]), count=2000):
+            rows = [(_with_cells(document), text) for document, text in batch]
+            yield [row for row, _ in rows], [_with_text(row, text) for row, text in rows]
+
+    def _with_cells(document: Document) -> Document:
+        fields = document.fields or {}
+        name = match_column(source.column or "", fields) or ""
+        return document._replace(content=content_of(fields, name, column))
+
+    def again(_: Any, row: Document) -> Rewritten:
+        if source.fetch:
+            raise InputError("someone else changed the row meanwhile; run the command again")
+        return _with_text(row, text_of(row._replace(content=split_cells(row.content)[0])))
+
+    counts = rewrite_documents(
+        replace(source, fetch=False, result_column=column),
+        Rewrite(again, None, (), f"text into {column.casefold()}"),
+        results=results(),
+        apply=apply,
+        journal=journal,
+        workers=Workers(1, None),
+        on_details=lambda key, details: None,
+        on_finding=on_finding,
+    )
+    return Written(
+        replaced=counts.changed,
+        unchanged=counts.unchanged + counts.done_before,
+        is_preview=counts.changed > 0 and not apply,
+        journal=counts.journal,
+    )
+
+
+def _with_text(row: Document, text: str | None) -> Rewritten:
+    document, old = split_cells(row.content)
+    return Rewritten(None if old == text else join_cells(document, text))

@@ -1,0 +1,52 @@
+"""Whether --output may replace what is there."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from hashlib import sha256
+from pathlib import Path
+
+from converter.model.errors import UsageError
+
+_ATTRIBUTE = "user.reqs2ttl.output"
+
+
+@contextmanager
+def own_destination(path: Path, origin: str, replace: bool) -> Iterator[None]:
+    """Refuses a file or folder with content, unless it is as the last run from this origin left it."""
+    if path.exists() and not (path.is_file() or path.is_dir()):
+        raise UsageError(f"--output must be a file or folder, which {path} is not")
+    is_ours = not _has_content(path) or _stored_mark(path) == _mark(path, origin)
+    if not (is_ours or replace):
+        raise UsageError(
+            f"{path} exists, and is not known as an untouched output of this source. "
+            "Name another --output, or add --replace to write over it."
+        )
+    try:
+        yield
+        is_ours = is_ours or path.is_file()  # a folder may still hold files of the user's own
+    finally:
+        if is_ours:
+            with suppress(OSError, AttributeError):  # not every system has extended attributes
+                os.setxattr(path, _ATTRIBUTE, _mark(path, origin))
+
+
+def _has_content(path: Path) -> bool:
+    return any(path.iterdir()) if path.is_dir() else path.exists() and path.stat().st_size > 0
+
+
+def _stored_mark(path: Path) -> bytes | None:
+    with suppress(OSError, AttributeError):
+        return os.getxattr(path, _ATTRIBUTE)
+    return None
+
+
+def _mark(path: Path, origin: str) -> bytes:
+    inside = (os.path.join(parent, name) for parent, _, names in os.walk(path.resolve()) for name in names)
+    total = 0  # a sum, so that the order of the files does not count
+    for file in inside if path.is_dir() else [str(path.resolve())]:
+        status = os.lstat(file)
+        total += int.from_bytes(
+            sha256(ascii([origin, file, status.st_size, status.st_mtime_ns]).encode()).digest()
+        )
+    return b"%x" % total
