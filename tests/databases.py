@@ -100,7 +100,8 @@ def running_mariadb(*settings):
         common = ["--no-defaults", f"--datadir={folder}/data"]
         subprocess.run([find_program("mariadb-install-db"), *common, "--skip-test-db"], check=True, **options)
         (folder / "init.sql").write_text(
-            f"CREATE USER app@'127.0.0.1' IDENTIFIED BY '{PASSWORD}';\nGRANT ALL ON *.* TO app@'127.0.0.1';\n"
+            f"CREATE USER app@'127.0.0.1' IDENTIFIED BY '{PASSWORD}';\n"
+            "GRANT ALL ON *.* TO app@'127.0.0.1' WITH GRANT OPTION;\n"
         )
         command = [
             find_program("mariadbd"),

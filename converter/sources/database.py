@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import quote
 
 from sqlalchemy import URL, Connection, create_engine, inspect, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError, NoSuchTableError
+from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.pool import NullPool
 
 from converter.model.errors import EnvironmentFailure, InputError, Reqs2ttlError, UsageError, missing_extra
@@ -30,6 +30,7 @@ _ANSWER_SECONDS = 900
 # MySQL's and PostgreSQL's SQLSTATE classes: bad data, a constraint, a trigger's own complaint.
 _REFUSING_STATES = ("22", "23", "44", "45", "P0", "01")
 _MYSQL_BAD_STRING = 1366
+_MYSQL_CHECK_OPTION = 1369
 
 
 class ValueRefused(InputError):
@@ -48,6 +49,7 @@ class Database:
         self.name = name
         self.dialect = _DIALECTS[connection.dialect.name]
         self.mark = "?" if self.dialect == "sqlite" else "%s"  # stands for a bound value
+        self.statement_bytes: int | None = None  # MySQL hangs up on a longer statement
 
     def quote(self, name: str) -> str:
         return self.connection.dialect.identifier_preparer.quote_identifier(name)
@@ -62,12 +64,45 @@ class Database:
     def execute(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
         """Runs one statement and gives its rows, as tuples."""
         with self._cursor() as cursor:
-            cursor.execute(sql, values)
+            if self._may_be_too_long(sql, values):
+                cursor.execute(self._shortened(cursor, sql, values))
+            else:
+                cursor.execute(sql, values)
             return list(cursor.fetchall()) if cursor.description else []
 
     def execute_many(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
+        if any(self._may_be_too_long(sql, row) for row in rows):
+            for row in rows:
+                self.execute(sql, row)
+            return
         with self._cursor() as cursor:
             cursor.executemany(sql, rows)
+
+    def _may_be_too_long(self, sql: str, values: Sequence[object]) -> bool:
+        if self.statement_bytes is None:
+            return False
+        sizes = (len(value) if isinstance(value, str | bytes) else 0 for value in values)
+        return 4 * (len(sql) + sum(sizes)) + 100 * len(values) > self.statement_bytes
+
+    def _shortened(self, cursor: Any, sql: str, values: Sequence[object]) -> str:
+        """Escaping can double a value, so long ones go ahead in pieces, into variables of the session."""
+        limit = self.statement_bytes or 0
+        too_long = ValueRefused(f"it is longer than the server's max_allowed_packet of {limit:,} bytes")
+        step, literals = limit // 8, []
+        for value in values:
+            if not isinstance(value, str | bytes) or len(value) <= step:
+                literals.append(cursor.mogrify("%s", [value]))
+                continue
+            if len(value.encode() if isinstance(value, str) else value) > limit:
+                raise too_long
+            literals.append(name := f"@reqs2ttl_{len(literals)}")
+            cursor.execute(f"SET {name} = %s", [value[:step]])
+            for start in range(step, len(value), step):
+                cursor.execute(f"SET {name} = CONCAT({name}, %s)", [value[start : start + step]])
+        statement = sql % tuple(literals)
+        if len(statement.encode()) + 2 > limit:
+            raise too_long
+        return statement
 
     def stream(self, sql: str) -> Iterator[Any]:
         """The rows of a query, a few at a time. Until they end, the connection can do nothing else."""
@@ -79,10 +114,11 @@ class Database:
             yield from self.connection.exec_driver_sql(sql, execution_options=options)
         self.execute("COMMIT")
 
-    def column_names(self, table_sql: str) -> tuple[str, ...]:
+    def column_types(self, table_sql: str) -> dict[str, int | None]:
+        """The driver's number for each column's type. For a domain, PostgreSQL gives the type beneath."""
         with self._cursor() as cursor:
             cursor.execute(f"SELECT * FROM {table_sql} LIMIT 0", ())
-            return tuple(column[0] for column in cursor.description)
+            return {column[0]: column[1] for column in cursor.description}
 
     @contextmanager
     def _cursor(self) -> Iterator[Any]:
@@ -120,16 +156,17 @@ class Database:
         with self.errors():
             inspector = inspect(self.connection)
             schema, dot, name = table.partition(".")
-            if dot and schema in inspector.get_schema_names():
-                places.append((schema, name))
+            if dot and (known := match_column(schema, inspector.get_schema_names())):
+                places.append((known, name))
             for place, name in places:
                 names = inspector.get_table_names(place) + inspector.get_view_names(place)
+                if self.dialect == "postgresql":
+                    names += inspector.get_materialized_view_names(place)
+                    names += inspector.get_foreign_table_names(place)  # type: ignore[attr-defined]
                 if found := match_column(name, names):
                     return place, found
-            # PostgreSQL's materialised views and foreign tables are in neither list.
-            with suppress(NoSuchTableError):
-                return (None, table) if inspector.has_table(table) else None
-        return None
+            # The lists leave out the database's own tables, and rarer kinds.
+            return next(((place, name) for place, name in places if inspector.has_table(name, place)), None)
 
     def quote_table(self, schema: str | None, name: str) -> str:
         return f"{self.quote(schema)}.{self.quote(name)}" if schema else self.quote(name)
@@ -182,6 +219,8 @@ def connect(source: str, *, create: bool = False) -> Iterator[Database]:
         if "password" in cause and not url.password:
             cause += f". Give the password in the URL or in ${_PASSWORD_VARIABLE}."
         raise EnvironmentFailure(f"cannot connect to {name}: {cause}") from None
+    except RuntimeError:  # how PyMySQL says that it lacks the library for a kind of login
+        raise missing_extra(dialect, f"the login to {name}") from None
     except (TypeError, ValueError, AttributeError) as error:
         raise UsageError(f"the driver does not take the options in {name}: {error}") from None
     try:
@@ -190,8 +229,11 @@ def connect(source: str, *, create: bool = False) -> Iterator[Database]:
             # Otherwise the server truncates, stores ? for what its character set lacks, and reports success.
             database.execute("SET SESSION sql_mode = CONCAT(@@sql_mode, ',STRICT_ALL_TABLES')")
             database.execute(f"SET SESSION lock_wait_timeout = {_LOCK_SECONDS}")
+            database.execute("SET SESSION max_sort_length = 8192")  # or long keys sort by their start alone
+            [(database.statement_bytes,)] = database.execute("SELECT @@max_allowed_packet")
         elif dialect == "postgresql":
             database.execute(f"SET lock_timeout = '{_LOCK_SECONDS}s'")
+            database.execute("SET extra_float_digits = 3")  # a rounded key would find no row
         yield database
     finally:
         connection.invalidate()  # closes it without a last word to a server that may be gone
@@ -200,15 +242,16 @@ def connect(source: str, *, create: bool = False) -> Iterator[Database]:
 def _options(url: URL) -> dict[str, Any]:
     if url.get_backend_name() == "sqlite":
         return {"creator": lambda: _open_sqlite(str(url.database))}
+    password = url.password or os.environ.get(_PASSWORD_VARIABLE)
     if url.get_backend_name() == "mysql":
         defaults: dict[str, Any] = {"read_timeout": _ANSWER_SECONDS, "write_timeout": _ANSWER_SECONDS}
         forced = {"charset": "utf8mb4"}  # any other would garble text on its way here
+        if password:
+            defaults["password"] = os.fsencode(password)  # PyMySQL would send text as Latin-1
     else:
-        defaults = {"keepalives_idle": 60}
+        defaults = {"keepalives_idle": 60, "password": password}
         forced = {"client_encoding": "utf8"}
     defaults["connect_timeout"] = _CONNECT_SECONDS
-    if not url.password and (password := os.environ.get(_PASSWORD_VARIABLE)):
-        defaults["password"] = password
     return {"connect_args": {key: value for key, value in defaults.items() if key not in url.query} | forced}
 
 
@@ -238,7 +281,7 @@ def _translated(error: BaseException, name: str) -> Reqs2ttlError:
     if (
         kinds & {"DataError", "IntegrityError"}
         or state.startswith(_REFUSING_STATES)
-        or error.args[:1] == (_MYSQL_BAD_STRING,)
+        or error.args[:1] in ((_MYSQL_BAD_STRING,), (_MYSQL_CHECK_OPTION,))
     ):
         return ValueRefused(message)
     if sqlite_code == "SQLITE_NOTADB":

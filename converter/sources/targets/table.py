@@ -9,7 +9,7 @@ from converter.model.errors import InputError, Reqs2ttlError, UsageError
 from converter.sources.columns import match_column
 from converter.sources.database import Database, ValueRefused
 from converter.sources.result_cells import join_cells, split_cells
-from converter.sources.table_traits import automatic_timestamps, has_transactions
+from converter.sources.table_traits import automatic_timestamps, has_transactions, table_to_write
 from converter.sources.tables import check_unique, handle_of, key_column, open_table
 from converter.sources.targets.target import Settle
 
@@ -27,22 +27,22 @@ class TableTarget:
 
     def __init__(self, database: Database, source: DocumentSource) -> None:
         self._database = database
-        self._table = table = open_table(database, source.table or "")
-        self._key_name = key_column(table, source)
-        self._column_name = table.column(source.column or "")
-        self._selected = table.select(self._column_name)
-        self._takes_results = bool(source.result_column)
-        if result := source.result_column:
-            self._column_name = match_column(result, table.columns) or result
-            self._selected += f", {table.select(self._column_name)}"
-        self._lacks_column = self._column_name not in table.columns
-        if self._key_name == self._column_name:
+        table = open_table(database, source.table or "")
+        key, column = key_column(table, source), table.column(source.column or "")
+        result = source.result_column
+        written = (match_column(result, table.columns) or result) if result else column
+        if key == written:
             raise UsageError("--key and --column must differ")
-        check_unique(table, self._key_name, None)  # an UPDATE by key also reaches rows outside --where
+        check_unique(table, key, None)  # an UPDATE by key also reaches rows outside --where
+        self._takes_results, self._lacks_column = bool(result), written not in table.columns
+        if not self._lacks_column:
+            table, (key, column, written) = table_to_write(table, [key, column, written])
+        self._table, self._key_name, self._column_name = table, key, written
+        self._selected = ", ".join(map(table.select, [column, written] if result else [column]))
         self._key, self._column = database.quote(self._key_name), database.quote(self._column_name)
         self._can_skip_locked = database.dialect == "postgresql"
         self._has_transactions = has_transactions(table)
-        self._timestamps = automatic_timestamps(table)
+        self._timestamps = automatic_timestamps(table, None if self._lacks_column else written)
         if database.dialect == "mysql":
             self._prepare_mysql()
 
@@ -98,12 +98,16 @@ class TableTarget:
                 self._database.execute("UNLOCK TABLES")
 
     def _read(self, changes: Sequence[Change], lock: str = "") -> dict[Handle, Content]:
+        table, key = self._table, self._key_name
         rows = self._database.execute(
-            f"SELECT {self._key}, {self._selected} FROM {self._table.sql} "
+            f"SELECT {table.select_key(key)}, {self._selected} FROM {table.sql} "
             f"WHERE {self._key} IN ({self._database.marks(len(changes))}) {lock}",
-            [change.handle for change in changes],
+            [table.bound(key, change.handle) for change in changes],
         )
-        cells = {handle_of(key): join_cells(*row) if self._takes_results else row[0] for key, *row in rows}
+        cells = {
+            handle_of(table.key_value(key, value)): join_cells(*row) if self._takes_results else row[0]
+            for value, *row in rows
+        }
         if len(cells) < len(rows):
             raise InputError(f"the key {self._key_name} is no longer unique in {self._table.name}")
         return cells
@@ -137,7 +141,8 @@ class TableTarget:
                 self._update([(change.handle, change.old) for change in changes])
             raise
 
-    def _update(self, cells: Sequence[tuple[Handle, Any]]) -> None:
+    def _update(self, cells: Sequence[tuple[Any, Any]]) -> None:
+        cells = [(self._table.bound(self._key_name, handle), content) for handle, content in cells]
         if self._takes_results:
             cells = [(handle, split_cells(content)[1]) for handle, content in cells]
         database, start = self._database, f"UPDATE {self._table.sql} SET {self._column} ="
