@@ -20,7 +20,6 @@ class _Origin:
 
     table: Table
     columns: dict[str, str]  # its columns that are shown, by the names under which they are
-    is_checked: bool = False  # by a view's WITH CHECK OPTION
 
 
 def has_transactions(table: Table) -> bool:
@@ -53,14 +52,10 @@ def automatic_timestamps(table: Table, beside: str | None = None) -> list[str]:
     ]
 
 
-def table_to_write(table: Table, names: list[str]) -> tuple[Table, list[str]]:
-    """The table and these names, or those beneath a view that would hide a trap.
-
-    The first name is the key, and the last is the column to write.
-    """
+def table_to_write(table: Table, key: str, column: str) -> tuple[Table, str, str]:
+    """The table, key and column to update: those beneath a view, where the view would hide a trap."""
     if table.database.dialect != "mysql":
-        return table, names
-    key, column = names[0], names[-1]
+        return table, key, column
     origin = next((origin for origin in _origins(table) if column in origin.columns), None)
     if origin is None:
         raise UsageError(
@@ -70,14 +65,14 @@ def table_to_write(table: Table, names: list[str]) -> tuple[Table, list[str]]:
     stored = origin.table
     stamps = automatic_timestamps(stored)
     if stored is table or (has_transactions(stored) and not stamps):
-        return table, names
-    if origin.columns.keys() >= set(names) and not origin.is_checked:
+        return table, key, column
+    if key in origin.columns:
         with suppress(InputError):
             check_unique(stored, origin.columns[key], None)
-            return stored, [origin.columns[name] for name in names]
+            return stored, origin.columns[key], origin.columns[column]
     hidden = set(stamps).difference(map(table.database.quote, origin.columns.values()))
     if has_transactions(stored) and not hidden:
-        return table, names
+        return table, key, column
     harm = f"{', '.join(sorted(hidden))} would change" if hidden else "a cut value could not be taken back"
     raise UsageError(f"through the view {table.name}, {harm}. Use --table {stored.name}, with --where.")
 
@@ -85,24 +80,27 @@ def table_to_write(table: Table, names: list[str]) -> tuple[Table, list[str]]:
 def _origins(table: Table) -> list[_Origin]:
     """A table is its own origin. A view has one for each table whose columns it shows unchanged."""
     database = table.database
-    sql = "SELECT view_definition, check_option, is_updatable FROM information_schema.views"
+    sql = "SELECT view_definition, is_updatable FROM information_schema.views"
     views = database.execute(f"{sql} WHERE {_THIS_TABLE}", [table.schema, table.name])
     if not views:
         return [_Origin(table, {column: column for column in table.columns})]
-    [(query, check, updatable)] = views
+    [(query, updatable)] = views
     shown: dict[str, dict[str, str]] = {}
     for column, item in zip(table.columns, _select_list(query), strict=False):
         if updatable == "YES" and (plain := _PLAIN_COLUMN.fullmatch(item)):
             shown.setdefault(plain[1], {})[column] = _unquoted(plain[2])[0].casefold()
     origins = []
     for qualifier, columns in shown.items():
-        places = set(re.findall(rf"({_NAME}\.{_NAME}) {re.escape(qualifier)}(?!\.)", query)) or {qualifier}
+        # It is an alias, a view's name, or a table's name with its schema.
+        aliased = re.findall(rf"({_NAME}\.{_NAME}) {re.escape(qualifier)}(?!\.)", query)
+        named = re.findall(rf"(?<=[ (]){_NAME}\.{re.escape(qualifier)}(?!\.| AS )", query)
+        places = set(aliased or named or [qualifier])
         if len(places) > 1 or len(place := _unquoted(places.pop())) != 2:
             continue
         for inner in _origins(describe_table(database, *place)):
             known = {name.casefold(): stored for name, stored in inner.columns.items()}
             names = {outer: known[name] for outer, name in columns.items() if name in known}
-            origins.append(_Origin(inner.table, names, inner.is_checked or check != "NONE"))
+            origins.append(_Origin(inner.table, names))
     return origins
 
 

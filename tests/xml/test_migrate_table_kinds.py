@@ -113,7 +113,7 @@ def test_a_materialized_view_is_found_in_its_schema(postgresql, name):
     "query",
     [
         "SELECT id, doc AS body, seen FROM prefs",
-        "SELECT id, doc AS body FROM prefs WHERE doc LIKE '%>a<%'",
+        "SELECT id, doc AS body FROM prefs WHERE id > 0",
         "SELECT n AS id, `te``xt` AS body FROM beneath",
         "SELECT (SELECT ' from (' FROM seq_1_to_1) AS x, p.id, p.doc AS body FROM other o JOIN prefs p",
     ],
@@ -142,12 +142,13 @@ def test_a_view_whose_key_is_its_own_must_show_the_timestamps(mariadb):
     assert mariadb.run("SELECT doc, YEAR(seen) FROM prefs") == [(doc("a"), 2020), (doc("b"), 2020)]
 
 
-def test_a_views_check_option_holds(mariadb):
-    fill(mariadb, [doc("a"), doc("c")])
-    mariadb.run(f"ALTER TABLE prefs ADD seen {STAMP}")
-    mariadb.run("CREATE VIEW shown AS SELECT * FROM prefs WHERE doc NOT LIKE '%>b<%' WITH CHECK OPTION")
-    migrate(mariadb, {"a": "b", "c": "d"}, table="shown", key="id")
-    assert mariadb.run("SELECT doc, YEAR(seen) FROM prefs") == [(doc("a"), 2020), (doc("d"), 2020)]
+@pytest.mark.parametrize("check", ["", "WITH CHECK OPTION"])
+@pytest.mark.parametrize("engine", ["InnoDB", "MyISAM"])
+def test_no_row_leaves_a_view_where_undo_would_not_find_it(mariadb, engine, check):
+    fill(mariadb, [doc("a"), doc("c")], options=f"ENGINE = {engine}")
+    mariadb.run(f"CREATE VIEW shown AS SELECT * FROM prefs WHERE doc NOT LIKE '%>b<%' {check}")
+    _, [finding] = migrate(mariadb, {"a": "b", "c": "d"}, table="shown", key="id")
+    assert (finding.path, stored(mariadb)) == ("1", [doc("a"), doc("d")])
 
 
 @pytest.mark.parametrize(("kind", "engine"), [("LONGBLOB", "InnoDB"), ("LONGTEXT", "MyISAM")])

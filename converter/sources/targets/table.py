@@ -35,14 +35,15 @@ class TableTarget:
             raise UsageError("--key and --column must differ")
         check_unique(table, key, None)  # an UPDATE by key also reaches rows outside --where
         self._takes_results, self._lacks_column = bool(result), written not in table.columns
-        if not self._lacks_column:
-            table, (key, column, written) = table_to_write(table, [key, column, written])
-        self._table, self._key_name, self._column_name = table, key, written
+        self._table, self._key_name = table, key
         self._selected = ", ".join(map(table.select, [column, written] if result else [column]))
-        self._key, self._column = database.quote(self._key_name), database.quote(self._column_name)
+        # Rows are read through a view, even where they are written beneath it.
+        updated = (table, key, written) if self._lacks_column else table_to_write(table, key, written)
+        self._updated, self._updated_key, self._column_name = updated
+        self._column = database.quote(self._column_name)
         self._can_skip_locked = database.dialect == "postgresql"
-        self._has_transactions = has_transactions(table)
-        self._timestamps = automatic_timestamps(table, None if self._lacks_column else written)
+        self._has_transactions = has_transactions(self._updated)
+        self._timestamps = automatic_timestamps(self._updated, None if self._lacks_column else updated[2])
         if database.dialect == "mysql":
             self._prepare_mysql()
 
@@ -71,7 +72,7 @@ class TableTarget:
         self, changes: Sequence[Change], settle: Settle, refused: dict[Handle, str], *, wait: bool
     ) -> list[Change]:
         """Gives the changes whose rows were locked or gone."""
-        lock = "" if self._database.dialect == "sqlite" else "FOR UPDATE"
+        lock = "" if self._database.dialect == "sqlite" or not self._has_transactions else "FOR UPDATE"
         if self._can_skip_locked and self._has_transactions and not wait:
             lock += " SKIP LOCKED"
         with self._holding():
@@ -90,7 +91,8 @@ class TableTarget:
             with self._database.transaction():
                 yield
             return
-        self._database.execute(f"LOCK TABLES {self._table.sql} WRITE")
+        locks = {self._table.sql: "READ", self._updated.sql: "WRITE"}
+        self._database.execute(f"LOCK TABLES {', '.join(map(' '.join, locks.items()))}")
         try:
             yield
         finally:
@@ -101,7 +103,7 @@ class TableTarget:
         table, key = self._table, self._key_name
         rows = self._database.execute(
             f"SELECT {table.select_key(key)}, {self._selected} FROM {table.sql} "
-            f"WHERE {self._key} IN ({self._database.marks(len(changes))}) {lock}",
+            f"WHERE {self._database.quote(key)} IN ({self._database.marks(len(changes))}) {lock}",
             [table.bound(key, change.handle) for change in changes],
         )
         cells = {
@@ -120,7 +122,10 @@ class TableTarget:
             with self._undone_if_refused(changes):
                 self._update([(change.handle, change.new) for change in changes])
                 # Even in strict mode, servers cut trailing spaces, and triggers do as they please.
-                if self._read(changes) != {change.handle: change.new for change in changes}:
+                cells = self._read(changes)
+                if len(cells) < len(changes):
+                    raise ValueRefused("the row would leave the view, out of undo's reach. Use its table.")
+                if cells != {change.handle: change.new for change in changes}:
                     raise ValueRefused("it would be stored cut short or altered")
         except ValueRefused as refusal:
             if len(changes) == 1:
@@ -145,17 +150,18 @@ class TableTarget:
         cells = [(self._table.bound(self._key_name, handle), content) for handle, content in cells]
         if self._takes_results:
             cells = [(handle, split_cells(content)[1]) for handle, content in cells]
-        database, start = self._database, f"UPDATE {self._table.sql} SET {self._column} ="
+        database, start = self._database, f"UPDATE {self._updated.sql} SET {self._column} ="
+        key = database.quote(self._updated_key)
         if database.dialect != "mysql" and self._key_name in self._table.unique:
-            sql = f"{start} {database.mark} WHERE {self._key} = {database.mark}"
+            sql = f"{start} {database.mark} WHERE {key} = {database.mark}"
             database.execute_many(sql, [(content, handle) for handle, content in cells])
             return
         # Row by row, PyMySQL would make a round trip for each, and a key without an index a scan.
-        value = f"CASE {self._key}{f' WHEN {database.mark} THEN {database.mark}' * len(cells)} END"
+        value = f"CASE {key}{f' WHEN {database.mark} THEN {database.mark}' * len(cells)} END"
         if kind := self._table.casts.get(self._column_name):
             value = f"CAST({value} AS {kind})"
         kept = "".join(f", {column} = {column}" for column in self._timestamps)
         database.execute(
-            f"{start} {value}{kept} WHERE {self._key} IN ({database.marks(len(cells))})",
+            f"{start} {value}{kept} WHERE {key} IN ({database.marks(len(cells))})",
             [part for cell in cells for part in cell] + [handle for handle, _ in cells],
         )
