@@ -1,5 +1,6 @@
 """Which journal a run continues or starts."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
@@ -7,7 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from converter.model.documents import DocumentSource
-from converter.model.errors import EnvironmentFailure, UsageError
+from converter.model.errors import EnvironmentFailure, InputError, UsageError
 from converter.sources.journal import Journal, JournalHeader, open_journal
 
 FOLDER = Path("reqs2ttl-journals")
@@ -38,6 +39,19 @@ def journal_for(
         if apply and not path:
             with suppress(OSError):
                 FOLDER.rmdir()  # only if it is empty
+
+
+def check_not_elsewhere(path: Path, source: DocumentSource, map_file: Path | None) -> None:
+    """From another working folder, the same relative name would start a second journal."""
+    location = source.source.partition("?")[0]
+    folders = [Path(location.removeprefix("sqlite:///")).parent, *([map_file.parent] if map_file else [])]
+    for other in () if path.exists() else filter(os.path.isfile, (folder / path for folder in folders)):
+        with suppress(InputError), open_journal(other) as journal:
+            if journal.header and journal.header.source.source.partition("?")[0] == location:
+                raise UsageError(
+                    f"{other.absolute()} is from an earlier run on this source, and this map is chained. "
+                    "Give --journal that path to continue it, or another name to map the values again."
+                )
 
 
 @contextmanager

@@ -8,8 +8,8 @@ from typing import Any
 
 from converter.jobs.each_document import OnFinding, attempt, map_document_batches
 from converter.jobs.executor import Workers
-from converter.jobs.journals import journal_for
-from converter.model.documents import Change, Content, Document, DocumentSource, Handle, Rewritten
+from converter.jobs.journals import check_not_elsewhere, journal_for
+from converter.model.documents import Change, Content, Document, DocumentSource, Rewritten
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
 from converter.sources.documents import kind_of, read_documents
@@ -119,6 +119,8 @@ def _in_place(run: "_Run", source: DocumentSource, path: Path | None, apply: boo
     """A preview opens journal and target too, so that it shows what would be skipped or refused."""
     header = JournalHeader(storable(source), run.rewrite.suffixes, run.rewrite.digest)
     is_chained = run.rewrite.chain is not None
+    if is_chained and path:
+        check_not_elsewhere(path, header.source, run.rewrite.map_file)
     with journal_for(header, path, is_chained=is_chained, apply=apply) as journal:
         run.journal = journal
         run.resumes = bool(journal and not journal.is_empty())
@@ -155,10 +157,10 @@ class _Run:
         self.rows_may_have_moved = False  # the journal knows them only by their numbers
 
     def take(self, batch: list[Document | Finding], results: list[Result]) -> None:
-        entries: dict[Handle | None, Entry] = {}
+        entries: dict[Any, Entry] = {}
         if self.journal and self.resumes:
             handles = [item.handle for item in batch if isinstance(item, Document)]
-            entries |= self.journal.entries([handle for handle in handles if handle is not None])
+            entries = self.journal.entries([handle for handle in handles if handle is not None])
         pending: dict[Any, tuple[Document, Result]] = {}
         for document, result in zip(batch, results, strict=True):
             if isinstance(document, Finding):

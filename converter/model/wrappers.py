@@ -2,6 +2,7 @@
 
 import json
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable
 
 from converter.model import php
@@ -13,14 +14,14 @@ MAX_WRAPPERS = 20
 Edit = Callable[[bytes | str], bytes | str | None]
 
 _PHP = "PHP-serialized data with wrong lengths or in an unknown form"
-_JSON_SCALAR = rb"(?:-?[\d.]+|null|true|false)"
+_JSON_ITEM = rb"(?:-?[\d.]+|null|true|false|\]|\{\})\s*,"
 # By their starts. What follows is escaped or counted by rules that are not known here.
 _WRAPPERS = {
     _PHP: rb'\s*(?:[\w.-]{1,99}\|)?(?:a:\d+:\{|[sSOC]:\d+:\\?")',
-    "JSON or the like": rb"""[\[\s]*+\{\s*\\?["']|\s*\[[\[\s]*+(?:["'\]]|\{\}|%s\s*,)""" % _JSON_SCALAR,
+    "JSON or the like": rb"""[\[\s]*+\{\s*\\?["']|\s*\[[\[\s]*+(?:\\?["']|%s)""" % _JSON_ITEM,
     "a quoted string": rb'\s*"(?:[^"\\\n]|\\.)*+"\s*\Z',
-    "YAML": rb"---\s(?!(?s:.*)\n---)",
-    "data behind its length": rb"[dl]*\d+:(?:\w+\d:)*<",
+    "YAML": rb"""---(?: ['"|>!]| ?\r?\n(?:- |:?\w+:\s))(?!(?s:.*)\n---)""",  # not front matter
+    "data behind its length": rb"\d\d+:<|[dl]\d+:[\w:]*\d:<",
     # Pickle, Marshal, Java, BSON and MessagePack; not UTF-16.
     "binary data": rb"(?!\xff\xfe|\xfe\xff|\0<)[^<\0-\x08]{0,40}[\0-\x08]|[\x81-\x8f][\xa1-\xbf][ -~]",
 }
@@ -34,7 +35,7 @@ def edit_cell(content: bytes | str, edit: Edit, depth: int = 0) -> bytes | str |
     Raises an InputError where an edit is due inside any other wrapper.
     """
     data = _bytes(content)
-    wrapper = _WRAPPER.match(data)
+    wrapper = _WRAPPER.match(data.removeprefix(BOM_UTF8))
     if not wrapper:
         new = edit(content)
         if new is not None and php.wrong_lengths(_bytes(new)) > php.wrong_lengths(data):
@@ -52,7 +53,8 @@ def edit_cell(content: bytes | str, edit: Edit, depth: int = 0) -> bytes | str |
     name = list(_WRAPPERS)[(wrapper.lastindex or 1) - 1]
     if name == _PHP and (parsed := php.parse(data)):
         strings, opaque = parsed
-        pieces, position = [], 0
+        pieces: list[bytes] = []
+        position = 0
         for start, end, value in strings:
             if (changed := edited(value)) is not None:
                 pieces += data[position:start], php.serialized(changed)

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from converter.model.errors import InputError
-from converter.sources.maps import ROWS_TO_HEADER, MapRow, check_width, cut_columns
+from converter.sources.maps import MapRow, cut_columns
 
+_ROWS_TO_HEADER = 60
 _OLD = {"old", "alt", "alte", "alter", "altes", "from", "von", "source", "origin"}
 _OLD |= {"before", "vorher", "original", "find", "current", "previous"}
 _NEW = {"new", "neu", "neue", "neuer", "neues", "to", "nach", "target", "destination"}
@@ -30,13 +31,16 @@ class OldAndNew:
     doubtful: tuple[MapRow, ...] = ()
 
 
-def old_and_new(rows: Sequence[MapRow]) -> OldAndNew:
-    """A header is optional. Refuses a row that may be values and, as a header, would turn the map round."""
+def old_and_new(rows: Sequence[MapRow], preferred: Sequence[str] = ()) -> OldAndNew:
+    """A header is optional. Refuses a row that may be values and, as a header, would turn the map round.
+
+    Columns with the two `preferred` names win over others that say old and new.
+    """
     first = next((n for n, row in enumerate(rows) if _filled(row) > 1), None)
     if first is None:
         raise InputError("the map needs two columns: the old value, then the new one")
-    for number, row in enumerate(rows[first : first + ROWS_TO_HEADER], first):
-        places = named_places(row.cells)
+    for number, row in enumerate(rows[first : first + _ROWS_TO_HEADER], first):
+        places = _exact_places(row, preferred) or named_places(row.cells)
         if places and (number == first or _is_plain(row, places)):
             return _below_header(rows[first:number], row, rows[number + 1 :], places)
     if wide := next((row for row in rows if _filled(row) > 2), None):
@@ -47,6 +51,18 @@ def old_and_new(rows: Sequence[MapRow]) -> OldAndNew:
     return OldAndNew(
         cut_columns(rows[first:], [place for place, cell in enumerate(rows[first].cells) if cell])
     )
+
+
+def named_columns(rows: Sequence[MapRow], names: Sequence[str]) -> list[MapRow] | None:
+    """The rows below a header with just these names, cut to those columns; None without such a header."""
+    for number, header in enumerate(rows[:_ROWS_TO_HEADER]):
+        if places := _exact_places(header, names):
+            if doubtful := _like_rows(rows[:number], header):
+                message = "this row could be values or a title: move it below the header, or delete it"
+                raise InputError(message, line=doubtful[0].line)
+            _check_width(header, rows[number + 1 :])
+            return cut_columns(rows[number + 1 :], places)
+    return None
 
 
 def named_places(names: Sequence[str]) -> tuple[int, int] | None:
@@ -65,12 +81,12 @@ def header_or_values(row: MapRow, path: str | None = None) -> InputError:
 
 
 def _below_header(
-    above: Sequence[MapRow], header: MapRow, below: Sequence[MapRow], places: tuple[int, int]
+    above: Sequence[MapRow], header: MapRow, below: Sequence[MapRow], places: Sequence[int]
 ) -> OldAndNew:
-    check_width(header, below)
+    _check_width(header, below)
     [names], rows = cut_columns([header], places), cut_columns(below, places)
-    doubtful = [row for row in above if list(map(bool, row.cells)) == list(map(bool, header.cells))]
-    if rows and all(is_address(row.cells[0]) for row in rows):
+    doubtful = _like_rows(above, header)
+    if 2 * sum(bool(is_address(row.cells[0])) for row in rows) > len(rows):
         # Among addresses, what is no address is no value.
         doubtful = [row for row in doubtful if is_address(row.cells[places[0]])]
     elif not _is_plain(header, places):
@@ -81,7 +97,27 @@ def _below_header(
     return OldAndNew(rows, names, tuple(cut_columns(doubtful, sorted(places)[: 1 + is_reversed])))
 
 
-def _is_plain(row: MapRow, places: tuple[int, int]) -> bool:
+def _check_width(header: MapRow, rows: Sequence[MapRow]) -> None:
+    """A cell beyond the header is the rest of a value that an unquoted separator has cut short."""
+    width = max(place for place, cell in enumerate(header.cells, 1) if cell)
+    for row in rows:
+        if any(row.cells[width:]):
+            message = "this row has more cells than the header; quote values that hold the separator"
+            raise InputError(message, line=row.line)
+
+
+def _like_rows(above: Sequence[MapRow], header: MapRow) -> list[MapRow]:
+    """Rows above the header are a title, but these fill the same columns as values would."""
+    return [row for row in above if list(map(bool, row.cells)) == list(map(bool, header.cells))]
+
+
+def _exact_places(row: MapRow, names: Sequence[str]) -> list[int]:
+    """Case, spaces, hyphens and underscores do not count. Empty unless the row has all the names."""
+    cells, wanted = ([re.sub(r"[\s_-]", "", n).casefold() for n in texts] for texts in (row.cells, names))
+    return [cells.index(name) for name in wanted] if set(wanted) <= set(cells) else []
+
+
+def _is_plain(row: MapRow, places: Sequence[int]) -> bool:
     """Whether the two cells say only what a column is, like `old`, `Source URL` or `new_value`."""
     old, new = (_words(row.cells[place]) for place in places)
     if old & _COLUMN_WORDS and new & _COLUMN_WORDS:

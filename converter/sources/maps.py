@@ -12,7 +12,6 @@ from converter.model.errors import InputError, UsageError
 from converter.model.text import decode
 
 MAX_MAP_BYTES = 500_000_000
-ROWS_TO_HEADER = 60
 
 _DELIMITERS = ",;\t|"
 _SAMPLE_CHARACTERS = 100_000
@@ -86,30 +85,3 @@ def _misfit(rows: list[list[str]]) -> tuple[int, int, int, bool]:
     leftover_quotes = sum(cell.count('"') for cells in rows for cell in cells)
     is_wide = any(sum(map(bool, cells)) > 2 for cells in rows)  # only a header allows that
     return sum(is_whole), whole_below_title, leftover_quotes, is_wide
-
-
-def check_width(header: MapRow, rows: Sequence[MapRow]) -> None:
-    """A cell beyond the header is the rest of a value that an unquoted separator has cut short."""
-    width = max(place for place, cell in enumerate(header.cells, 1) if cell)
-    for row in rows:
-        if any(row.cells[width:]):
-            message = "this row has more cells than the header; quote values that hold the separator"
-            raise InputError(message, line=row.line)
-
-
-def find_header(rows: Sequence[MapRow], names: Sequence[str]) -> list[MapRow] | None:
-    """The rows below the header with these names, cut to those columns in that order; None without one.
-
-    Case, spaces, hyphens and underscores in the header do not count, and rows above it are a title.
-    """
-    wanted = [_folded(name) for name in names]
-    for number, row in enumerate(rows[:ROWS_TO_HEADER]):
-        header = [_folded(cell) for cell in row.cells]
-        if all(name in header for name in wanted):
-            check_width(row, rows[number + 1 :])
-            return cut_columns(rows[number + 1 :], [header.index(name) for name in wanted])
-    return None
-
-
-def _folded(name: str) -> str:
-    return re.sub(r"[\s_-]", "", name).casefold()

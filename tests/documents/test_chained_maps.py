@@ -24,6 +24,17 @@ def test_a_chained_map_is_applied_only_with_a_named_journal(sqlite):
     assert stored(sqlite) == [doc("a")] and not Path("reqs2ttl-journals").exists()
 
 
+def test_the_same_command_in_another_folder_does_not_start_a_second_journal(sqlite, monkeypatch):
+    fill(sqlite, [doc("a")])
+    migrate(sqlite, CHAIN, journal="j")
+    Path("other").mkdir()
+    monkeypatch.chdir("other")
+    with pytest.raises(converter.UsageError, match="/j is from an earlier run"):
+        migrate(sqlite, CHAIN, journal="j")
+    assert migrate(sqlite, CHAIN, journal="../j")[0].counts.done_before == 1
+    assert stored(sqlite) == [doc("b")]
+
+
 @pytest.mark.parametrize("change", [{"key": "id"}, {"new_values": CHAIN | {"x": "y"}}])
 def test_a_changed_command_is_not_sent_to_a_new_journal(sqlite, change):
     fill(sqlite, [doc("a")])

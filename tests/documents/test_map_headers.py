@@ -71,6 +71,7 @@ def test_an_address_is_never_a_name_nor_a_name_an_address(mapped, rows):
         ("after,before / red,green", "green"),
         ("original,new / red,green", "original"),
         ("red,green / old,new / x,y", "red"),
+        ("/a,/b / old_url,new_url / /x,/y", "/a"),
         ("red,green / new,old / x,y", "y"),
         ("new-blue,old-blue,why / red,green,because", "new-blue"),
     ],

@@ -70,6 +70,7 @@ NOT_UNDERSTOOD = [
     json.dumps([1, LINK]).replace("<", "\\u003c"),
     json.dumps({"text": PLAIN})[:-1],
     json.dumps(PLAIN),
+    "\ufeff" + json.dumps([[], PLAIN]),
     repr({"text": LINK}),
     f"---\ntext: '{LINK}'\n",
     f"{len(PLAIN)}:{PLAIN},",
@@ -100,6 +101,9 @@ def test_a_label_map_leaves_escaped_html_whole(rewritten):
 def test_text_that_only_resembles_a_wrapper_is_changed(rewritten):
     starts = [
         "[caption]",
+        "[ ] ",
+        "--- Quote ---\n",
+        "1:",
         "[1] ",
         "{{ name }}",
         '"Hi", ',

@@ -46,6 +46,11 @@ def test_urls_match_whole_and_resolved(relinked, href, new):
     assert relinked(f'<a href="{href}">x</a>', rows)[0] == f'<a href="{new}">x</a>'
 
 
+def test_the_url_columns_win_over_other_old_and_new_ones(relinked):
+    header = "old_title,new_title,old_url,new_url,URL"
+    assert relinked("<a href=t/1>x</a>", "x,y,t/1,/n,z", header)[0] == "<a href=/n>x</a>"
+
+
 def test_paths_match_without_a_base_url(relinked):
     page = "<a href=t/1>x</a><a href=https://e.org/t/1>y</a>"
     assert relinked(page, "/t/1,/n", base_url=None)[0] == page.replace("=t/1", "=/n")
@@ -80,6 +85,7 @@ def test_changes_unmapped_links_and_unused_rows_are_reported(relinked):
         ("Old,New,URL", "a,b,/c\na,b,/d", "map.csv:3: this row contradicts line 2"),
         ("old_url,new_url", "t/1,/a\nt/2,", "map.csv:3: the row has no new_url"),
         ("old_url,new_url", "http://[x,/a", "map.csv:2: .* is not a URL"),
+        ("a,b,/c\nOld,New,URL", "d,e,/f", "map.csv:1: this row could be values"),
         ("page,moved", "t/1,/a", "old_url,new_url or Old,New,URL"),
     ],
 )

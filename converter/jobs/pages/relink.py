@@ -16,8 +16,8 @@ from converter.jobs.pages.reading import HTML_SUFFIXES, page_source, placed
 from converter.jobs.rewrite import Chain, Rewrite, RewriteCounts, rewrite_documents
 from converter.model.documents import Document, Rewritten
 from converter.model.errors import InputError, UsageError
-from converter.sources.map_headers import header_or_values, is_address, old_and_new
-from converter.sources.maps import MapRow, find_header, read_map
+from converter.sources.map_headers import header_or_values, is_address, named_columns, old_and_new
+from converter.sources.maps import MapRow, read_map
 from converter.sources.targets.in_place import is_writable
 
 
@@ -124,10 +124,9 @@ def read_link_map(path: Path, base_url: str | None, has_addresses: bool = False)
 
 def _header_and_rows(path: Path) -> tuple[tuple[str, ...], list[MapRow]]:
     rows = read_map(path)
-    for header in (URL_HEADER, LABEL_HEADER):
-        if (below := find_header(rows, header)) is not None:
-            return header, below
-    found = old_and_new(rows)
+    if (by_label := named_columns(rows, LABEL_HEADER)) is not None:
+        return LABEL_HEADER, by_label
+    found = old_and_new(rows, URL_HEADER)
     if found.doubtful:
         raise header_or_values(found.doubtful[0])
     if not found.header and not is_address(found.rows[0].cells[0]):
