@@ -88,18 +88,25 @@ class Dataset:
 
     def widened(self, record: Record, columns: Sequence[str]) -> str:
         """A CSV record's text, as wide as the header once that has these further columns."""
-        is_header = record.line == self.header_line
-        if not self.delimiter or not (is_header or record.fields is not None):
+        if not self.delimiter or not (record.fields or record.fault or record.line == self.header_line):
             return record.text
         row = record.text.rstrip("\r\n")
-        short_by = (
-            0 if is_header else len(self.columns) - len(next(csv.reader([row], delimiter=self.delimiter)))
-        )
-        even = (
-            row + self.delimiter * short_by if short_by >= 0 else row.removesuffix(self.delimiter * -short_by)
-        )
-        added = self.row_text(["", *columns]) if is_header and columns else self.delimiter * len(columns)
-        return even + added + record.text[len(row) :]
+        width = len(next(csv.reader([row.removeprefix(_BOM)], delimiter=self.delimiter)))
+        even = row + self.delimiter * (len(self.columns) - width)
+        end = len(row) if record.line == self.header_line else self._cell_span(even, len(self.columns) - 1)[1]
+        added = self.delimiter * len(columns)
+        if columns and record.line == self.header_line:
+            added = self.row_text(["", *columns])
+        # A faulty row's surplus cells stay surplus, or the next run would write over them.
+        return even[:end] + added + (even[end:] if record.fault else "") + record.text[len(row) :]
+
+    def _cell_span(self, text: str, position: int) -> tuple[int, int]:
+        cell = re.compile(rf'"(?:[^"]++|"")*+"|[^{re.escape(str(self.delimiter))}\r\n]*')
+        start = end = -1
+        for _ in range(position + 1):
+            start = end + 1
+            end = found.end() if (found := cell.match(text, start)) else start
+        return start, end
 
     def row_text(self, cells: Iterable[object]) -> str:
         text = StringIO()
@@ -122,11 +129,7 @@ class Dataset:
                 members + comma + json.dumps({column: content}, ensure_ascii=False, default=plain)[1:] + rest
             )
         value = plain(content)
-        cell = re.compile(rf'"(?:[^"]++|"")*+"|[^{re.escape(self.delimiter)}\r\n]*')
-        start = end = -1
-        for _ in range((*self.columns, column).index(column) + 1):
-            start = end + 1
-            end = found.end() if (found := cell.match(text, start)) else start
+        start, end = self._cell_span(text, (*self.columns, column).index(column))
         if text.startswith('"', start) or any(mark in value for mark in f'{self.delimiter}"\r\n'):
             value = '"' + value.replace('"', '""') + '"'
         return text[:start] + value + text[end:]

@@ -56,6 +56,21 @@ def replacing(
         raise EnvironmentFailure(f"cannot write {path}: {error.strerror or error}") from None
 
 
+def still_as_now(path: Path) -> Callable[[], None]:
+    """A last check that nobody has written to the file in between."""
+
+    def stamp() -> tuple[int, int, int]:
+        status = path.stat()
+        return status.st_ino, status.st_size, status.st_mtime_ns
+
+    def check() -> None:
+        if stamp() != before:
+            raise EnvironmentFailure(f"someone else changed {path}, so nothing was written; run again")
+
+    before = stamp()
+    return check
+
+
 @contextmanager
 def _claimed(draft: Path) -> Iterator[BinaryIO]:
     """A new draft, locked while it is written, and removed after a failure."""

@@ -168,3 +168,12 @@ def test_a_group_member_changes_no_owner_and_no_group():
     assert ["new.example" in page.read_text() for page in pages] == [False, True]
     assert relink("site", apply=True) == []
     assert [(page.stat().st_uid, page.stat().st_gid) for page in pages] == [(5001, 5000), (5002, 5000)]
+
+
+def test_a_copy_is_not_written_through_links_in_its_destination():
+    Path("out").mkdir()
+    Path("out/a.html").symlink_to("../site/a.html")
+    Path("out/sub").symlink_to("../site/sub")
+    relink("site", output="out", replace=True)
+    assert [file.read_text() for file in files("site")] == [PAGE] * 3
+    assert "new.example" in Path("out/sub/b.html").read_text()

@@ -87,3 +87,11 @@ def test_undo_empties_a_column_that_was_added_to_binary_documents(sqlite):
     assert sqlite.run(ROWS) == [(1, b"<p>\xe4", "ä")]
     converter.undo(journal, apply=True)
     assert sqlite.run(ROWS) == [(1, b"<p>\xe4", None)]
+
+
+def test_the_surplus_cell_of_a_faulty_row_is_never_taken_for_its_result(tmp_path):
+    path = tmp_path / "p.csv"
+    path.write_text("id,body\n1,<p>a, b\n2,<p>c,,\n")
+    for _ in range(2):
+        converter.save_text(path, column="body", apply=True)
+    assert path.read_text() == "id,body,processed_text\n1,<p>a,, b\n2,<p>c,c\n"

@@ -10,6 +10,11 @@ import converter
 RESULTS = "SELECT id, processed_text FROM results ORDER BY id"
 
 
+@pytest.fixture(autouse=True)
+def _in_the_tests_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 @pytest.fixture
 def posts(database):
     database.run("CREATE TABLE posts (id INTEGER PRIMARY KEY, author VARCHAR(20), body TEXT)")
@@ -189,3 +194,12 @@ def test_a_table_without_a_key_is_appended_elsewhere_but_not_written_back(sqlite
     assert [save(output_table="results").added for _ in range(2)] == [1, 1]
     with pytest.raises(converter.UsageError, match="--key"):
         save()
+
+
+def test_a_fetched_text_goes_back_beside_its_url_and_can_be_undone(tmp_path, page_url):
+    path, before = tmp_path / "p.csv", f"link,markdown_url\n,alone\n{page_url},mine\n"
+    path.write_text(before)
+    journal = converter.save_text(path, column="link", fetch=True, apply=True).journal
+    assert path.read_text() == f"link,markdown_url\n,alone\n{page_url},Fetched\n"
+    converter.undo(journal, apply=True)
+    assert path.read_text() == before

@@ -29,14 +29,10 @@ def write_texts(
     """The texts come with their rows' fields. `text_of` serves a row that is edited meanwhile."""
 
     def results() -> Iterator[tuple[list[Document | Finding], list[Result]]]:
-        for batch in batched(read_texts(), lambda item: size_of(item[0]), count=2000):
-            rows = [(_with_cells(document), text) for document, text in batch]
-            yield [row for row, _ in rows], [_with_text(row, text) for row, text in rows]
-
-    def _with_cells(document: Document) -> Document:
-        fields = document.fields or {}
-        name = match_column(source.column or "", fields) or ""
-        return document._replace(content=content_of(fields, name, column))
+        texts = (item for item in read_texts() if _has_more_than(item[0], column))
+        for batch in batched(texts, lambda item: size_of(item[0]), count=2000):
+            rows = [_with_cells(document, source.column or "", column) for document, _ in batch]
+            yield [*rows], [_with_text(row, text) for row, (_, text) in zip(rows, batch, strict=True)]
 
     def again(_: Any, row: Document) -> Rewritten:
         if source.fetch:
@@ -49,7 +45,7 @@ def write_texts(
         results=results(),
         apply=apply,
         journal=journal,
-        workers=Workers(1, None),
+        workers=Workers(1),
         on_details=lambda key, details: None,
         on_finding=on_finding,
     )
@@ -59,6 +55,18 @@ def write_texts(
         is_preview=counts.changed > 0 and not apply,
         journal=counts.journal,
     )
+
+
+def _has_more_than(row: Document, column: str) -> bool:
+    """Without its only cell, a CSV row would be no row, and all later ones would get other numbers."""
+    fields = row.fields or {}
+    result = match_column(column, fields)
+    return any(str(value).strip() for name, value in fields.items() if name != result)
+
+
+def _with_cells(row: Document, column: str, result_column: str) -> Document:
+    fields = row.fields or {}
+    return row._replace(content=content_of(fields, match_column(column, fields) or column, result_column))
 
 
 def _with_text(row: Document, text: str | None) -> Rewritten:

@@ -8,7 +8,7 @@ from pathlib import Path
 from converter.model.errors import InputError, UsageError
 from converter.sources.columns import match_column
 from converter.sources.datasets import Dataset, open_dataset, plain, writing_dataset
-from converter.sources.drafts import replacing
+from converter.sources.drafts import replacing, still_as_now
 from converter.sources.results.plan import Plan, Preview, Written, check_overwrite, key_exists
 from converter.sources.results.spool import Spool
 from converter.sources.rows import keyed_records
@@ -48,7 +48,7 @@ def _merge(dataset: Dataset, plan: Plan, spool: Spool, written: Written) -> None
     if plan.key and names[plan.key] not in dataset.columns:
         raise UsageError(f"{dataset.path} has no column {plan.key!r} for the key. See --rename")
     extra = [name for name in names.values() if dataset.delimiter and name not in dataset.columns]
-    with replacing(dataset.path, in_place=True) as file:
+    with replacing(dataset.path, in_place=True, last_check=still_as_now(dataset.path)) as file:
         try:
             for text in _merged(dataset, plan, spool, names, extra, written):
                 file.write(

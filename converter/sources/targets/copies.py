@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from hashlib import sha256
+from itertools import islice
 from pathlib import Path
 from urllib.parse import quote
 
@@ -89,6 +90,13 @@ def _file_name(key: str, suffix: str) -> str:
     return name + suffix
 
 
+def _unlinked(copy: Path) -> Path:
+    """Writing through a symbolic link would change a file outside the copy."""
+    if copy.is_symlink():
+        copy.unlink()
+    return copy
+
+
 def _make_folder(copy: Path, original: Path) -> None:
     """One that is there already, such as a shared one, is only ever closed further."""
     if not copy.exists():
@@ -115,11 +123,12 @@ def _folder(folder: Path, destination: Path) -> Iterator[Add]:
     written: set[int] = set()  # hashes, which take less memory than the paths
 
     def add(document: Document, content: Content) -> None:
-        _write(destination / document.key, content, folder / document.key)
+        _write(_unlinked(destination / document.key), content, folder / document.key)
         written.add(hash(folder / document.key))
 
-    for parent, _, _ in os.walk(folder):
-        _make_folder(destination / os.path.relpath(parent, folder), Path(parent))
+    _make_folder(destination, folder)
+    for parent, _, _ in islice(os.walk(folder), 1, None):
+        _make_folder(_unlinked(destination / os.path.relpath(parent, folder)), Path(parent))
     yield add
     for parent, folders, names in os.walk(folder):
         for path in (Path(parent, name) for name in folders + names):

@@ -1,6 +1,5 @@
 """Changes to the cells of a CSV or JSON Lines file. All other bytes stay."""
 
-import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -11,7 +10,7 @@ from converter.model.documents import Change, DocumentSource, Handle
 from converter.model.errors import EnvironmentFailure, InputError
 from converter.sources.columns import match_column
 from converter.sources.datasets import Record
-from converter.sources.drafts import replacing
+from converter.sources.drafts import replacing, still_as_now
 from converter.sources.result_cells import content_of, split_cells
 from converter.sources.rows import keyed_records, source_dataset
 from converter.sources.targets.target import Settle
@@ -24,7 +23,7 @@ class DatasetTarget:
 
     def __init__(self, source: DocumentSource, destination: Path, stack: ExitStack) -> None:
         self._path = Path(source.source)
-        self._stamp = _stamp(self._path)
+        self._check = still_as_now(self._path)
         self._dataset = source_dataset(source)
         self._column = self._dataset.column(source.column or "")
         self._result = source.result_column
@@ -53,10 +52,6 @@ class DatasetTarget:
         column = match_column(self._result, record.fields or ()) or self._result
         return self._dataset.with_cell(text, column, split_cells(new)[1])
 
-    def _check(self) -> None:
-        if _stamp(self._path) != self._stamp:
-            raise EnvironmentFailure(f"someone else changed {self._path}, so nothing was written; run again")
-
     def swap(self, changes: Sequence[Change], settle: Settle) -> dict[Handle, str]:
         refused: dict[Handle, str] = {}
         for change in changes:
@@ -82,11 +77,6 @@ class DatasetTarget:
             self._write("")
             for _, record in self._records:
                 self._write(self._unchanged(record))
-
-
-def _stamp(path: Path) -> tuple[int, int, int]:
-    status = os.stat(path)
-    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 @contextmanager
