@@ -44,8 +44,8 @@ def rows(folder):
         return {row[0]: row for row in database.execute("SELECT * FROM posts")}
 
 
-def table(folder):
-    return {"all or nothing": rows(folder)}
+def filled_cells(folder):
+    return {key: [cell for cell in row if cell is not None] for key, row in rows(folder).items()}
 
 
 # The command, and what a reader sees: the parts that must each be as before or as after.
@@ -57,7 +57,7 @@ RELINK_JOBS = {
 TEXT_JOBS = {
     "files": (["html", "text", "pages", "--output", "texts"], files("texts/*.md")),
     "dataset": (["html", "text", "posts.csv", *ROWS, "--apply"], files("posts.csv")),
-    "table": (["html", "text", "posts.db", "--table", "posts", *ROWS, "--apply"], table),
+    "table": (["html", "text", "posts.db", "--table", "posts", *ROWS, "--apply"], filled_cells),
 }
 
 
