@@ -25,6 +25,9 @@ def command(
     ] = None,
     config: Config = None,
     full: Annotated[bool, Option("--full", help="Redo every unit and the store.")] = False,
+    replace: Annotated[
+        bool, Option("--replace", help="Drop the sources, base IRI or excludes that are not given again.")
+    ] = False,
     data: Data = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -56,6 +59,7 @@ def command(
             jobs=jobs,
             scheduler=scheduler,
             full=full,
+            replace=replace,
             check=False,
             progress=progress,
         )

@@ -1,19 +1,22 @@
 """source → documents → records → triples → .ttl files + store."""
 
+import dataclasses
+import os
 import sqlite3
 import time
-from collections.abc import Sequence
-from dataclasses import asdict, replace
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
 
 from converter.jobs.executor import Workers
 from converter.jobs.intake import Intake, Progress
 from converter.model.credentials import redact
 from converter.model.errors import EnvironmentFailure, ExitCode, InputError, Reqs2ttlError, UsageError
-from converter.model.settings.file import AnyPath, Settings, load_settings
+from converter.model.settings.file import DEFAULT_FILE, DOCUMENTS_FOLDER, AnyPath, Settings, load_settings
 from converter.store.directory import DataDirectory, DataPath
+from converter.store.inputs import Input, inputs_of, load_inputs, require_nothing_dropped, save_inputs
 from converter.store.last_run import BuildReport, load_last_run, save_last_run
 from converter.store.lock import build_lock
-from converter.store.snapshot import Snapshot
+from converter.store.snapshot import Snapshot, published_generation
 from converter.store.update import is_damage, ledger_file, open_update
 
 
@@ -31,13 +34,14 @@ def build(
     jobs: int | None = None,
     scheduler: str | None = None,
     full: bool = False,
+    replace: bool = False,
     check: bool = True,
     progress: Progress = lambda done, total: None,
 ) -> BuildReport:
     """Brings the data directory up to date with the sources.
 
     What cannot be read keeps its last triples, and the rest is published. That failure is then raised,
-    or with `check=False` only reported.
+    or with `check=False` only reported. To drop a source, `base_iri` or `exclude` takes `replace`.
     """
     settings = load_settings(
         source,
@@ -49,18 +53,36 @@ def build(
         languages=languages,
         id_from=id_from,
     )
-    report = run_build(settings, DataDirectory.at(data), Workers(jobs, scheduler), full, progress)
+    directory = DataDirectory.at(data)
+    given = {"source": source, "base_iri": base_iri, "exclude": exclude}
+    typed = [option for option, value in given.items() if value]
+    inputs = inputs_of(settings, config or (None if source else DEFAULT_FILE), typed, directory)
+    report = run_build(settings, directory, Workers(jobs, scheduler), full, progress, inputs, replace)
     if check:
         raise_failure(report)
     return report
 
 
 def run_build(
-    settings: Settings, directory: DataDirectory, workers: Workers, full: bool, progress: Progress
+    settings: Settings,
+    directory: DataDirectory,
+    workers: Workers,
+    full: bool,
+    progress: Progress,
+    inputs: Sequence[Input] = (),
+    may_drop: bool = False,
 ) -> BuildReport:
     try:
         with build_lock(directory):
-            return _recorded_run(settings, directory, workers, full, progress)
+            old = load_inputs(directory)
+            if inputs and not may_drop:
+                require_nothing_dropped(old, list(inputs), directory)
+
+            def remember(report: BuildReport) -> None:
+                read = [each for each, one in zip(inputs, report.sources, strict=False) if not one.failure]
+                save_inputs(directory, old, read, is_all=len(read) == len(inputs))
+
+            return _recorded_run(settings, directory, workers, full, progress, remember)
     except OSError as error:
         raise EnvironmentFailure(f"cannot write to {directory.root}: {error}") from None
 
@@ -72,7 +94,12 @@ def raise_failure(report: BuildReport) -> None:
 
 
 def _recorded_run(
-    settings: Settings, directory: DataDirectory, workers: Workers, full: bool, progress: Progress
+    settings: Settings,
+    directory: DataDirectory,
+    workers: Workers,
+    full: bool,
+    progress: Progress,
+    remember: Callable[[BuildReport], None],
 ) -> BuildReport:
     start, last = time.time(), load_last_run(directory) or BuildReport("")
     started = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(start))
@@ -87,7 +114,9 @@ def _recorded_run(
     save_last_run(directory, report)
     try:
         report = _update(report, settings, directory, workers, full, progress)
-        if settings.publish and not report.failure:
+        if not report.failure:
+            remember(report)
+        if settings.publish and not report.failure and published_generation(directory):
             from converter.jobs.publish import publish
 
             target = settings.publish
@@ -96,7 +125,7 @@ def _recorded_run(
         report = _failed(report, error)
     except (OSError, sqlite3.Error) as error:
         report = _failed(report, EnvironmentFailure(f"cannot write to {directory.root}: {error}"))
-    report = replace(
+    report = dataclasses.replace(
         report,
         seconds=round(time.time() - start, 3),
         last_success=started if report.ok else last.last_success,
@@ -113,17 +142,24 @@ def _update(
     full: bool,
     progress: Progress,
 ) -> BuildReport:
+    names = {each.name for _, each in settings.sources()} | {each.name for each in report.sources}
+    folders = [f"{name}/" if name else "" for name in names]
+    folders += [f"{folder}{DOCUMENTS_FOLDER}/" for folder in folders]
+    # Before a first build, any .ttl file is a copy from elsewhere.
+    was_built = report.last_success or os.path.lexists(directory.store)
+
     def attempt() -> BuildReport:
-        with open_update(directory, full) as update:
+        with open_update(directory, full, folders if was_built else ()) as update:
             intake = Intake(settings, update, directory, workers, full, progress)
             sources, findings, code = intake.take_all()
-            taken = replace(
+            taken = dataclasses.replace(
                 report, sources=sources, findings=findings, exit_code=code, restored=update.restored
             )
             about = {
                 "base_iri": settings.base_iri,
                 "check": asdict(settings.check),
                 "requirements": _for_diff(settings),
+                "unread": intake.unread(),
             }
             try:
                 written, removed = update.publish(
@@ -131,7 +167,7 @@ def _update(
                 )
             except (InputError, UsageError) as error:
                 return _failed(taken, error)
-            return replace(taken, written=written, removed=removed)
+            return dataclasses.replace(taken, written=written, removed=removed)
 
     try:
         return attempt()
@@ -157,4 +193,6 @@ def _gate(snapshot: Snapshot) -> None:
 
 
 def _failed(report: BuildReport, error: Reqs2ttlError) -> BuildReport:
-    return replace(report, failure=str(error), exit_code=max(report.exit_code or 0, error.exit_code))
+    return dataclasses.replace(
+        report, failure=str(error), exit_code=max(report.exit_code or 0, error.exit_code)
+    )

@@ -1,11 +1,13 @@
 """Taking the sources into a build: find what changed, convert it, and drop what is gone."""
 
+import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from importlib import import_module
+from pathlib import Path
 
 from converter.jobs.convert import Failed, Silent, Task, convert_batch
 from converter.jobs.executor import Workers, batched, map_batches
@@ -16,9 +18,10 @@ from converter.model.errors import DamagedCache, ExitCode, Reqs2ttlError
 from converter.model.findings import Finding
 from converter.model.settings.file import DOCUMENTS_FOLDER, Settings, SourceSettings
 from converter.model.units import FailedUnit, Reading, Unit
-from converter.store.directory import DataDirectory
+from converter.store.directory import DataDirectory, own_folders
 from converter.store.last_run import SourceReport
 from converter.store.ledger import Entry
+from converter.store.permissions import inherit, make_folder
 from converter.store.ttl_files import enclosing, file_name
 from converter.store.update import Update
 
@@ -66,6 +69,8 @@ class Intake:
         live = {source.key for source in sources}
         # Others may take over the units of a source that has left, and then its memo would not hold.
         self.update.ledger.drop_notes("memo ", but=live)
+        self.update.ledger.drop_notes("read ", but=live)
+        make_folder(self.directory.caches)
         outcomes = [self._take(source, live) for source in sources]
         self._seat_waiting(outcomes, live)
         failures = [outcome.error.exit_code for outcome in outcomes if outcome.error]
@@ -80,6 +85,12 @@ class Intake:
         ]
         return [self._report(outcome) for outcome in outcomes], findings, max(failures, default=ExitCode.DONE)
 
+    def unread(self) -> list[str]:
+        """The sources of which the directory holds nothing, because no build could read them."""
+        ledger = self.update.ledger
+        keys = [source.key for source in _sources(self.settings)]
+        return [key for key in keys if not ledger.note(f"read {key}") and not ledger.count(key)]
+
     def _take(self, source: _Source, live: set[str], is_retry: bool = False) -> _Outcome:
         ledger = self.update.ledger
         basis = _digest(converter_fingerprint(), self.settings.base_iri, redact(repr(source.settings)))
@@ -92,12 +103,16 @@ class Intake:
                 outcome = self._convert(source, reading, live)
                 is_whole = reading.memo and not outcome.failed and not outcome.waiting
                 ledger.set_note(f"memo {source.key}", basis + reading.memo if is_whole else None)
+                if not outcome.failed and not outcome.waiting:
+                    ledger.set_note(f"read {source.key}", 1)
                 return outcome
         except Reqs2ttlError as error:
             if isinstance(error, DamagedCache) and not is_retry:
-                shutil.rmtree(workshop.cache, ignore_errors=True)
+                _discard(workshop.cache)
                 return self._take(source, live, is_retry=True)
             return _Outcome(source, error=error)
+        finally:
+            inherit(workshop.cache)
 
     def _convert(self, source: _Source, reading: Reading, live: set[str]) -> _Outcome:
         outcome = _Outcome(source, reading.commit, reading.note)
@@ -179,7 +194,7 @@ class Intake:
         for key in set(ledger.sources()) - live:
             for file in ledger.fingerprints(key):
                 ledger.remove(file)
-        for cache in set(self.directory.caches.glob("*")) - {self.directory.cache(key) for key in live}:
+        for cache in set(own_folders(self.directory.caches)) - {self.directory.cache(key) for key in live}:
             shutil.rmtree(cache, ignore_errors=True)
 
     def _report(self, outcome: _Outcome) -> SourceReport:
@@ -195,6 +210,12 @@ class Intake:
             documents=documents,
             failure=str(outcome.error) if outcome.error else None,
         )
+
+
+def _discard(cache: Path) -> None:
+    shutil.rmtree(cache, ignore_errors=True)
+    if cache.exists():  # another user's killed build left it, and a build that may delete it will
+        cache.rename(cache.with_name(os.urandom(8).hex()))
 
 
 def _duplicate(file: str, path: str, message: str) -> Failed:

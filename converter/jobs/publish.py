@@ -6,12 +6,13 @@ from urllib.parse import SplitResult, parse_qs, urlsplit
 from pyoxigraph import NamedNode
 
 from converter.model.credentials import redact
-from converter.model.errors import UsageError
+from converter.model.errors import InputError, UsageError
 from converter.model.iris import DEFAULT_BASE_IRI, is_loopback
 from converter.model.settings.publish import PublishSettings
 from converter.store.directory import DataDirectory, DataPath
+from converter.store.last_run import load_last_run
 from converter.store.published import load_published, publishing_lock, save_published
-from converter.store.snapshot import open_snapshot
+from converter.store.snapshot import Snapshot, open_snapshot
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,11 @@ def publish(
     url = redact(endpoint.geturl())
     destination = f"{url} {graph}"
     with open_snapshot(directory) as snapshot, publishing_lock(directory):
+        if unread := _unread_sources(snapshot, directory):
+            raise InputError(
+                f"nothing was uploaded, since the graph lacks a source that no build has read yet: "
+                f"{redact(', '.join(unread))}. Mend it, or take it out of the settings, and build again."
+            )
         if snapshot.base_iri() == DEFAULT_BASE_IRI and not is_loopback(endpoint.hostname or ""):
             raise UsageError(
                 f"the graph's IRIs start with the default {DEFAULT_BASE_IRI}, which means nothing on "
@@ -54,6 +60,13 @@ def publish(
         remote.replace(snapshot.store, directory.private)
         save_published(directory, published | {destination: snapshot.digest()})
         return PublishReport(url, graph, len(snapshot.store))
+
+
+def _unread_sources(snapshot: Snapshot, directory: DataDirectory) -> list[str]:
+    if (unread := snapshot.unread_sources()) is not None:
+        return unread
+    sources = last_run.sources if (last_run := load_last_run(directory)) else []
+    return [each.name or each.source for each in sources if each.failure and not each.units]
 
 
 def _endpoint(url: str) -> SplitResult:

@@ -1,11 +1,13 @@
 """Where things lie in the data directory, and its format version."""
 
 import os
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from converter.model.errors import EnvironmentFailure, UsageError
+from converter.store.permissions import inherit
 
 FORMAT_VERSION = 1
 
@@ -22,10 +24,11 @@ class DataDirectory:
         directory = cls(Path(data or os.environ.get("REQS2TTL_DATA") or "reqs2ttl-data").absolute())
         try:
             version = directory.format_file.read_bytes().strip()
-        except FileNotFoundError:
+        except (FileNotFoundError, IsADirectoryError):
             return directory
         except NotADirectoryError:
-            raise UsageError(f"the data directory {directory.root} is a file") from None
+            file = directory.private if directory.root.is_dir() else directory.root
+            raise UsageError(f"{file} is a file: move it away, or name another --data") from None
         if version.isdigit() and int(version) > FORMAT_VERSION:
             raise EnvironmentFailure(
                 f"{directory.root} has format {int(version)}, from a newer reqs2ttl; this one knows format "
@@ -67,5 +70,12 @@ class DataDirectory:
     def replace_file(self, path: Path, content: bytes) -> None:
         """Readers see the old file or the new one."""
         draft = path.with_name(f"{path.name}.new")
+        draft.unlink(missing_ok=True)
         draft.write_bytes(content)
+        inherit(draft)
         os.replace(draft, path)
+
+
+def own_folders(parent: Path) -> list[Path]:
+    """The generations or caches in `parent`, without what someone else has put there."""
+    return [folder for folder in parent.glob("*") if re.fullmatch(r"[0-9a-f]{16}(\.tmp)?", folder.name)]

@@ -17,9 +17,9 @@ from pathlib import Path
 import pyoxigraph
 from pyoxigraph import RdfFormat, Store
 
-from converter.model.errors import UsageError
-from converter.store.directory import DataDirectory
-from converter.store.snapshot import ABOUT_FILE, published_generation
+from converter.store.directory import DataDirectory, own_folders
+from converter.store.permissions import inherit, make_folder
+from converter.store.snapshot import published_generation
 from converter.store.ttl_files import stamp_of
 from converter.store.turtle import HEADER
 
@@ -31,8 +31,8 @@ _LARGEST_CHUNK_BYTES = 24_000_000
 
 
 def new_folder(directory: DataDirectory) -> Path:
-    directory.generations.mkdir(exist_ok=True)
-    return directory.generations / f"{time.time_ns():x}"
+    make_folder(directory.generations)
+    return directory.generations / f"{time.time_ns():016x}"
 
 
 class Loader:
@@ -98,7 +98,7 @@ def patch(base: Path, folder: Path, removed: Iterable[bytes], added: Iterable[by
 
 def inventory(folder: Path) -> str:
     """Differs once a file of the generation is lost or written to, or Oxigraph's format may have changed."""
-    names = sorted(os.listdir(folder)) if folder.is_dir() else []
+    names = sorted(os.listdir(folder)) if folder.is_dir() and os.access(folder, os.R_OK) else []
     stamps = {name: stamp_of(folder / name) for name in names if not name.startswith(("LOG", "LOCK"))}
     return json.dumps([pyoxigraph.__version__.split(".")[:2], stamps])
 
@@ -109,23 +109,17 @@ def switch_to(directory: DataDirectory, generation: str) -> None:
     link = directory.private / "store.new"
     link.unlink(missing_ok=True)
     link.symlink_to((directory.generations / generation).relative_to(directory.root))
+    inherit(link)
     if directory.store.is_dir() and not directory.store.is_symlink():
         shutil.rmtree(directory.store)
     os.replace(link, directory.store)
 
 
-def require_own_store(directory: DataDirectory) -> None:
-    """A backup may have turned the link into a copy. Anything else in its place is the user's."""
-    store = directory.store
-    if store.exists() and not store.is_symlink() and not (store / ABOUT_FILE).exists():
-        raise UsageError(f"{store} was not written by reqs2ttl: move it away, or name another --data")
-
-
 def sweep(directory: DataDirectory, recent: list[str]) -> None:
     """Deletes unfinished generations, and old ones that nobody reads."""
     kept = {*recent[-_KEPT:], published_generation(directory)}
-    for folder in directory.generations.glob("*"):
-        if folder.name not in kept:
+    for folder in own_folders(directory.generations):
+        if folder.name not in kept and os.access(folder, os.R_OK):
             handle = os.open(folder, os.O_RDONLY)
             with suppress(BlockingIOError):
                 fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from converter.model.errors import EnvironmentFailure
 from converter.store.directory import DataDirectory
+from converter.store.permissions import inherit
 
 FORMAT_VERSION = 1
 
@@ -17,6 +18,7 @@ _FILE = "published.json"
 def publishing_lock(directory: DataDirectory) -> Iterator[None]:
     """Of two uploads at once, the older build's might arrive last."""
     with open(directory.private / "publish.lock", "wb") as lock:
+        inherit(lock.name)
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:

@@ -3,17 +3,20 @@
 import os
 import re
 import ssl
+from base64 import b64encode
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPException, HTTPMessage, HTTPSConnection
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple
-from urllib.parse import SplitResult, quote, urlencode
+from urllib.parse import SplitResult, quote, unquote, urlencode, urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 from pyoxigraph import DefaultGraph, RdfFormat, Store
 
 from converter.model.errors import EnvironmentFailure, Reqs2ttlError, UsageError
+from converter.model.iris import is_loopback
 from converter.model.version import VERSION
 from converter.store.logins import PASSWORD, TOKEN, USER, Login
 
@@ -53,7 +56,7 @@ class RemoteGraph:
                 answer = self._put(body)
             except TimeoutError:
                 raise EnvironmentFailure(f"{self.url.geturl()} did not answer in time") from None
-            except (OSError, HTTPException, UnicodeError) as error:
+            except (OSError, HTTPException, ValueError) as error:
                 reason = self.login.hidden_in(str(error))
                 raise EnvironmentFailure(f"cannot publish to {self.url.geturl()}: {reason}") from None
         if failure := self._failure(answer):
@@ -78,7 +81,14 @@ class RemoteGraph:
             body.seek(0)
         kind = HTTPSConnection if self.url.scheme == "https" else HTTPConnection
         patience = min(self.timeout, _CONNECT_SECONDS)
-        with closing(kind(self.url.netloc, timeout=patience, blocksize=_BLOCK_BYTES)) as connection:
+        proxy, proxy_login = _proxy(self.url)
+        address = proxy or self.url.netloc
+        with closing(kind(address, timeout=patience, blocksize=_BLOCK_BYTES)) as connection:
+            if proxy and kind is HTTPSConnection:
+                connection.set_tunnel(self.url.netloc, headers=proxy_login)
+            elif proxy:
+                target = f"http://{self.url.netloc}{target}"
+                headers |= proxy_login
             connection.connect()
             connection.sock.settimeout(self.timeout)
             # A store that refuses may hang up before the end. Its answer says why.
@@ -103,3 +113,16 @@ class RemoteGraph:
             return EnvironmentFailure(f"{place}; is that the store's Graph Store endpoint?")
         words = re.sub(r"</?\w+(?:\s[^<>]*)?>|<![^<>]*>", " ", self.login.hidden_in(answer.text)).split()
         return EnvironmentFailure(f"{place}: {' '.join(words)[:500]}".removesuffix(": "))
+
+
+def _proxy(url: SplitResult) -> tuple[str | None, dict[str, str]]:
+    """The host and port of the proxy that the environment names for `url`, and the header with its login."""
+    named = getproxies().get(url.scheme)
+    if not named or is_loopback(url.hostname or "") or proxy_bypass(url.netloc):
+        return None, {}
+    proxy = urlsplit(named if "://" in named else f"http://{named}")
+    if proxy.scheme != "http" or "@" in proxy.path + proxy.query + proxy.fragment:
+        raise UsageError(f"{url.scheme}_proxy must be an http:// URL, with its password percent-encoded")
+    login = b64encode(unquote(f"{proxy.username}:{proxy.password or ''}").encode()).decode()
+    address = proxy.netloc.rpartition("@")[2] + ("" if proxy.port else ":80")
+    return address, {"Proxy-Authorization": f"Basic {login}"} if proxy.username else {}

@@ -48,6 +48,11 @@ class Snapshot:
         """The [[requirements]] tables that the build had, without credentials."""
         return list(self._about()["requirements"])
 
+    def unread_sources(self) -> list[str] | None:
+        """Those that no build has read yet. None if the build did not record it."""
+        unread: list[str] | None = self._about().get("unread")
+        return unread
+
     def findings(self) -> list[Finding]:
         """What the conversion of the units found, such as unreadable front matter."""
         return [Finding(**finding) for finding in json.loads((self.folder / FINDINGS_FILE).read_bytes())]

@@ -2,13 +2,13 @@
 
 import os
 import re
-import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from hashlib import blake2b
 
 from converter.store.directory import DataDirectory
-from converter.store.turtle import HEADER, MARK
+from converter.store.permissions import conform, make_folder
+from converter.store.turtle import HEADER
 
 _UNSAFE = re.compile(r"^\.|[%/\\\x00-\x1f\x7f\ud800-\udfff]")
 _MAX_NAME_BYTES = 240
@@ -52,52 +52,60 @@ class TtlFiles:
         self._staging = os.fsencode(directory.private / "staging") + b"/"
         self.discard_staged()
         self._is_first = not os.path.lexists(directory.ttl)
+        self._like = os.stat(directory.ttl if directory.ttl.is_dir() else directory.root)
         self._staged = 0
+        self._folders: set[bytes] = set()
+        self._is_staging_own = not os.path.lexists(self._staging)
 
     def stamp(self, file: str) -> str | None:
         return stamp_of(self._root + file.encode())
 
     def content(self, file: str) -> bytes | None:
         path = self._root + file.encode()
-        if not os.path.isfile(path) or os.path.islink(path):
+        if not os.path.isfile(path) or os.path.islink(path) or not os.access(path, os.R_OK):
             return None
         with open(path, "rb") as handle:
             return handle.read()
 
-    def is_foreign(self, file: str) -> bool:
-        """Whether someone else has put a file there."""
-        path = self._root + file.encode()
-        return (
-            not self._is_first
-            and os.access(path, os.F_OK)
-            and not (self.content(file) or b"").startswith(MARK)
-        )
+    def exists(self, file: str) -> bool:
+        return not self._is_first and os.path.lexists(self._root + file.encode())
+
+    def conform(self, file: str) -> None:
+        conform(self._root + file.encode(), self._like)
 
     def stage(self, file: str, body: bytes) -> str:
         """Writes the file aside. Gives the stamp that it keeps when it is installed."""
         path, content = self._staging + file.encode(), HEADER + body
+        self._make_staging_folder(path.rpartition(b"/")[0])
         # Not open(): its buffer and extra system calls would double the time for files this small.
-        try:
-            handle = os.open(path, _CREATE, 0o666)
-        except FileNotFoundError:
-            os.makedirs(os.path.dirname(path))
-            handle = os.open(path, _CREATE, 0o666)
+        handle = os.open(path, _CREATE, 0o666)
         try:
             while content:
                 content = content[os.write(handle, content) :]
             self._staged += 1
-            return _stamp(os.fstat(handle))
+            status = os.fstat(handle)
+            conform(path, self._like, status)
+            return _stamp(status)
         finally:
             os.close(handle)
+
+    def _make_staging_folder(self, folder: bytes) -> None:
+        if folder not in self._folders:
+            if folder + b"/" != self._staging:
+                self._make_staging_folder(os.path.dirname(folder))
+            os.makedirs(folder, exist_ok=True)
+            conform(folder, self._like)
+            self._folders.add(folder)
 
     def install(self, files: list[str]) -> None:
         if self._is_first and files:
             self._is_first = False
-            if len(files) == self._staged:
+            if len(files) == self._staged and self._is_staging_own:
                 os.rename(self._staging, self._root)
+                self._folders.clear()
                 return
         for folder in {file.rpartition("/")[0] for file in files}:
-            os.makedirs(self._root + folder.encode(), exist_ok=True)
+            make_folder((self._root + folder.encode()).rstrip(b"/"))
         for name in map(str.encode, files):
             os.replace(self._staging + name, self._root + name)
 
@@ -113,12 +121,18 @@ class TtlFiles:
                 os.rmdir(self._root + folder.encode())
 
     def discard_staged(self) -> None:
-        shutil.rmtree(self._staging, ignore_errors=True)
+        for folder, _, names in os.walk(self._staging, topdown=False):
+            with suppress(OSError):
+                for name in names:
+                    if name.endswith(b".ttl"):
+                        os.unlink(os.path.join(folder, name))
+                os.rmdir(folder)
 
-    def own_files(self) -> Iterator[tuple[str, bytes]]:
-        """(file, body) of each that bears the header."""
-        for folder, _, names in os.walk(self._root):
-            for name in sorted(name for name in names if name.endswith(b".ttl")):
-                file = os.path.join(folder, name)[len(self._root) :].decode(errors="replace")
-                if (content := self.content(file) or b"").startswith(HEADER):
+    def with_header(self, folders: Collection[str]) -> Iterator[tuple[str, bytes]]:
+        """(file, body) of each that bears the header and lies right in one of `folders`."""
+        for folder in sorted(folders):
+            path = self._root + folder.encode()
+            for name in sorted(os.listdir(path)) if os.path.isdir(path) else ():
+                file = folder + name.decode(errors="replace")
+                if file.endswith(".ttl") and (content := self.content(file) or b"").startswith(HEADER):
                     yield file, content[len(HEADER) :]

@@ -10,13 +10,15 @@ from typing import Any
 
 import pyoxigraph
 
+from converter.model.vocabulary import DCTERMS
 from converter.store import generations
 from converter.store.directory import DataDirectory
 from converter.store.generations import Loader
 from converter.store.ledger import Entry, Holder, Ledger
+from converter.store.permissions import inherit
 from converter.store.snapshot import ABOUT_FILE, FINDINGS_FILE, Snapshot, read_generation
-from converter.store.ttl_files import TtlFiles
-from converter.store.turtle import HEADER, checksum
+from converter.store.ttl_files import TtlFiles, file_name
+from converter.store.turtle import HEADER, MARK, checksum
 
 # Oxigraph never frees deleted strings, and each patch leaves files. Now and then the store starts afresh.
 _MOST_PATCHES = 100
@@ -25,12 +27,16 @@ _MOST_PATCHED_UNITS = 20_000
 
 
 class Update:
-    def __init__(self, directory: DataDirectory, ledger: Ledger, full: bool) -> None:
+    def __init__(
+        self, directory: DataDirectory, ledger: Ledger, full: bool, folders: Collection[str]
+    ) -> None:
         self.ledger = ledger
         self._directory = directory
         self._files = TtlFiles(directory)
         self._recent: list[str] = (ledger.note("generations") or "").split()
         self._base = self._intact_generation()
+        if not self._recent:
+            self._adopt_files(folders)
         self.restored = self._finish_last_build(read_all=full)
         if full:
             self._base = None
@@ -42,7 +48,7 @@ class Update:
         for holder in holders:
             if holder.source in live_sources and (holder.source, holder.file) != (source, entry.file):
                 return _clash(holder, entry)
-        if not holders and self._files.is_foreign(entry.file) and not self.ledger.was_removed(entry.file):
+        if all(holder.file != entry.file for holder in holders) and self._is_in_the_way(entry):
             return f"ttl/{entry.file} is in the way, and reqs2ttl did not write it"
         if [(holder.file, holder.checksum) for holder in holders] == [(entry.file, entry.checksum)]:
             self.ledger.keep(holders[0], source, entry)
@@ -53,6 +59,16 @@ class Update:
         if self._loader:
             self._loader.add(entry.body)
         return None
+
+    def _is_in_the_way(self, entry: Entry) -> bool:
+        """Whether a file that the ledger does not know is there, other than a version of this very unit."""
+        if not self._files.exists(entry.file) or self.ledger.was_removed(entry.file):
+            return False
+        content = self._files.content(entry.file) or b""
+        if not content.startswith(MARK):
+            return True
+        iri, _ = _identity(content)
+        return iri is not None and iri.casefold() != entry.iri.casefold()
 
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:
@@ -83,6 +99,7 @@ class Update:
                 (folder / name).write_text(text)
             if gate:
                 gate(read_generation(folder))
+            inherit(folder)
             self._recent = [*self._recent[-9:], folder.name]
             self.ledger.set_note("generations", " ".join(self._recent))
             self.ledger.set_note("inventory", generations.inventory(folder))
@@ -113,10 +130,8 @@ class Update:
 
     def _finish_last_build(self, read_all: bool) -> int:
         """Brings the link and the files in line with the ledger, after a kill or someone's edit."""
-        generations.require_own_store(self._directory)
-        if not self._recent:
-            self._adopt_files()
         if self._base:
+            inherit(self._base)
             generations.switch_to(self._directory, self._base.name)
         self._files.delete(self.ledger.take_removals())
         stamp_now, restored = self._files.stamp, []
@@ -124,22 +139,20 @@ class Update:
             body = self.ledger.body(file)
             if self._files.content(file) == HEADER + body:
                 self.ledger.set_stamp(file, str(stamp_now(file)))
+                self._files.conform(file)
             else:
                 self.ledger.set_stamp(file, self._files.stage(file, body))
                 restored.append(file)
         self._files.install(restored)
         return len(restored)
 
-    def _adopt_files(self) -> None:
+    def _adopt_files(self, folders: Collection[str]) -> None:
         """With the ledger lost, the files are all that is left of what the sources last said."""
-        for file, body in self._files.own_files():
-            try:
-                first, *_ = pyoxigraph.parse(HEADER + body, pyoxigraph.RdfFormat.TURTLE)
-            except (SyntaxError, ValueError):
-                self._files.delete([file])
-                continue
-            entry = Entry(file, str(first.subject)[1:-1].partition("#")[0], b"", body, checksum(body), ())
-            if not self.ledger.holders(file, entry.iri):
+        for file, body in self._files.with_header(folders):
+            iri, identifier = _identity(HEADER + body)
+            is_copy = identifier is not None and file_name(identifier) != file.rpartition("/")[2]
+            if iri and not is_copy and not self.ledger.holders(file, iri):
+                entry = Entry(file, iri, b"", body, checksum(body), ())
                 self.ledger.add("", entry, str(self._files.stamp(file)))
         self.ledger.settle()
         self.ledger.commit()
@@ -166,12 +179,13 @@ class Update:
 
 
 @contextmanager
-def open_update(directory: DataDirectory, full: bool) -> Iterator[Update]:
-    """Needs the build lock."""
+def open_update(directory: DataDirectory, full: bool, folders: Collection[str]) -> Iterator[Update]:
+    """Needs the build lock. `folders` are those below ttl/ that this directory's builds write to."""
     ledger = Ledger(ledger_file(directory))
     try:
+        inherit(ledger_file(directory))
         ledger.begin()
-        update = Update(directory, ledger, full)
+        update = Update(directory, ledger, full, folders)
         try:
             yield update
         finally:
@@ -187,6 +201,20 @@ def ledger_file(directory: DataDirectory) -> Path:
 def is_damage(error: sqlite3.Error) -> bool:
     """As opposed to a full or read-only disk, which SQLite reports as a subclass."""
     return type(error) is sqlite3.DatabaseError
+
+
+def _identity(turtle: bytes) -> tuple[str | None, str | None]:
+    """The IRI of a file's unit, without its fragment, and its identifier."""
+    try:
+        first, *_ = triples = list(pyoxigraph.parse(turtle, pyoxigraph.RdfFormat.TURTLE))
+    except (SyntaxError, ValueError):
+        return None, None
+    names = (
+        value.value
+        for subject, predicate, value, _ in triples
+        if subject == first.subject and predicate == DCTERMS.identifier
+    )
+    return str(first.subject)[1:-1].partition("#")[0], next(names, None)
 
 
 def _clash(holder: Holder, entry: Entry) -> str:

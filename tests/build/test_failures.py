@@ -37,7 +37,9 @@ def test_an_unreachable_mistyped_or_emptied_source_loses_nothing(repo, reqs2ttl,
     reqs2ttl("build", repo.url)
     before = ttl_files(data)
     repo.path.rename(tmp_path / "away")
-    assert [reqs2ttl("build", source).returncode for source in (repo.url, repo.url, "typo")] == [3, 3, 3]
+    assert [reqs2ttl("build", each, "--replace").returncode for each in (repo.url, repo.url, "typo")] == [
+        3
+    ] * 3
     (tmp_path / "away").rename(repo.path)
     repo.commit(dict.fromkeys(repo.git("ls-files").split()))
     assert [reqs2ttl("build", repo.url).returncode for _ in range(2)] == [1, 1]

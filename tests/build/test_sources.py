@@ -74,7 +74,7 @@ def test_a_clone_is_read_as_it_stands(repo, reqs2ttl, data):
 def test_a_password_in_the_url_works_and_is_kept_nowhere(private_remote, reqs2ttl, data):
     done = reqs2ttl("build", f"http://ci:{SECRET}@{private_remote}")
     assert (done.returncode, values(data, IDS)) == (0, ["1", "2", "3"])
-    failed = reqs2ttl("build", f"http://ci:{SECRET}@{private_remote}/wrong")
+    failed = reqs2ttl("build", f"http://ci:{SECRET}@{private_remote}/wrong", "--replace")
     assert failed.returncode == 3
     assert SECRET not in done.stderr + failed.stderr + reqs2ttl("status", "--format", "json").stdout
     assert not [file for file in data.rglob("*") if file.is_file() and SECRET.encode() in file.read_bytes()]

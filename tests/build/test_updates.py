@@ -90,7 +90,7 @@ def test_a_requirement_may_move_to_another_source(repo, data, tmp_path):
     converter.build(config=config, data=data)
     assert sorted(ttl_files(data)) == ["more/req3.ttl", "more/x1.ttl", "req1.ttl", "req2.ttl"]
     assert_store_equals_files(data)
-    converter.build(repo.path, data=data)
+    converter.build(repo.path, data=data, replace=True)
     assert sorted(path.name for path in (data / "ttl").iterdir()) == ["req1.ttl", "req2.ttl"]
 
 
