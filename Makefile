@@ -8,9 +8,9 @@ BENCHMARKS ?= build check html fetch xml serve growth width
 help: ## List these targets
 	@grep -E '^[a-z]+:.*##' Makefile | sed -E 's/:.*## /\t/'
 
-demo: .venv/installed samples/preferences.db ## Build samples/ into ./reqs2ttl-data and ask a question
-	$(BIN)/reqs2ttl build --config samples/reqs2ttl.toml
-	$(BIN)/reqs2ttl query --format table 'SELECT ?text { ?r rq:hasId "0002" ; rq:hasContent ?text }'
+demo: .venv/installed samples/preferences.db ## Build samples/ into samples/reqs2ttl-data and ask a question
+	$(BIN)/reqs2ttl build --config samples/reqs2ttl.toml --data samples/reqs2ttl-data
+	$(BIN)/reqs2ttl query --data samples/reqs2ttl-data --format table 'SELECT ?text { ?r rq:hasId "0002" ; rq:hasContent ?text }'
 
 test: .venv/installed-dev ## Run the tests
 	$(BIN)/pytest --numprocesses auto --dist loadfile
