@@ -11,15 +11,11 @@ from converter.sources.database import Database, ValueRefused, connect
 from converter.sources.datasets import plain
 from converter.sources.results.plan import Plan, Preview, Row, Written, check_overwrite, key_exists
 from converter.sources.results.spool import Spool
+from converter.sources.table_definitions import add_column, create_table
 from converter.sources.table_traits import has_transactions
 from converter.sources.tables import Table, find_table, open_table
-from converter.sources.targets.table import TEXT_TYPES
 
 _PAGE_ROWS = 200
-_TYPES = {int: "BIGINT", float: "DOUBLE PRECISION", bool: "BOOLEAN"}
-_BINARY = {"mysql": "LONGBLOB", "postgresql": "BYTEA", "sqlite": "BLOB"}
-# MySQL cannot index text of any length, and would take "a" and "A" for one key.
-_MYSQL_KEYS = {str: "VARCHAR(768) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin", bytes: "VARBINARY(3072)"}
 
 
 def check_output(plan: Plan) -> None:
@@ -52,23 +48,12 @@ def _changing(database: Database, plan: Plan, spool: Spool) -> Iterator[Table]:
     name = plan.table or ""
     table = find_table(database, name)
     known = table.columns if table else ()
-    missing = [column for column in plan.columns if not match_column(column, known)]
-    definitions = [_definition(database, column, spool.type_of(column), plan) for column in missing]
+    missing = {column: spool.type_of(column) for column in plan.columns if not match_column(column, known)}
     steps = []
     if table is None:
-        schema, dot, bare = name.partition(".")
-        quoted = (
-            database.quote_table(schema, bare)
-            if dot and database.dialect != "sqlite"
-            else database.quote(name)
-        )
-        steps = [(f"CREATE TABLE {quoted} ({', '.join(definitions)})", f"DROP TABLE {quoted}")]
+        steps = [create_table(database, name, missing, plan.key)]
     elif plan.apply:
-        alter = f"ALTER TABLE {table.sql}"
-        steps = [
-            (f"{alter} ADD COLUMN {definition}", f"{alter} DROP COLUMN {database.quote(column)}")
-            for column, definition in zip(missing, definitions, strict=True)
-        ]
+        steps = [add_column(database, table.sql, column, kind) for column, kind in missing.items()]
     # MySQL commits at each change of a table's shape, so there it comes first and is undone by hand.
     undo = []
     try:
@@ -84,16 +69,6 @@ def _changing(database: Database, plan: Plan, spool: Spool) -> Iterator[Table]:
             for opposite in undo:
                 database.execute(opposite)
         raise
-
-
-def _definition(database: Database, column: str, kind: type, plan: Plan) -> str:
-    dialect = database.dialect
-    sql = _TYPES.get(kind) or (_BINARY[dialect] if kind is bytes else TEXT_TYPES[dialect])
-    if column == plan.key:
-        if dialect == "mysql" and kind not in _TYPES:
-            sql = _MYSQL_KEYS[bytes if kind is bytes else str]
-        sql += " PRIMARY KEY"
-    return f"{database.quote(column)} {sql}"
 
 
 def _write(table: Table, plan: Plan, spool: Spool, is_complete: bool, written: Written) -> None:
@@ -128,7 +103,7 @@ def _values(row: Row, plan: Plan, kinds: list[type]) -> list[Any]:
     values = (row.get(column) for column in plan.columns)
     return [
         value
-        if value is None or kind in _TYPES or kind is bytes
+        if value is None or kind in (int, float, bool, bytes)
         else plain(value).encode(errors="replace").decode()
         for value, kind in zip(values, kinds, strict=True)
     ]

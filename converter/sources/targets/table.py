@@ -9,12 +9,12 @@ from converter.model.errors import InputError, Reqs2ttlError, UsageError
 from converter.sources.columns import match_column
 from converter.sources.database import Database, ValueRefused
 from converter.sources.result_cells import join_cells, split_cells
+from converter.sources.table_definitions import add_column
 from converter.sources.table_traits import automatic_timestamps, has_transactions, table_to_write
 from converter.sources.tables import check_unique, handle_of, key_column, open_table
 from converter.sources.targets.target import Settle
 
 _ROWS_A_TRANSACTION = 999  # from 1,000 values on, MariaDB turns an IN list into a slower join
-TEXT_TYPES = {"mysql": "LONGTEXT CHARACTER SET utf8mb4", "postgresql": "TEXT", "sqlite": "TEXT"}
 
 
 class TableTarget:
@@ -58,8 +58,7 @@ class TableTarget:
     def swap(self, changes: Sequence[Change], settle: Settle) -> dict[Handle, str]:
         refused: dict[Handle, str] = {}
         if changes and self._lacks_column:
-            kind = TEXT_TYPES[self._database.dialect]
-            self._database.execute(f"ALTER TABLE {self._table.sql} ADD COLUMN {self._column} {kind}")
+            self._database.execute(add_column(self._database, self._table.sql, self._column_name, str)[0])
             self._lacks_column = False
         for start in range(0, len(changes), _ROWS_A_TRANSACTION):
             # Waiting for one row while holding others could deadlock the application. So wait afterwards.
