@@ -2,8 +2,8 @@
 
 import gc
 import os
-import signal
 import sys
+import warnings
 from importlib import import_module
 from io import TextIOWrapper
 from typing import Annotated, Any, ClassVar
@@ -12,6 +12,7 @@ import typer
 from typer.core import TyperGroup
 
 from converter.cli.output import print_error
+from converter.cli.signals import exit_after_clean_up_on_signal
 from converter.model.errors import ExitCode, Reqs2ttlError
 from converter.model.version import VERSION
 
@@ -81,14 +82,6 @@ def _program(
     """Markdown requirements, HTML pages and XML records as one RDF graph."""
 
 
-def _exit_after_clean_up(number: int, _frame: object) -> None:
-    """As an exception, SIGTERM lets each job clean up and end its child processes."""
-    # `timeout` sends it twice, and a second exception would break off the clean-up.
-    # Not SIG_IGN, which programs started from here would inherit.
-    signal.signal(number, lambda *_: None)
-    sys.exit(128 + number)
-
-
 def main() -> None:
     # The jobs make millions of objects and few cycles; the collector's default pace only costs time.
     gc.set_threshold(50_000)
@@ -99,7 +92,11 @@ def main() -> None:
         if isinstance(stream, TextIOWrapper):
             buffering = {"line_buffering": is_for_people, "write_through": False}
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline=None, **buffering)
-    signal.signal(signal.SIGTERM, _exit_after_clean_up)
+    exit_after_clean_up_on_signal()
+    # The libraries' warnings are for programmers, and cron would mail them. Workers read the variable.
+    if not sys.warnoptions:
+        warnings.simplefilter("ignore")
+        os.environ["PYTHONWARNINGS"] = "ignore"
     try:
         try:
             app(prog_name="reqs2ttl")

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from converter.cli.options import Data, Quiet
+from converter.cli.signals import exit_at_once_on_signal
 from converter.model.errors import UsageError
 
 
@@ -46,6 +47,7 @@ def command(
     from converter.cli.results import print_bundled, print_result
     from converter.jobs.query import open_result
 
+    exit_at_once_on_signal()
     if list_bundled:
         print_bundled(format and format.value)
         return

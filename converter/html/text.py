@@ -1,6 +1,7 @@
 """The main content of a page as Markdown."""
 
 import re
+import warnings
 
 from converter.html.markdown import to_markdown
 from converter.html.markup import markup_of
@@ -81,7 +82,8 @@ def _length(element: Element) -> int:
 
 
 def _extracted(tree: Tree, url: str | None, links: bool) -> str:
-    from trafilatura import extract  # slow to import, and posts do not need it
+    with warnings.catch_warnings(action="ignore"):  # urllib3 misses PySocks, which only downloads need
+        from trafilatura import extract  # slow to import, and posts do not need it
 
     # Its time goes by the number of elements.
     tree.remove("meta, input" if links else "meta, input, img, picture, source")

@@ -33,6 +33,11 @@ class ServerOptions:
     token: str | None = field(default_factory=lambda: os.environ.get(TOKEN_VARIABLE), repr=False)
 
     def __post_init__(self) -> None:
+        if self.token is not None:
+            # As after `export REQS2TTL_TOKEN=$(cat missing-file)`: someone meant to protect this server.
+            if not self.token.strip():
+                raise UsageError(f"{TOKEN_VARIABLE} is empty. Give it a token, or unset it to serve without.")
+            object.__setattr__(self, "token", self.token.strip())
         # To the system's timer, 0 would mean no limit.
         if not 0 < self.timeout <= 86_400:
             raise UsageError("--timeout must be above 0 and at most 86400 seconds")

@@ -10,7 +10,9 @@ from converter.model.documents import Document
 from converter.model.errors import InputError
 from converter.model.settings.xml import XmlSettings
 from converter.model.units import Reading, Unit
+from converter.model.vocabulary import PREFIXES
 from converter.sources.documents import read_documents, survey_folder
+from converter.xml.literals import stored_datatype
 from converter.xml.parsing import SUFFIXES, parse
 from converter.xml.records import RecordContext, describe_record, record_context
 
@@ -21,8 +23,8 @@ def read(settings: XmlSettings, workshop: Workshop) -> Iterator[Reading]:
     note = survey_folder(settings, SUFFIXES)
     # Only for new settings: a field that is rightly rare must not make every update parse every row.
     unmatched = [] if workshop.memo or settings.fetch else _unmatched(settings, context)
-    if unmatched:
-        note = "; ".join(filter(None, [note, f"no record has a match for {', '.join(unmatched)}"]))
+    notes = [note, f"no record has a match for {', '.join(unmatched)}" if unmatched else None]
+    note = "; ".join(filter(None, notes if workshop.memo else [*notes, *_widened(context)])) or None
     units = document_units(read_documents(settings, SUFFIXES), _unit)
     yield Reading(context, units, describe_record, note=note, memo=b"fields tried")
 
@@ -38,6 +40,14 @@ def _unmatched(settings: XmlSettings, context: RecordContext) -> list[str]:
         if not fields:
             break
     return [field.name for field in fields]
+
+
+def _widened(context: RecordContext) -> Iterator[str]:
+    for field in context.fields:
+        if field.datatype and (stored := stored_datatype(field.datatype)) != field.datatype:
+            yield f"{field.name} is checked as {field.datatype} and stored as {stored}".replace(
+                PREFIXES["xsd"], "xsd:"
+            )
 
 
 def _unit(document: Document) -> Unit | None:
