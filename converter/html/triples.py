@@ -12,7 +12,7 @@ from converter.html.tables import Table, tables_of
 from converter.html.text import main_text
 from converter.html.tree import one_line, parse
 from converter.html.urls import UNKNOWN_SITE, address_of, known, page_of, resolve, stays_on_page
-from converter.model.credentials import redact, redact_content
+from converter.model.credentials import Secret, adopt_secrets, redact, redact_content
 from converter.model.documents import Document
 from converter.model.iris import escape, url_node, with_fragment
 from converter.model.units import Description, Statement
@@ -30,11 +30,13 @@ class Site:
     iri: str  # ends in a slash; a page's key follows it
     base_url: str | None
     extract: tuple[str, ...]
+    secrets: tuple[Secret, ...] = ()  # of the sources' URLs, which a page may repeat
 
 
 def describe(site: Site, document: Document) -> Description | None:
     if document.content is None:
         return None
+    adopt_secrets(site.secrets)
     own = address_of(document)
     name = redact(document.key)
     page = NamedNode(site.iri + escape(name, keep="" if "://" in name else "/"))

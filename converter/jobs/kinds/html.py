@@ -9,6 +9,7 @@ from converter.html.urls import check_base_url
 from converter.jobs.kinds import Workshop
 from converter.jobs.kinds.documents import document_units
 from converter.jobs.pages.reading import HTML_SUFFIXES
+from converter.model.credentials import known_secrets
 from converter.model.documents import Document
 from converter.model.iris import escape
 from converter.model.settings.html import HtmlSettings
@@ -23,6 +24,7 @@ def read(settings: HtmlSettings, workshop: Workshop) -> Iterator[Reading]:
         iri=f"{workshop.base_iri}{escape(settings.name)}/",
         base_url=settings.base_url,
         extract=settings.extract,
+        secrets=known_secrets(),
     )
     note = survey_folder(settings, HTML_SUFFIXES)
     yield Reading(site, document_units(read_documents(settings, HTML_SUFFIXES), _unit), describe, note=note)

@@ -8,14 +8,14 @@ from typing import Any, TypeVar
 
 from pyoxigraph import NamedNode
 
-from converter.model.credentials import redact
+from converter.model.credentials import keep_source_secret, redact
 from converter.model.errors import InputError, UsageError
 from converter.model.iris import DEFAULT_BASE_IRI
 from converter.model.settings.check import CheckSettings
 from converter.model.settings.html import HtmlSettings
 from converter.model.settings.publish import PublishSettings
 from converter.model.settings.requirements import RequirementSettings
-from converter.model.settings.tables import read_table
+from converter.model.settings.tables import INVISIBLE, character_name, read_table
 from converter.model.settings.xml import XmlSettings
 from converter.model.text import decode
 
@@ -93,11 +93,23 @@ def _read_toml(file: Path) -> dict[str, Any]:
     import tomllib
 
     try:
-        return tomllib.loads(re.sub(r"\r\n?", "\n", decode(file.read_bytes()).text))
+        text = re.sub(r"\r\n?", "\n", decode(file.read_bytes()).text)
+        return tomllib.loads(text)
     except (FileNotFoundError, IsADirectoryError):
         raise UsageError(f"there is no settings file {file}. Give a SOURCE, or --config FILE.") from None
-    except (tomllib.TOMLDecodeError, InputError) as error:
+    except InputError as error:
         raise UsageError(f"{file}: {error}") from None
+    except ValueError as error:  # also that of a number with thousands of digits
+        raise UsageError(f"{file}: {error}{_pasted_character(text, str(error))}") from None
+
+
+def _pasted_character(text: str, error: str) -> str:
+    """TOML's own message gives only the place, where everything looks right."""
+    if place := re.search(r"line (\d+), column (\d+)", error):
+        found = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :]
+        if odd := re.match(rf"{INVISIBLE}|[\u2018-\u201f]", found):
+            return f". There is {character_name(odd[0])}; type a plain space or quote in its place."
+    return ""
 
 
 def _locate(location: str, home: Path) -> str:
@@ -106,6 +118,7 @@ def _locate(location: str, home: Path) -> str:
         raise UsageError("a source is empty")
     if _SPACE_IN_PASSWORD.match(location) or re.search(r"://[^/@]*:[^@]*@", redact(location)):
         raise UsageError("a source's password needs escaping: write %20 for a space, %2F for / and %40 for @")
+    keep_source_secret(location)
     if sqlite := _RELATIVE_SQLITE.fullmatch(location):
         return sqlite[1] + os.path.abspath(home / sqlite[2])
     if _REMOTE.match(location) and not os.path.exists(home / location):

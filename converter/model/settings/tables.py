@@ -3,14 +3,18 @@
 import dataclasses
 import os
 import re
+import unicodedata
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
+from converter.model.credentials import keep_secret
 from converter.model.errors import UsageError
 
 Record = TypeVar("Record")
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
+# What copying from a web page or a word processor brings along, and nobody sees.
+INVISIBLE = r"[\u00a0\u00ad\u2000-\u200b\u200e\u200f\u2028-\u202f\u205f\u2060\u3000\ufeff]"
 _NAMES = {str: "a string", bool: "true or false", int: "a whole number", float: "a number"}
 
 
@@ -62,7 +66,15 @@ def _read(kind: Any, value: object, place: str) -> Any:
         return read_table(kind, value, place)
     if type(value) is not kind and not (kind is float and type(value) is int):
         raise UsageError(f"{place} must be {_NAMES[kind]}")
-    return _expand(value, place) if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    if unseen := re.search(rf"\A{INVISIBLE}|{INVISIBLE}\Z", value):
+        raise UsageError(f"{place} starts or ends with {character_name(unseen[0])}; delete it")
+    return _expand(value, place)
+
+
+def character_name(character: str) -> str:
+    return f"a {unicodedata.name(character).lower()} (U+{ord(character):04X})"
 
 
 def _expand(text: str, place: str) -> str:
@@ -76,4 +88,21 @@ def _expand(text: str, place: str) -> str:
         )
         return quote(os.environ[variable[1]], safe=":") if is_credential else os.environ[variable[1]]
 
-    return _VARIABLE.sub(value_of, text)
+    expanded = _VARIABLE.sub(value_of, text)
+    for variable in _VARIABLE.finditer(text):
+        _keep_query_secret(_VARIABLE.sub(value_of, text[: variable.start()]), value_of(variable), expanded)
+    return expanded
+
+
+def _keep_query_secret(start: str, value: str, url: str) -> None:
+    """`value` follows `start` in `url`. It may be a parameter's value, several parameters or a whole URL."""
+    if not (query := re.search(r"://[^?]*\?", url)):
+        return
+    before = re.split("[?&]", start)[-1] if len(start) >= query.end() else ""
+    inside = value[max(0, query.end() - len(start)) :]
+    if "=" in before and inside:
+        keep_secret(url, before, inside + url[len(start + value) :].partition("&")[0])
+        return
+    for parameter in (before + inside).split("&") if inside else ():
+        name, equals, secret = parameter.partition("=")
+        keep_secret(url, *((name + equals, secret) if secret.strip("=") else ("", parameter)))

@@ -56,6 +56,14 @@ def parse_address(text: str) -> Address:
     return Address(redact(_USER_INFO.sub("", typed, 1)), url, f"Basic {b64encode(login).decode()}")
 
 
+def current_key(logged: str) -> str:
+    """A log's URL as `Address.key` spells it: 0.1.0 knew fewer names of secrets, and logged their values."""
+    name, mark, digest = logged.partition("#")
+    if redact(name) == name:
+        return logged
+    return redact(name) + mark + digest if digest else parse_address(name).key
+
+
 def _without_dot_segments(path: str) -> str:
     """As a browser sends it. `/a/../private` would also slip past robots.txt."""
     return (

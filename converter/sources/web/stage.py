@@ -11,7 +11,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from converter.model.credentials import redact
 from converter.model.errors import EnvironmentFailure, UsageError
+from converter.sources.web.addresses import current_key
 from converter.sources.web.log import CREATE_LOG, Entry, open_log
 from converter.sources.web.outcomes import FetchFailure, Page
 
@@ -59,9 +61,25 @@ class Stage:
         self._save(Entry(entry.url, entry.status, entry.fetched_at, reason))
         os.unlink(f"{self._folder}/{entry.file}")
 
+    def hide_logged_secrets(self) -> None:
+        """Renames the rows and files whose URLs show a secret, so that they are not fetched again."""
+        rows = self._log.execute("SELECT * FROM fetches WHERE url LIKE '%=%' OR final_url LIKE '%=%'")
+        for old in [entry for entry in map(Entry._make, rows) if _hidden(entry) != entry]:
+            new = _hidden(old)
+            if old.file and new.url != old.url:
+                new = new._replace(file=_file_name(new.url, "") + os.path.splitext(old.file)[1])
+                with suppress(FileNotFoundError):  # lost, or renamed just before a kill
+                    os.renames(f"{self._folder}/{old.file}", f"{self._folder}/{new.file}")
+            self._save(new)
+            self._log.execute("DELETE FROM fetches WHERE url = ? AND url != ?", [old.url, new.url])
+
     def _save(self, entry: Entry) -> Entry:
         self._log.execute(_SAVE, entry)
         return entry
+
+
+def _hidden(entry: Entry) -> Entry:
+    return entry._replace(url=current_key(entry.url), final_url=entry.final_url and redact(entry.final_url))
 
 
 def _file_name(url: str, media_type: str) -> str:
@@ -76,7 +94,10 @@ def open_stage(folder: Path) -> Iterator[Stage]:
     with _locked(folder), open_log(folder) as log:
         log.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {CREATE_LOG}")
         try:
-            yield Stage(folder, log)
+            log.execute("PRAGMA secure_delete = ON")
+            stage = Stage(folder, log)
+            stage.hide_logged_secrets()
+            yield stage
         finally:
             (folder / ".draft").unlink(missing_ok=True)
             # A log in WAL mode cannot be read from a read-only folder. A reader may be in the way just now.

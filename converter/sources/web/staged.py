@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from converter.model.credentials import redact
 from converter.model.documents import Document
 from converter.model.findings import Finding
 from converter.sources.web.log import LOG_FILE, log_version, open_log
@@ -29,6 +30,10 @@ def read_staged(folder: Path) -> Iterator[Document | Finding]:
             return
         last = rows[-1][0]
         for url, file, final_url, charset, size in rows:
+            if redact(url) != url:
+                from converter.sources.web.addresses import current_key  # slow to import
+
+                url = current_key(url)
             try:
                 with open(os.path.join(folder, file), "rb", buffering=0) as page:
                     content = page.readall()
@@ -37,4 +42,4 @@ def read_staged(folder: Path) -> Iterator[Document | Finding]:
             if size and not content:
                 yield Finding("unreadable", "error", url, None, f"{file} is lost; run `html fetch` again")
             else:
-                yield Document(url, content, final_url, charset)
+                yield Document(url, content, final_url and redact(final_url), charset)
