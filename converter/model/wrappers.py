@@ -38,7 +38,7 @@ def edit_cell(content: bytes | str, edit: Edit, depth: int = 0) -> bytes | str |
     wrapper = _WRAPPER.match(data.removeprefix(BOM_UTF8))
     if not wrapper:
         new = edit(content)
-        if new is not None and php.wrong_lengths(_bytes(new)) > php.wrong_lengths(data):
+        if new and b':"' in data and php.wrong_lengths(_bytes(new)) > php.wrong_lengths(data):
             raise _left_alone("text with PHP-serialized data inside it")
         return new
     if depth == MAX_WRAPPERS:
