@@ -1,6 +1,7 @@
 """`publish`: replace one named graph of another store with the newest build."""
 
 from dataclasses import dataclass
+from hashlib import sha256
 from urllib.parse import SplitResult, parse_qs, urlsplit
 
 from pyoxigraph import NamedNode
@@ -36,7 +37,9 @@ def publish(
     endpoint = typed._replace(netloc=typed.netloc.rpartition("@")[2])
     directory = DataDirectory.at(data)
     url = redact(endpoint.geturl())
-    destination = f"{url} {graph}"
+    # What is hidden may be what tells two stores apart.
+    hidden = "" if url == endpoint.geturl() else f"#{sha256(ascii(endpoint.query).encode()).hexdigest()[:12]}"
+    destination = f"{url}{hidden} {graph}"
     with open_snapshot(directory) as snapshot, publishing_lock(directory):
         if unread := _unread_sources(snapshot, directory):
             raise InputError(
@@ -48,7 +51,7 @@ def publish(
                 f"the graph's IRIs start with the default {DEFAULT_BASE_IRI}, which means nothing on "
                 f"{endpoint.hostname}. Build with --base-iri, or set base_iri in the settings."
             )
-        published = load_published(directory)
+        published = {key: digest for key, digest in load_published(directory).items() if redact(key) == key}
         if published.pop(destination, None) == snapshot.digest() and not force:
             return PublishReport(url, graph, None)
         # Imported late, since most runs of a scheduled build end above.

@@ -70,6 +70,12 @@ class Ledger:
         self._execute("COMMIT")
         self._start_transaction()
 
+    def erase_deleted(self) -> None:
+        """Commits. Deleted text stays in the file's free pages until they are used again."""
+        self._execute("COMMIT")
+        self._execute("VACUUM")
+        self._start_transaction()
+
     def close(self) -> None:
         """Drops what is not committed."""
         self._database.close()

@@ -10,6 +10,7 @@ from typing import Any
 
 import pyoxigraph
 
+from converter.model.credentials import known_secrets
 from converter.model.vocabulary import DCTERMS
 from converter.store import generations
 from converter.store.directory import DataDirectory
@@ -89,6 +90,12 @@ class Update:
             ABOUT_FILE: json.dumps(about | {"digest": digest}),
             FINDINGS_FILE: json.dumps(self.ledger.findings()),
         }
+        purged = set(json.loads(self.ledger.note("purged") or "[]"))
+        is_first = not (self._recent or removed)
+        due = _purges(is_whole or is_first) - purged
+        must_purge = bool(due) and not is_first
+        if must_purge:
+            self._base = None
         is_news = not self._base or any(
             (self._base / name).read_text() != text for name, text in notes.items()
         )
@@ -100,7 +107,7 @@ class Update:
             if gate:
                 gate(read_generation(folder))
             inherit(folder)
-            self._recent = [*self._recent[-9:], folder.name]
+            self._recent = [folder.name] if must_purge else [*self._recent[-9:], folder.name]
             self.ledger.set_note("generations", " ".join(self._recent))
             self.ledger.set_note("inventory", generations.inventory(folder))
         elif gate and self._base:
@@ -111,6 +118,9 @@ class Update:
             generations.switch_to(self._directory, self._recent[-1])
         self._files.install(written)
         self._files.delete(self.ledger.take_removals())
+        if must_purge:
+            self.ledger.erase_deleted()
+        self.ledger.set_note("purged", json.dumps(sorted(purged | due)))
         self.ledger.commit()
         return len(written), len(removed)
 
@@ -201,6 +211,16 @@ def ledger_file(directory: DataDirectory) -> Path:
 def is_damage(error: sqlite3.Error) -> bool:
     """As opposed to a full or read-only disk, which SQLite reports as a subclass."""
     return type(error) is sqlite3.DatabaseError
+
+
+def _purges(is_whole: bool) -> set[str]:
+    """Reasons to erase, once each, what earlier builds have left: they may have stored a secret.
+
+    0.1.0 knew fewer secrets' names, and a parameter may have been written out before a variable gave it.
+    A source that fails keeps its old triples, so the first build without a failure erases again.
+    """
+    reasons = {"names", *(secret.before.partition("=")[0] + "=" for secret in known_secrets())}
+    return reasons | {f"{reason} in all sources" for reason in reasons if is_whole}
 
 
 def _identity(turtle: bytes) -> tuple[str | None, str | None]:
