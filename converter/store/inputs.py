@@ -3,6 +3,8 @@
 import json
 import os
 import re
+import sqlite3
+from contextlib import closing, suppress
 from dataclasses import asdict, dataclass
 from urllib.parse import unquote
 
@@ -12,14 +14,16 @@ from converter.model.settings.file import AnyPath, Settings
 from converter.model.settings.requirements import RequirementSettings
 from converter.store.directory import DataDirectory
 from converter.store.last_run import load_last_run
+from converter.store.ledger import Ledger
 from converter.store.snapshot import ABOUT_FILE
+from converter.store.update import ledger_file
 
 _FILE = "inputs.json"
 
 
 @dataclass(frozen=True)
 class Input:
-    kind: str
+    kind: str | None  # None where only the ledger's key is known, which is a name or a location
     name: str | None
     source: list[str]  # its spellings, the plainest first
     base_iri: str
@@ -28,6 +32,8 @@ class Input:
     typed: list[str]  # which of source, base_iri and exclude the command line gave
 
     def is_same_source(self, other: "Input") -> bool:
+        if not self.kind:
+            return other.name in self.source or not set(self.source).isdisjoint(other.source)
         # One database holds many tables, which their names tell apart.
         is_alike = self.kind == other.kind and (self.name == other.name or self.kind == "requirements")
         return is_alike and not set(self.source).isdisjoint(other.source)
@@ -54,7 +60,7 @@ def require_nothing_dropped(old: list[Input], new: list[Input], directory: DataD
     """What an edit of the settings file takes away is meant. What a command line leaves out may not be."""
     changes = []
     for before, after in _paired(old, new):
-        peer = after or next((each for each in new if each.kind == before.kind), None)
+        peer = after or next((each for each in new if before.kind in (each.kind, None)), None)
         typed = {*before.typed, *(peer.typed if peer else ())}
         config = set(new[0].config or ())
         is_same_file = config & set(before.config) if before.config is not None else config
@@ -94,9 +100,9 @@ def _from_last_build(directory: DataDirectory) -> list[Input]:
         about = json.loads((directory.store / ABOUT_FILE).read_bytes())
     except (OSError, ValueError):
         return []
-    last_run = load_last_run(directory)
+    reported = last_run.sources if (last_run := load_last_run(directory)) else []
     excluded = {(each.get("name"), each["source"]): each["exclude"] for each in about["requirements"]}
-    return [
+    inputs = [
         Input(
             each.kind,
             each.name,
@@ -106,9 +112,15 @@ def _from_last_build(directory: DataDirectory) -> list[Input]:
             None,
             [],
         )
-        for each in (last_run.sources if last_run else ())
+        for each in reported
         if each.units or each.documents
     ]
+    # After a failed build, the directory also holds sources that its report does not name.
+    with suppress(sqlite3.Error), closing(Ledger(ledger_file(directory))) as ledger:
+        keys = {key.partition(" (again)")[0] for key in ledger.sources() if key}
+        for key in sorted(keys - {each.name or each.source for each in reported}):
+            inputs.append(Input(None, None, _spellings(key, directory), about["base_iri"], [], None, []))
+    return inputs
 
 
 def _paired(old: list[Input], new: list[Input]) -> list[tuple[Input, Input | None]]:

@@ -3,12 +3,14 @@
 import os
 import shutil
 import stat
+import subprocess
+import sys
+import sysconfig
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-
-from tests.repositories import write_files
 
 OWNER, MEMBER, READER, GROUP = 61001, 61002, 61003, 61000
 
@@ -22,11 +24,29 @@ def test_the_first_builds_permissions_last(repo, reqs2ttl, data, first, second):
     assert modes == {(True, 0o777 & ~first), (False, 0o666 & ~first)}
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="needs root to act as several users")
+def as_user(user, *command, cwd="/"):
+    environment = {
+        "PATH": os.environ["PATH"],
+        "PYTHONPATH": f"{Path(__file__).parents[2]}:{sysconfig.get_path('purelib')}",
+    }
+    identity = {"user": user, "group": user, "extra_groups": [GROUP] * (user != READER), "umask": 0o077}
+    return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True, **identity)
+
+
+@pytest.fixture(scope="module")
+def python():
+    """One that other users can run, which one in root's home is not."""
+    for program in (sys.executable, "/usr/bin/python3"):
+        with suppress(OSError):
+            if as_user(READER, program, "-c", "import converter.jobs.build").returncode == 0:
+                return program
+    pytest.skip("needs root, and an installation that other users can run")
+
+
 @pytest.mark.parametrize(
     ("mode", "builders"), [(0o755, [0, OWNER, 0, OWNER]), (0o775, [OWNER, MEMBER, OWNER])]
 )
-def test_users_take_turns(repo, reqs2ttl, mode, builders):
+def test_users_take_turns(repo, python, mode, builders):
     with TemporaryDirectory() as name:
         home = Path(name)
         home.chmod(0o755)
@@ -34,23 +54,12 @@ def test_users_take_turns(repo, reqs2ttl, mode, builders):
         data.mkdir()
         shutil.chown(data, OWNER, GROUP)
         data.chmod(mode)
-        write_files(home, {".gitconfig": "[safe]\ndirectory = " + str(home / "r.bundle")})
 
         def run(user, *arguments):
-            options = {
-                "user": user,
-                "group": user,
-                "extra_groups": [GROUP] * (user != READER),
-                "umask": 0o077,
-            }
-            done = reqs2ttl(*arguments, cwd=home, env=os.environ | {"HOME": name}, **options)
+            done = as_user(user, python, "-m", "converter", *arguments, cwd=home)
             assert done.returncode == 0, done.stderr
             return done.stdout
 
-        try:
-            run(READER, "--version")
-        except (PermissionError, AssertionError):
-            pytest.skip("other users cannot run this installation")
         for number, user in enumerate(builders):
             repo.commit({"en/requirements/req1.md": f"Edition {number}"})
             repo.git("bundle", "create", home / "r.bundle", "main")

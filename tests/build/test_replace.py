@@ -88,3 +88,12 @@ def test_a_failed_replacement_leaves_the_old_source_guarded():
         with pytest.raises(converter.UsageError, match="--replace"):
             converter.build(source)
     assert converter.build("repo", exclude="x").ok
+
+
+def test_without_a_record_the_sources_from_before_a_failed_build_are_guarded(data):
+    converter.build()
+    converter.build("typo", replace=True, check=False)
+    (data / "private/inputs.json").unlink()
+    with pytest.raises(converter.UsageError, match=r"would\n  remove all that came from pages\nNothing"):
+        converter.build("repo")
+    assert converter.build().removed == 0
