@@ -23,14 +23,17 @@ class _Origin:
 
 
 def has_transactions(table: Table) -> bool:
-    """False for MyISAM and its like, where a rollback undoes nothing, and for a view of them."""
-    return table.database.dialect != "mysql" or not any(
+    """False for MyISAM and its like, where a rollback undoes nothing, and for a view that may show one."""
+    if table.database.dialect != "mysql":
+        return True
+    origins = _origins(table)
+    return bool(origins) and not any(
         table.database.execute(
             "SELECT 1 FROM information_schema.tables JOIN information_schema.engines USING (engine) "
             f"WHERE {_THIS_TABLE} AND transactions != 'YES'",
             [origin.table.schema, origin.table.name],
         )
-        for origin in _origins(table)
+        for origin in origins
     )
 
 
@@ -60,7 +63,7 @@ def table_to_write(table: Table, key: str, column: str) -> tuple[Table, str, str
     if origin is None:
         raise UsageError(
             f"the view {table.name} cannot be updated, or this user may not see which table its {column} "
-            "comes from. Name that table with --table."
+            "comes from (SHOW VIEW). Name that table with --table."
         )
     stored = origin.table
     stamps = automatic_timestamps(stored)

@@ -102,12 +102,16 @@ def find_table(database: Database, name: str) -> Table | None:
 def describe_table(database: Database, schema: str | None, name: str) -> Table:
     with database.errors(), warnings.catch_warnings(action="ignore", category=SAWarning):
         inspector = inspect(database.connection)
-        primary_key = tuple(inspector.get_pk_constraint(name, schema)["constrained_columns"])
-        indexes = [
-            tuple(index["column_names"])
-            for index in inspector.get_indexes(name, schema, include_auto_indexes=True)
-            if index["unique"] and not any(map(_is_incomplete, index.get("dialect_options", {})))
-        ]
+        primary_key: tuple[str, ...] = ()
+        indexes = []
+        # A view has no keys, and asking MySQL for them would take the right to see its query.
+        if name not in inspector.get_view_names(schema):
+            primary_key = tuple(inspector.get_pk_constraint(name, schema)["constrained_columns"])
+            indexes = [
+                tuple(index["column_names"])
+                for index in inspector.get_indexes(name, schema, include_auto_indexes=True)
+                if index["unique"] and not any(map(_is_incomplete, index.get("dialect_options", {})))
+            ]
     sql = database.quote_table(schema, name)
     numbers = database.column_types(sql)
     unique = frozenset(str(names[0]) for names in [primary_key, *indexes] if len(names) == 1)

@@ -1,8 +1,12 @@
 """Keys, views, cells and logins that a database treats in a way of its own."""
 
+import socket
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import padding, rsa
 
 import converter
 from tests.databases import PASSWORD, Sql
@@ -166,10 +170,10 @@ def test_large_cells_are_written_and_one_beyond_the_servers_limit_fails_alone(ma
     assert mariadb.run("SELECT MD5(doc) FROM prefs") == before
 
 
-def login(mariadb, user, plugin, password):
+def login(mariadb, user, plugin, password, rights="ALL"):
     mariadb.run("INSTALL SONAME 'auth_ed25519'")
     mariadb.run(f"CREATE USER {user}@'127.0.0.1' IDENTIFIED VIA {plugin} USING PASSWORD('{password}')")
-    mariadb.run(f"GRANT ALL ON {mariadb.url.rpartition('/')[2]}.* TO {user}@'127.0.0.1'")
+    mariadb.run(f"GRANT {rights} ON {mariadb.url.rpartition('/')[2]}.* TO {user}@'127.0.0.1'")
     return Sql(mariadb.url.replace(f"app:{PASSWORD}", f"{user}:{password}"))
 
 
@@ -180,8 +184,53 @@ def test_a_login_works_with_any_letters_in_its_password(mariadb, plugin):
     assert stored(mariadb) == [doc("b")]
 
 
+def test_a_view_whose_query_is_hidden_is_read_but_not_written(mariadb):
+    fill(mariadb, [doc("a")])
+    mariadb.run("CREATE VIEW shown AS SELECT * FROM prefs")
+    user = login(mariadb, "limited", "ed25519", "pw", "SELECT, UPDATE")
+    assert migrate(user, {"a": "b"}, table="shown", key="id", apply=False)[0].mapped == {("a", "b"): 1}
+    with pytest.raises(converter.UsageError, match="SHOW VIEW"):
+        migrate(user, {"a": "b"}, table="shown", key="id")
+
+
+def test_html_text_through_a_view_keeps_times_and_cuts_nothing(reqs2ttl, mariadb):
+    mariadb.run(f"CREATE TABLE p (id INT PRIMARY KEY, body TEXT, t VARCHAR(5), seen {STAMP}) ENGINE = Aria")
+    mariadb.run("INSERT INTO p (id, body) VALUES (1, '<p>hi</p>'), (2, '<p>hello world</p>')")
+    mariadb.run("CREATE VIEW v AS SELECT id AS k, body AS b, t AS processed_text FROM p")
+    done = reqs2ttl("html", "text", mariadb.url, "--table", "v", "--key", "k", "--column", "b", "--apply")
+    assert (done.returncode, mariadb.run("SELECT t, YEAR(seen) FROM p")) == (1, [("hi", 2020), (None, 2020)])
+
+
 def test_a_login_whose_library_is_missing_names_the_extra(mariadb, monkeypatch):
     monkeypatch.setattr("pymysql._auth._nacl_bindings", False)
     monkeypatch.setitem(sys.modules, "nacl", None)
     with pytest.raises(converter.EnvironmentFailure, match=r"\[mysql\]"):
         migrate(login(mariadb, "lacking", "ed25519", "pw"), {"a": "b"})
+
+
+def receive_a_mysql_8_password(listener):
+    """MySQL 8's side of a first login without TLS, which it then denies. Debian has no such server."""
+    key, salt = rsa.generate_private_key(65537, 2048), b"s" * 20
+    with listener.accept()[0] as client, client.makefile("rb") as incoming:
+
+        def exchange(number, packet):
+            client.sendall(len(packet).to_bytes(3, "little") + bytes([number]) + packet)
+            return incoming.read(int.from_bytes(incoming.read(4)[:3], "little"))
+
+        abilities = b"\xff\xf7\xff\2\0\x3f\0\x15" + bytes(10)
+        exchange(0, b"\n8.4.0\0\1\0\0\0%b\0%b%b\0caching_sha2_password\0" % (salt[:8], abilities, salt[8:]))
+        exchange(2, b"\1\4")  # the password is not cached
+        form = serialization.Encoding.PEM, serialization.PublicFormat.SubjectPublicKeyInfo
+        sealed = exchange(4, b"\1" + key.public_key().public_bytes(*form))
+        exchange(6, b"\xff\x15\4#28000Access denied")
+    opened = key.decrypt(sealed, padding.OAEP(padding.MGF1(hashes.SHA1()), hashes.SHA1(), None))
+    return bytes(byte ^ salt[0] for byte in opened)
+
+
+def test_mysql_8s_default_login_sends_its_password_sealed():
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as pool:
+        listener.settimeout(20)
+        received = pool.submit(receive_a_mysql_8_password, listener)
+        with pytest.raises(converter.EnvironmentFailure, match="Access denied"):
+            migrate(Sql(f"mysql://app:{PASSWORD}@127.0.0.1:{listener.getsockname()[1]}/app"), {"a": "b"})
+        assert received.result() == PASSWORD.encode() + b"\0"

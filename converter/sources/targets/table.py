@@ -38,7 +38,11 @@ class TableTarget:
         self._table, self._key_name = table, key
         self._selected = ", ".join(map(table.select, [column, written] if result else [column]))
         # Rows are read through a view, even where they are written beneath it.
-        updated = (table, key, written) if self._lacks_column else table_to_write(table, key, written)
+        updated, self._refusal = (table, key, written), None
+        try:
+            updated = updated if self._lacks_column else table_to_write(*updated)
+        except UsageError as refusal:
+            self._refusal = refusal  # a view that cannot be written can still be previewed
         self._updated, self._updated_key, self._column_name = updated
         self._column = database.quote(self._column_name)
         self._can_skip_locked = database.dialect == "postgresql"
@@ -56,6 +60,8 @@ class TableTarget:
             run("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED")
 
     def swap(self, changes: Sequence[Change], settle: Settle) -> dict[Handle, str]:
+        if changes and self._refusal:
+            raise self._refusal
         refused: dict[Handle, str] = {}
         if changes and self._lacks_column:
             self._database.execute(add_column(self._database, self._table.sql, self._column_name, str)[0])
