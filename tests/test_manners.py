@@ -1,6 +1,7 @@
 import os
 import signal
 import subprocess
+import threading
 import time
 
 import pytest
@@ -9,6 +10,7 @@ import converter
 from converter.model.vocabulary import PREFIXES
 from converter.xml.literals import typed_literal
 from tests.conftest import PROGRAM
+from tests.sites import running_site
 
 ENDLESS = (
     "{ "
@@ -52,14 +54,17 @@ def heed():
 
 
 def test_repeated_ctrl_c_prints_nothing(tmp_path):
-    command = [PROGRAM, "html", "fetch", "--urls", "-", "--output", tmp_path]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=heed) as running:
-        running.stdin.write(b" " * 200_000)
-        running.stdin.flush()
-        while running.poll() is None:
-            running.send_signal(signal.SIGINT)
-            time.sleep(0.0002)
-        assert running.stderr.read() == b""
+    asked, over = threading.Event(), threading.Event()
+    with running_site() as site:
+        site.otherwise = lambda request: asked.set() or (over.wait(30) and None)
+        command = [PROGRAM, "html", "fetch", site.url, "--output", tmp_path]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=heed) as running:
+            assert asked.wait(30)
+            while running.poll() is None:
+                running.send_signal(signal.SIGINT)
+                time.sleep(0.0002)
+            over.set()
+            assert running.stderr.read() == b""
 
 
 @pytest.mark.parametrize("command", ["build -q", "html text -q pages"])
@@ -78,6 +83,7 @@ def test_a_librarys_warning_is_not_printed(reqs2ttl, settings, tmp_path, command
         ('\u00a0\u00a0source = "r"', "line 2.*no-break space"),
         ('source = "r"\u200b', "line 2.*zero width space"),
         ("source = \u201cr\u201d", "line 2.*quotation mark"),
+        ("```", "line 2.*Markdown"),
         ('source = "r"\nexclude = "secret.md\u00a0"', "exclude.*no-break space"),
     ],
 )

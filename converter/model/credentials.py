@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import quote, unquote
+from urllib.parse import quote, quote_plus, unquote
 
 _USER_INFO = re.compile(
     r"""(?<=://)(?:
@@ -60,7 +60,8 @@ def redact_content(text: str) -> str:
 def keep_secret(url: str, before: str, secret: str) -> None:
     """From here on, hides `secret` where it follows `before`, as it does in the query of `url`."""
     plain = unquote(secret)
-    spellings = {secret, secret.partition("#")[0], plain, quote(plain, safe="", errors="replace")}
+    spellings = {secret, secret.partition("#")[0], plain}
+    spellings |= {escape(plain, safe="", errors="replace") for escape in (quote, quote_plus)}
     host = re.split("[/?]", _USER_INFO.sub("", url).partition("://")[2])[0]
     _known.update(Secret(spelling, before, host) for spelling in spellings if spelling.strip("*"))
 

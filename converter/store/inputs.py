@@ -140,7 +140,7 @@ def _paired(old: list[Input], new: list[Input]) -> list[tuple[Input, Input | Non
 def _spellings(location: str, directory: DataDirectory) -> list[str]:
     """A path stays the same one through a symbolic link, and when it moves with the data directory."""
     if location.startswith("file:///"):
-        location = unquote(location.removeprefix("file://"))
+        location = unquote(redact(location).removeprefix("file://"))
     if not os.path.isabs(location):
         url = redact(location).partition("?")[0]
         return [url, re.sub(r"(\.git)?/*$", "", url)]

@@ -109,6 +109,8 @@ def _pasted_character(text: str, error: str) -> str:
         found = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :]
         if odd := re.match(rf"{INVISIBLE}|[\u2018-\u201f]", found):
             return f". There is {character_name(odd[0])}; type a plain space or quote in its place."
+        if found.startswith("```"):
+            return ". Delete the lines that start with ```, which belong to Markdown."
     return ""
 
 
