@@ -11,7 +11,7 @@ from benchmarks.harness import REQS2TTL, ROOT, arguments, measure
 from benchmarks.html_inputs import write_posts, write_table_pages
 from benchmarks.serve import running
 from benchmarks.xml import preferences
-from converter.store.bundled import bundled_names
+from converter.graph.bundled import bundled_names
 
 REAL = ROOT.parent / "shared/real"
 POSTS = "posts.db --table posts --key id --column body"

@@ -15,12 +15,12 @@ import typer
 
 import converter
 from converter.cli.main import app
+from converter.html.settings import HtmlSettings
+from converter.jobs.build.settings import Settings
 from converter.model.settings.check import CheckSettings
-from converter.model.settings.file import Settings
-from converter.model.settings.html import HtmlSettings
 from converter.model.settings.publish import PublishSettings
 from converter.model.settings.requirements import RequirementSettings
-from converter.model.settings.xml import XmlSettings
+from converter.xml.settings import XmlSettings
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

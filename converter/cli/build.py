@@ -3,9 +3,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from converter.cli.options import Data, Jobs, Quiet, Scheduler
+from converter.cli.options import Config, Data, Exclude, IdFrom, Jobs, Languages, Pattern, Quiet, Scheduler
 from converter.cli.output import count, print_error, progress_bar, say
-from converter.cli.requirement_options import Config, Exclude, IdFrom, Languages, Pattern
 
 
 def command(

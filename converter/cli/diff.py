@@ -2,9 +2,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from converter.cli.options import Data, Format, Jobs, Quiet
+from converter.cli.options import Config, Data, Exclude, Format, IdFrom, Jobs, Languages, Pattern, Quiet
 from converter.cli.output import say
-from converter.cli.requirement_options import Config, Exclude, IdFrom, Languages, Pattern
 
 
 def command(

@@ -2,12 +2,18 @@
 
 import csv
 import json
+import marshal
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
+from tempfile import TemporaryFile
+from typing import IO, Any
 
 from converter.cli.options import RecordFormat
 from converter.cli.output import printable
+
+_ROWS_IN_MEMORY = 5000
 
 Row = Sequence[object]
 
@@ -63,3 +69,27 @@ def _print_json(columns: Sequence[str], rows: Iterable[Row]) -> None:
 
 
 _PRINTERS = {RecordFormat.TABLE: _print_table, RecordFormat.CSV: _print_csv, RecordFormat.JSON: _print_json}
+
+
+@contextmanager
+def holding_records(columns: Sequence[str], chosen: RecordFormat | None) -> Iterator[Callable[[Row], None]]:
+    """A function that takes a record. All are printed when the block has ended well."""
+    rows: list[Any] = []
+    sizes: list[int] = []
+
+    def hold(row: Row) -> None:
+        rows.append(tuple(row))
+        if len(rows) == _ROWS_IN_MEMORY:
+            sizes.append(file.write(marshal.dumps(rows)))
+            rows.clear()
+
+    with TemporaryFile() as file:
+        yield hold
+        print_records(columns, _held(file, sizes, rows), chosen)
+
+
+def _held(file: IO[bytes], sizes: list[int], last: list[Any]) -> Iterator[Row]:
+    file.seek(0)
+    for size in sizes:
+        yield from marshal.loads(file.read(size))
+    yield from last

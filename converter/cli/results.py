@@ -6,10 +6,10 @@ from typing import Any
 from pyoxigraph import Literal, NamedNode, QueryBoolean, QueryTriples
 
 from converter.cli.options import RecordFormat
+from converter.graph.formats import RESULT_FORMATS, write_result
+from converter.graph.sparql import Result
 from converter.model.errors import UsageError
 from converter.model.vocabulary import PREFIXES
-from converter.store.formats import RESULT_FORMATS, write_result
-from converter.store.sparql import Result
 
 _TRIPLE_ENDINGS = {
     "turtle": "ttl",
@@ -39,7 +39,7 @@ def print_result(result: Result, chosen: str | None) -> None:
 
 def print_bundled(chosen: str | None) -> None:
     from converter.cli.records import print_records
-    from converter.store.bundled import bundled_queries
+    from converter.graph.bundled import bundled_queries
 
     if chosen not in (None, *RecordFormat):
         raise UsageError("--list prints as table, csv or json")

@@ -39,7 +39,7 @@ def command(
     Example:
       reqs2ttl serve --port 7878
     """
-    from converter.web.server import serve
+    from converter.server.serve import serve
 
     def announce(address: str) -> None:
         say(f"Serving {address} with SPARQL at {address}sparql", quiet)

@@ -23,7 +23,7 @@ def command(
 
     from converter.cli.records import print_records
     from converter.cli.summary import source_line
-    from converter.jobs.coverage import Coverage
+    from converter.graph.coverage import Coverage
     from converter.jobs.status import status
 
     found = status(data=data)

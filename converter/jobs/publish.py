@@ -6,14 +6,14 @@ from urllib.parse import SplitResult, parse_qs, urlsplit
 
 from pyoxigraph import NamedNode
 
+from converter.graph.build import Snapshot, open_snapshot
 from converter.model.credentials import redact
 from converter.model.errors import InputError, UsageError
 from converter.model.iris import DEFAULT_BASE_IRI, is_loopback
 from converter.model.settings.publish import PublishSettings
 from converter.store.directory import DataDirectory, DataPath
 from converter.store.last_run import load_last_run
-from converter.store.published import load_published, publishing_lock, save_published
-from converter.store.snapshot import Snapshot, open_snapshot
+from converter.store.remote.uploads import load_published, publishing_lock, save_published
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,8 @@ def publish(
         if published.pop(destination, None) == snapshot.digest() and not force:
             return PublishReport(url, graph, None)
         # Imported late, since most runs of a scheduled build end above.
-        from converter.store.logins import Login
         from converter.store.remote import RemoteGraph
+        from converter.store.remote.logins import Login
 
         remote = RemoteGraph(endpoint, graph, timeout, Login.of(typed))
         save_published(directory, published)  # after a failure, nobody knows what the store holds

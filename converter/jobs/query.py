@@ -9,10 +9,10 @@ from typing import Any
 
 from pyoxigraph import QueryBoolean, QuerySolutions, Triple
 
+from converter.graph.build import open_snapshot
+from converter.graph.sparql import MAX_QUERY_BYTES, Result, evaluation_errors, run_query
 from converter.model.errors import UsageError
 from converter.store.directory import DataDirectory, DataPath
-from converter.store.snapshot import open_snapshot
-from converter.store.sparql import MAX_QUERY_BYTES, Result, evaluation_errors, run_query
 
 Query = str | os.PathLike[str]
 
@@ -42,12 +42,12 @@ def open_result(query: Query, data: DataPath, parameters: Mapping[str, str]) -> 
     ):
         path, text = text, _read_query(Path(text))
     elif is_word:
-        from converter.store.bundled import bundled_query
+        from converter.graph.bundled import bundled_query
 
         bundled = bundled_query(text)
         text, substitutions = bundled.text, bundled.bind(parameters)
     if parameters and substitutions is None:
-        from converter.store.bundled import bind_all
+        from converter.graph.bundled import bind_all
 
         substitutions = bind_all(parameters)
     with open_snapshot(DataDirectory.at(data)) as snapshot, evaluation_errors(path):

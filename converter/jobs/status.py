@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from converter.jobs.coverage import Coverage, coverage
+from converter.graph.build import open_snapshot, published_generation
+from converter.graph.coverage import Coverage, coverage
 from converter.model.errors import UsageError
 from converter.store.directory import DataDirectory, DataPath
 from converter.store.last_run import BuildReport, load_last_run
 from converter.store.lock import is_building
-from converter.store.snapshot import open_snapshot, published_generation
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ import pyoxigraph
 from rdflib import Graph, Literal, URIRef
 
 from converter.jobs.build import raise_failure, run_build
-from converter.jobs.executor import Workers
+from converter.jobs.build.settings import AnyPath, load_settings
+from converter.jobs.workers import Workers
 from converter.model.settings.check import CheckSettings
-from converter.model.settings.file import AnyPath, load_settings
 from converter.model.vocabulary import PREFIXES
 from converter.store.directory import DataDirectory
 

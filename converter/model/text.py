@@ -1,10 +1,15 @@
-"""Bytes to text, for files that do not declare their encoding."""
+"""Users' text: decoding it, sorting it, and keeping it harmless in spreadsheets and XML."""
 
 import codecs
+import re
 from functools import cache
 from typing import Any, NamedTuple
 
 from converter.model.errors import InputError
+
+_FORMULA_START = re.compile(r"\s*[-+=@]")
+# Signs alone, or a signed number with nothing to compute: -5 °C and +49 (0) 351 stay as they are.
+_HARMLESS = re.compile(r"\s*(?:[-+=@]+\s*|[-+] ?[0-9.,]++(?:[eE][-+][0-9])?(?:[^-+*/^&=<>(|!]| \([0-9]+\))*)")
 
 
 class Decoded(NamedTuple):
@@ -31,3 +36,13 @@ def decode(data: bytes, path: str | None = None) -> Decoded:
     if "\0" in text:
         raise InputError("this is not text, or UTF-16 without a byte order mark: save it as UTF-8", path=path)
     return Decoded(text, encoding)
+
+
+def natural_order(name: str) -> str:
+    """Puts req2 before req10."""
+    return re.sub(r"[0-9]+", lambda number: number[0].zfill(20), name.casefold())
+
+
+def inert(cell: str) -> str:
+    """Quotes do not stop a spreadsheet from running a formula; an apostrophe does."""
+    return f"'{cell}" if _FORMULA_START.match(cell) and not _HARMLESS.fullmatch(cell) else cell

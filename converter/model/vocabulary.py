@@ -1,6 +1,12 @@
 """The terms that the product writes. A mistyped term fails at once; shapes/vocabulary.ttl explains each."""
 
+from pathlib import Path
+
 from pyoxigraph import NamedNode
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel holds them inside the package; a checkout, and so an editable install, beside it.
+SHAPES = _PACKAGE / "shapes" if (_PACKAGE / "shapes").is_dir() else _PACKAGE.parent / "shapes"
 
 PREFIXES = {
     "rq": "urn:reqs2ttl:vocab#",
@@ -104,3 +110,11 @@ class RQ:
 
     # XML records
     Record = term("rq:Record")
+
+
+def vocabulary_files() -> list[Path]:
+    return sorted(SHAPES.glob("vocabulary*.ttl"))
+
+
+def shape_files() -> list[Path]:
+    return sorted(SHAPES.glob("*.shapes.ttl"))

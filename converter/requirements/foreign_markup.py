@@ -2,6 +2,8 @@
 
 import re
 
+INCLUDE = re.compile(r"""\{%-?\s*include\s+["'“„](?P<href>[^"'“”\n]{1,2000})["'“”]\s*-?%\}""")
+
 _BREAKING = "br|hr|p|div|li|ul|ol|dl|dt|dd|tr|table|h[1-6]|pre|blockquote|details|summary|figure|figcaption"
 _INLINE = (
     "a|abbr|b|big|caption|center|cite|code|col|colgroup|del|em|font|i|iframe|img|ins|kbd|mark|picture|q|s|samp|"

@@ -11,9 +11,9 @@ from converter.requirements.foreign_markup import (
     HTML_HIDDEN,
     HTML_HREF,
     HTML_TAG,
+    INCLUDE,
     TEMPLATE_TAG,
 )
-from converter.requirements.includes import INCLUDE
 from converter.requirements.parser import MAX_NESTING, text_tokens
 
 

@@ -10,8 +10,8 @@ from converter.model.credentials import redact_content
 from converter.model.documents import Document, DocumentSource, Handle, check_size
 from converter.model.errors import InputError, UsageError
 from converter.model.findings import Finding, unreadable
-from converter.sources.datasets import Dataset, Record, open_dataset, plain
-from converter.sources.result_cells import content_of
+from converter.sources.cells import content_of, plain
+from converter.sources.dataset.file import Dataset, Record, open_dataset
 
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 
@@ -91,8 +91,8 @@ def read_dataset(source: DocumentSource, with_fields: bool) -> Iterator[Document
 
 
 def read_table(source: DocumentSource, with_fields: bool) -> Iterator[Document | Finding]:
-    from converter.sources import tables
-    from converter.sources.database import connect
+    from converter.sources.database import tables
+    from converter.sources.database.connection import connect
 
     with connect(source.source) as database:
         table = tables.open_table(database, source.table or "")

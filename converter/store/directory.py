@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from converter.model.errors import EnvironmentFailure, UsageError
-from converter.store.permissions import inherit
+from converter.system.permissions import inherit
 
 FORMAT_VERSION = 1
 

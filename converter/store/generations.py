@@ -17,11 +17,11 @@ from pathlib import Path
 import pyoxigraph
 from pyoxigraph import RdfFormat, Store
 
+from converter.graph.build import published_generation
 from converter.store.directory import DataDirectory, own_folders
-from converter.store.permissions import inherit, make_folder
-from converter.store.snapshot import published_generation
 from converter.store.ttl_files import stamp_of
 from converter.store.turtle import HEADER
+from converter.system.permissions import inherit, make_folder
 
 # Readers other than ours take no lock, so the last few generations stay for them.
 _KEPT = 3

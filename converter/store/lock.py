@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from converter.graph.build import ABOUT_FILE
 from converter.model.errors import EnvironmentFailure, UsageError
 from converter.store.directory import FORMAT_VERSION, DataDirectory
-from converter.store.permissions import inherit, make_folder
-from converter.store.snapshot import ABOUT_FILE
+from converter.system.permissions import inherit, make_folder
 
 _held: set[int] = set()
 

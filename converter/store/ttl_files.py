@@ -7,8 +7,8 @@ from contextlib import suppress
 from hashlib import blake2b
 
 from converter.store.directory import DataDirectory
-from converter.store.permissions import conform, make_folder
 from converter.store.turtle import HEADER
+from converter.system.permissions import conform, make_folder
 
 _UNSAFE = re.compile(r"^\.|[%/\\\x00-\x1f\x7f\ud800-\udfff]")
 _MAX_NAME_BYTES = 240

@@ -10,16 +10,16 @@ from typing import Any
 
 import pyoxigraph
 
+from converter.graph.build import ABOUT_FILE, FINDINGS_FILE, Snapshot, read_generation
 from converter.model.credentials import known_secrets
 from converter.model.vocabulary import DCTERMS
 from converter.store import generations
 from converter.store.directory import DataDirectory
 from converter.store.generations import Loader
 from converter.store.ledger import Entry, Holder, Ledger
-from converter.store.permissions import inherit
-from converter.store.snapshot import ABOUT_FILE, FINDINGS_FILE, Snapshot, read_generation
 from converter.store.ttl_files import TtlFiles, file_name
 from converter.store.turtle import HEADER, MARK, checksum
+from converter.system.permissions import inherit
 
 # Oxigraph never frees deleted strings, and each patch leaves files. Now and then the store starts afresh.
 _MOST_PATCHES = 100

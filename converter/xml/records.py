@@ -9,11 +9,11 @@ from converter.model.errors import UsageError
 from converter.model.findings import Finding
 from converter.model.iris import escape
 from converter.model.settings.tables import suggestion
-from converter.model.settings.xml import FieldSettings, XmlSettings
 from converter.model.units import Description, Statement
 from converter.model.vocabulary import DCTERMS, PREFIXES, RDF, RQ
 from converter.xml.literals import XSD_TYPES, typed_literal
 from converter.xml.parsing import parse
+from converter.xml.settings import FieldSettings, XmlSettings
 from converter.xml.xpath import Selector, selector
 
 

@@ -56,7 +56,7 @@ def command(
     Example:
       reqs2ttl html fetch --template 'https://forum.example.org/post?id={n}' --output staged
     """
-    from converter.jobs.fetch import fetch
+    from converter.jobs.html.fetch import fetch
     from converter.model.amounts import bytes_of
 
     with progress_bar("Fetching", quiet) as progress:

@@ -25,7 +25,7 @@ def command(
     Example:
       reqs2ttl html links pages --base-url https://forum.example.org/
     """
-    from converter.jobs.pages.links import LinkRecord, extract_links
+    from converter.jobs.html.links import LinkRecord, extract_links
 
     reporter = Reporter(quiet)
     links = extract_links(source, resources=resources, on_finding=reporter, **options)

@@ -10,7 +10,7 @@ from converter.cli.output import count, say
 from converter.model.errors import UsageError
 
 if TYPE_CHECKING:
-    from converter.sources.results.plan import Written
+    from converter.sources.outputs import Written
 
 
 class WritePolicy(StrEnum):

@@ -25,7 +25,7 @@ def command(
     Example:
       reqs2ttl html order posts.csv --key id --column body --url-template 'https://forum.example.org/t/{id}'
     """
-    from converter.jobs.pages.order import OrderRecord, order
+    from converter.jobs.html.order import OrderRecord, order
 
     reporter = Reporter(quiet)
     records = order(source, on_finding=reporter, **options)

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from converter.cli.held_records import holding_records
 from converter.cli.html.options import Resources
 from converter.cli.options import Apply, Format, Quiet
 from converter.cli.output import count, progress_bar, say
+from converter.cli.records import holding_records
 from converter.cli.reporting import Reporter
 from converter.cli.source_options import PAGES, Journal, Replace, Source, source_options
 
 if TYPE_CHECKING:
-    from converter.jobs.pages.relink import RelinkReport
+    from converter.jobs.html.relink import RelinkReport
 
 
 @source_options(*PAGES)
@@ -44,7 +44,7 @@ def command(
     Example:
       reqs2ttl html relink pages --map link-map.csv --base-url https://forum.example.org/ --apply
     """
-    from converter.jobs.pages.relink import RelinkRecord, relink
+    from converter.jobs.html.relink import RelinkRecord, relink
 
     reporter = Reporter(quiet)
     writes = bool(output or apply)

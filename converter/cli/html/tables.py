@@ -43,7 +43,7 @@ def command(
     Example:
       reqs2ttl html tables pages --caption 'release dates' --output tables
     """
-    from converter.jobs.pages.tables import TableRecord, extract_tables, save_tables
+    from converter.jobs.html.tables import TableRecord, extract_tables, save_tables
 
     reporter = Reporter(quiet)
     options.update(

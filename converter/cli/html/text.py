@@ -47,9 +47,9 @@ def command(
     Example:
       reqs2ttl html text forum.db --table posts --column body --apply
     """
-    from converter.jobs.pages.text import extract_text, save_text
-    from converter.jobs.pages.text_rows import result_field
-    from converter.sources.documents import kind_of
+    from converter.jobs.html.text import extract_text, save_text
+    from converter.jobs.html.text_rows import result_field
+    from converter.sources.resolve import kind_of
 
     reporter = Reporter(quiet)
     options.update(source=source, on_finding=reporter, links=links)

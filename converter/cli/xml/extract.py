@@ -30,7 +30,7 @@ def command(
       reqs2ttl xml extract preferences.db --table preferences --column preferences_xml \\
         --field theme=/preferences/theme
     """
-    from converter.jobs.xml_extract import extract_fields, extract_paths
+    from converter.jobs.xml.extract import extract_fields, extract_paths
 
     fields = named_values(field, "--field", "NAME=XPATH")
     namespaces = named_values(namespace, "--namespace", "PREFIX=URI")

@@ -14,7 +14,7 @@ from converter.cli.source_options import ROWS, Journal, Replace, Source, source_
 from converter.cli.xml.options import Namespaces, named_values
 
 if TYPE_CHECKING:
-    from converter.jobs.xml_migrate import MigrationReport
+    from converter.jobs.xml.migrate import MigrationReport
 
 _LISTED = 20
 
@@ -48,7 +48,7 @@ def command(
       reqs2ttl xml migrate preferences.db --table preferences --column preferences_xml \\
         --xpath /preferences/theme --map-table preferences_update --apply
     """
-    from converter.jobs.xml_migrate import migrate
+    from converter.jobs.xml.migrate import migrate
 
     reporter = Reporter(quiet)
     with progress_bar("Migrating", quiet) as progress:

@@ -28,7 +28,7 @@ def command(
     Example:
       reqs2ttl xml undo reqs2ttl-journals/preferences-1a2b3c4d-1.journal --apply
     """
-    from converter.jobs.undo import undo
+    from converter.jobs.rewrite.undo import undo
 
     reporter = Reporter(quiet)
     report = undo(journal, source=source, apply=apply, on_finding=reporter)

@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from converter.jobs.check.rules import last_run_findings, rule_findings
-from converter.jobs.executor import Workers
+from converter.graph.build import Snapshot, open_snapshot
+from converter.graph.findings import last_run_findings, rule_findings
+from converter.jobs.workers import Workers
 from converter.model.errors import InputError
 from converter.model.findings import Finding
 from converter.model.settings.check import CheckSettings, Level
 from converter.store.directory import DataDirectory, DataPath
 from converter.store.last_run import load_last_run
-from converter.store.snapshot import Snapshot, open_snapshot
 
 _LISTED_BY_THE_GATE = 20
 

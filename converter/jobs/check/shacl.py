@@ -18,10 +18,10 @@ from pyshacl.shapes_graph import ShapesGraph
 from pyshacl.target import apply_target_types, gather_target_types
 from rdflib import RDF, SH
 
-from converter.jobs.check.rdflib_view import SUBJECTS_HELD, StoreView
+from converter.graph.rdflib_view import SUBJECTS_HELD, StoreView
 from converter.jobs.check.shape_results import as_finding
 from converter.jobs.check.shapes_files import load_shapes
-from converter.jobs.executor import Workers, batched, map_batches
+from converter.jobs.workers import Workers, batched, map_batches
 from converter.model.errors import InputError, Reqs2ttlError
 from converter.model.findings import Finding
 

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from pyoxigraph import NamedNode
 from rdflib import SH, Graph, Literal, URIRef
 
-from converter.jobs.check.rules import in_source
+from converter.graph.findings import in_source
 from converter.model.findings import Finding, Severity
 from converter.model.vocabulary import DCTERMS, PREFIXES, RQ, SCHEMA
 

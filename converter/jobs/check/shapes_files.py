@@ -12,9 +12,8 @@ from pyshacl.graph_abstraction import to_rdf
 from rdflib import RDF, SH, Graph, URIRef
 
 from converter.model.errors import InputError, UsageError
-from converter.model.shapes import shape_files, vocabulary_files
 from converter.model.text import decode
-from converter.model.vocabulary import OSLC_RM, PREFIXES
+from converter.model.vocabulary import OSLC_RM, PREFIXES, shape_files, vocabulary_files
 
 MAX_SHAPES_BYTES = 10_000_000
 

@@ -8,13 +8,13 @@ from typing import BinaryIO
 
 from pyoxigraph import RdfFormat, Store
 
+from converter.graph.build import open_snapshot
 from converter.jobs.export.rdf import write_rdf, write_rdf_xml
 from converter.jobs.export.reqif import write_reqif
 from converter.jobs.export.sheets import write_csv, write_xlsx
 from converter.model.errors import UsageError
-from converter.sources.drafts import replacing
 from converter.store.directory import DataDirectory, DataPath
-from converter.store.snapshot import open_snapshot
+from converter.system.files import replacing
 
 _WRITERS: dict[str, Callable[[Store, BinaryIO], None]] = {
     ".ttl": partial(write_rdf, RdfFormat.TURTLE),

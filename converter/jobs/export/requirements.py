@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from pyoxigraph import DefaultGraph, NamedNode, Store
 
 from converter.model.errors import UsageError
-from converter.model.ordering import natural_order
+from converter.model.text import natural_order
 from converter.model.vocabulary import PREFIXES, RQ
 
 _REQUIREMENTS = """SELECT ?requirement ?id ?source {

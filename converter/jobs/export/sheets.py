@@ -12,7 +12,7 @@ from pyoxigraph import Store
 
 from converter.jobs.export.requirements import front_matter_keys, languages, listed, read_requirement
 from converter.model.errors import InputError
-from converter.model.spreadsheets import inert
+from converter.model.text import inert
 
 _CELL_UNITS = 32_767  # Excel's limit, in UTF-16 units
 

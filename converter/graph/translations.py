@@ -1,0 +1,32 @@
+"""How a requirement stands in each language."""
+
+from typing import NamedTuple
+
+from converter.graph.subjects import Subject, language_order
+from converter.model.vocabulary import RQ
+
+STATUS_LABELS = {
+    "current": "Current",
+    "outdated": "May be out of date",
+    "untranslated": "Untranslated",
+    "missing": "Missing",
+}
+
+
+class Translation(NamedTuple):
+    language: str
+    status: str  # empty where history does not tell
+    file: Subject | None
+
+    @property
+    def label(self) -> str:
+        return STATUS_LABELS.get(self.status, "")
+
+
+def translations(subject: Subject) -> list[Translation]:
+    found = [
+        Translation(file.value(RQ.language), file.value(RQ.translationStatus).partition("#")[2].lower(), file)
+        for file in subject.sources()
+    ]
+    missing = sorted(subject.values(RQ.missingLanguage), key=language_order)
+    return found + [Translation(language, "missing", None) for language in missing]

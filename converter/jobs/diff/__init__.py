@@ -1,0 +1,163 @@
+"""What changed in the requirements between two git revisions."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal, NamedTuple
+
+from converter.graph.build import open_snapshot, published_generation
+from converter.jobs.build.settings import AnyPath, load_settings
+from converter.jobs.build.sync import source_key
+from converter.jobs.diff.impact import Impact, impacts
+from converter.jobs.workers import Workers
+from converter.model.errors import EnvironmentFailure, InputError, UsageError
+from converter.model.iris import DEFAULT_BASE_IRI
+from converter.model.settings.requirements import RequirementSettings
+from converter.model.settings.tables import read_table
+from converter.requirements.changes import marked_changes, word_changes
+from converter.requirements.find import Catalogue, NoRequirements, catalogue
+from converter.requirements.identifiers import folded
+from converter.requirements.text import read_text
+from converter.sources.git.clone import UnknownRevision, start_clone
+from converter.sources.git.trees import Tree, clone_in, fetch, open_tree
+from converter.store.directory import DataDirectory, DataPath
+
+Kind = Literal["added", "removed", "changed"]
+
+
+@dataclass(frozen=True)
+class Change:
+    id: str
+    language: str
+    change: Kind
+    words: str  # the text, with [-removed-] and {+added+} words marked
+    documents: list[str]  # that include it, also through others
+    requirements: list[str]  # that refer to it
+
+
+class _File(NamedTuple):
+    requirement: str
+    name: str  # the requirement's ID, or its part's
+    language: str
+    path: str
+
+
+@dataclass(frozen=True)
+class _Revision:
+    tree: Tree
+    found: Catalogue | None
+
+    def files(self) -> dict[tuple[str, str], _File]:
+        files = (
+            _File(identifier, f"{identifier}/{part}" if part else identifier, language, path)
+            for identifier, members in (self.found.requirements.items() if self.found else ())
+            for path, language, part in members
+        )
+        return {(folded(file.name), file.language): file for file in files}
+
+    def wording(self, file: _File | None) -> str:
+        if file is None:
+            return ""
+        text = read_text(self.tree.content(file.path), file.path, file.name)
+        keys = sorted(text.properties.keys() - {"title"})
+        return "\n".join(
+            [text.content, *(f"{key}: {', '.join(map(str, text.properties[key]))}" for key in keys)]
+        )
+
+    def impacts(self, identifiers: set[str], workers: Workers) -> dict[str, Impact]:
+        return impacts(self.tree, self.found, identifiers, workers) if self.found and identifiers else {}
+
+
+def diff(
+    old: str,
+    new: str,
+    source: AnyPath | None = None,
+    *,
+    data: DataPath = None,
+    config: AnyPath | None = None,
+    jobs: int | None = None,
+    warn: Callable[[str], None] = lambda message: None,
+    **options: object,
+) -> list[Change]:
+    """In the last build's sources, unless `source` or `config` is given. `options` are as for `build`."""
+    directory = DataDirectory.at(data)
+    if source or config or not published_generation(directory):
+        sources = list(load_settings(source, config, None, **options).requirements)
+    else:
+        with open_snapshot(directory) as snapshot:
+            given = {key: value for key, value in options.items() if value}
+            sources = [
+                read_table(RequirementSettings, table | given, "diff")
+                for table in snapshot.requirement_settings()
+            ]
+    changes: list[Change] = []
+    unknown = []
+    for settings in sources:
+        try:
+            changes += _diff_source(
+                replace(settings, ref=old), replace(settings, ref=new), directory, Workers(jobs), warn
+            )
+        except UnknownRevision as error:
+            unknown.append(f"{settings.name or settings.source}: {error}")
+    if len(unknown) == len(sources):
+        raise UsageError("\n".join(unknown) or "there is no [[requirements]] source to compare")
+    return changes
+
+
+def _diff_source(
+    old: RequirementSettings,
+    new: RequirementSettings,
+    directory: DataDirectory,
+    workers: Workers,
+    warn: Callable[[str], None],
+) -> list[Change]:
+    with TemporaryDirectory(prefix="reqs2ttl-") as name:
+        cache, built = Path(name), clone_in(directory.cache(source_key(new)))
+        start_clone(clone_in(cache), like=built)
+        try:
+            fetch(new.source, cache, new.timeout)
+        except EnvironmentFailure as error:
+            if not built.exists():
+                raise EnvironmentFailure(f"{new.source}: {error}") from None
+            warn(f"comparing what the last build fetched, since the source cannot be reached: {error}")
+        with open_tree(old, cache) as before, open_tree(new, cache) as after:
+            return _compare(_revision(before, old), _revision(after, new), workers)
+
+
+def _revision(tree: Tree, settings: RequirementSettings) -> _Revision:
+    with suppress(NoRequirements):
+        return _Revision(tree, catalogue(tree, settings, DEFAULT_BASE_IRI))
+    return _Revision(tree, None)
+
+
+def _compare(old: _Revision, new: _Revision, workers: Workers) -> list[Change]:
+    old_files, new_files = old.files(), new.files()
+    if not old_files and not new_files:
+        raise InputError(
+            "neither revision has requirements; `reqs2ttl build` shows which --pattern would fit"
+        )
+    changed: list[tuple[_File, Kind, str]] = []
+    for key in sorted(old_files.keys() | new_files.keys()):
+        was, now = old_files.get(key), new_files.get(key)
+        if was and now and old.tree.blob(was.path) == new.tree.blob(now.path):
+            continue
+        before, after = "", new.wording(now)
+        with suppress(InputError):  # to mend a broken file is a change like any other
+            before = old.wording(was)
+        kind: Kind = "changed" if was and now else "added" if now else "removed"
+        if kind != "changed" or before.split() != after.split():
+            changed.append((now or old_files[key], kind, marked_changes(word_changes(before, after))))
+    # What depended on a removed requirement may have gone with it.
+    impacts_then = old.impacts({file.requirement for file, kind, _ in changed if kind == "removed"}, workers)
+    impacts_now = new.impacts({file.requirement for file, _, _ in changed}, workers)
+    changes = []
+    for file, kind, words in changed:
+        earlier, later = (each.get(file.requirement, Impact()) for each in (impacts_then, impacts_now))
+        documents, requirements = (
+            earlier.documents | later.documents,
+            earlier.requirements | later.requirements,
+        )
+        changes.append(Change(file.name, file.language, kind, words, sorted(documents), sorted(requirements)))
+    return changes

@@ -1,0 +1,89 @@
+"""Which documents and requirements depend on a requirement, in one revision."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from converter.jobs.build.requirements import load, units
+from converter.jobs.workers import Workers, batched, map_batches
+from converter.model.errors import InputError
+from converter.model.revisions import Contents
+from converter.model.text import decode
+from converter.model.vocabulary import DCTERMS, OSLC_RM, RQ
+from converter.requirements.conventions import Conventions
+from converter.requirements.files import Bundle
+from converter.requirements.find import Catalogue, contents_of
+from converter.requirements.identifiers import folded, stem
+from converter.requirements.triples import describe
+from converter.sources.git.trees import Tree
+
+# Up to this many requirements, it pays to parse only the files that name one.
+_MOST_SOUGHT = 200
+
+
+@dataclass(frozen=True)
+class Impact:
+    documents: set[str] = field(default_factory=set)  # that include it, also through others
+    requirements: set[str] = field(default_factory=set)  # that refer to it
+
+
+class _User(NamedTuple):
+    identifier: str
+    is_document: bool
+
+
+def impacts(
+    tree: Tree, found: Catalogue, identifiers: Collection[str], workers: Workers
+) -> dict[str, Impact]:
+    conventions = found.conventions
+    if len(identifiers) <= _MOST_SOUGHT:
+        found = replace(
+            found, requirements={name: found.requirements[name] for name in _naming(tree, found, identifiers)}
+        )
+    bundles = (unit.payload for unit in units(tree, found, {}, {}))
+    batches = (load(tree, batch) for batch in batched(bundles, lambda bundle: 0))
+    users: dict[str, set[_User]] = defaultdict(set)
+    for uses in map_batches(_uses, conventions, batches, workers):
+        for target, user in uses:
+            users[target].add(user)
+
+    def impact(identifier: str) -> Impact:
+        pending = list(users[conventions.requirement_iri(conventions.shape.spelling(identifier))])
+        result = Impact(requirements={user.identifier for user in pending if not user.is_document})
+        while pending:
+            user = pending.pop()
+            if user.is_document and user.identifier not in result.documents:
+                result.documents.add(user.identifier)
+                pending += users[conventions.document_iri(user.identifier)]
+        return result
+
+    return {identifier: impact(identifier) for identifier in identifiers}
+
+
+def _naming(tree: Tree, found: Catalogue, identifiers: Collection[str]) -> set[str]:
+    """The requirements that may refer to one of these."""
+    aliases = [alias for alias, meant in found.conventions.shape.exceptions.items() if meant in identifiers]
+    names = {folded(stem(name, suffix=False)) for name in (*identifiers, *aliases)}
+    owner_of = {path: name for name, members in found.requirements.items() for path, _, _ in members}
+    naming = set()
+    for path, content in contents_of(tree, list(owner_of)):
+        with suppress(InputError):
+            if any(map(folded(unquote(decode(content).text)).__contains__, names)):
+                naming.add(owner_of[path])
+    return naming
+
+
+def _uses(conventions: Conventions, payloads: list[tuple[Bundle, Contents]]) -> list[tuple[str, _User]]:
+    uses = []
+    for bundle, contents in payloads:
+        # A file that is broken elsewhere in that revision is no reason to withhold the answer.
+        with suppress(InputError):
+            uses += [
+                (target.value, _User(bundle.identifier, bundle.is_document))
+                for _, predicate, target in describe(conventions, (bundle, contents)).triples
+                if predicate in (DCTERMS.references, OSLC_RM.uses, RQ.includes)
+            ]
+    return uses

@@ -1,0 +1,44 @@
+"""`html links`: every link of a source."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from converter.html.links import links_of
+from converter.html.urls import known
+from converter.jobs.html.reading import HTML_SUFFIXES, page_source, placed
+from converter.jobs.workers import Workers
+from converter.jobs.workers.documents import OnFinding, log_finding, map_documents
+from converter.model.documents import Document
+from converter.sources.resolve import read_documents
+
+
+class LinkRecord(NamedTuple):
+    document: str
+    href: str
+    url: str | None  # None if the href is no URL, or is relative to an unknown address
+    label: str
+
+
+def extract_links(
+    source: str | Path,
+    *,
+    resources: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    on_finding: OnFinding = log_finding,
+    **source_options: Any,
+) -> Iterator[LinkRecord]:
+    """Streams the links in the order of the source. With `resources`, also images, scripts and the like."""
+    pages = page_source(source, source_options)
+    documents = read_documents(pages, HTML_SUFFIXES)
+    results = map_documents(
+        _links, (pages.base_url, resources), documents, Workers(jobs, scheduler), on_finding
+    )
+    return (LinkRecord._make(record) for _, records in results for record in records)
+
+
+def _links(context: tuple[str | None, bool], document: Document) -> list[tuple[str, str, str | None, str]]:
+    base_url, resources = context
+    links = links_of(placed(document, base_url), resources)
+    return [(document.key, href, known(url), label) for href, url, label in links]

@@ -1,0 +1,76 @@
+"""`html order`: the waves in which to load a source's documents."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from converter.html.order import LinkGraph, Step, load_order, places_of, targets_of
+from converter.html.urls import address_of
+from converter.jobs.html.reading import HTML_SUFFIXES, page_source, placed
+from converter.jobs.workers import Workers
+from converter.jobs.workers.documents import OnFinding, log_finding, map_documents
+from converter.model.credentials import redact
+from converter.model.documents import Document, DocumentSource
+from converter.model.errors import UsageError
+from converter.model.findings import Finding
+from converter.sources.resolve import kind_of, read_documents
+
+
+class OrderRecord(NamedTuple):
+    document: str
+    wave: int
+    patch: bool
+
+
+class Position(NamedTuple):
+    """Where a document stands among the others."""
+
+    address: str | None
+    places: list[str]
+    targets: list[str]
+
+
+def order(
+    source: str | Path,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    on_finding: OnFinding = log_finding,
+    **source_options: Any,
+) -> list[OrderRecord]:
+    """Every readable document, by wave. One with `patch` links to its own wave or a later one."""
+    pages, graph = page_source(source, source_options), LinkGraph()
+    for document, position in read_positions(pages, Workers(jobs, scheduler), on_finding):
+        add_document(graph, document.key, position, on_finding)
+    steps = steps_of(graph, pages, on_finding)
+    return [OrderRecord(graph.keys[number], wave, patch) for number, wave, patch in steps]
+
+
+def read_positions(
+    pages: DocumentSource, workers: Workers, on_finding: OnFinding, *, with_fields: bool = False
+) -> Iterator[tuple[Document, Position]]:
+    are_rows = kind_of(pages) in ("table", "dataset")
+    if are_rows and not (pages.url_column or pages.url_template or pages.fetch):
+        raise UsageError("to tell which row a link leads to, give --url-column or --url-template")
+    documents = read_documents(pages, HTML_SUFFIXES, with_fields=with_fields)
+    return map_documents(_position, (pages.base_url, are_rows), documents, workers, on_finding)
+
+
+def _position(context: tuple[str | None, bool], document: Document) -> Position:
+    base_url, is_row = context
+    address = None if is_row and not document.url else address_of(document)
+    return Position(address, places_of(document.key, address), targets_of(placed(document, base_url)))
+
+
+def add_document(graph: LinkGraph, key: str, position: Position, on_finding: OnFinding) -> None:
+    if (earlier := graph.add(key, position.places, position.targets)) is not None:
+        message = f"{earlier} has the same address, and links to it lead there"
+        on_finding(Finding("same-address", "warning", key, None, message))
+
+
+def steps_of(graph: LinkGraph, pages: DocumentSource, on_finding: OnFinding) -> list[Step]:
+    links = graph.links()
+    if len(links) > 1 and not any(links):
+        message = "no document links to another; if some should, check --base-url and --url-template"
+        on_finding(Finding("no-links", "warning", redact(pages.source), None, message))
+    return load_order(links)

@@ -1,0 +1,135 @@
+"""`html text`: the main content of each document as Markdown."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from converter.html.embedded import EMBEDDING_SUFFIXES, embedded_html
+from converter.html.text import main_text
+from converter.jobs.html.outputs import Failures, takes_rows, write_rows
+from converter.jobs.html.reading import HTML_SUFFIXES, page_source, placed
+from converter.jobs.html.text_in_place import write_texts
+from converter.jobs.html.text_rows import text_rows
+from converter.jobs.workers import Workers
+from converter.jobs.workers.documents import OnFinding, log_finding, map_documents
+from converter.model.documents import Document, DocumentSource
+from converter.model.errors import UsageError
+from converter.model.findings import Finding
+from converter.sources.destinations import own_destination
+from converter.sources.folder.output import ResultFolder
+from converter.sources.in_place import local_path, origin_of
+from converter.sources.outputs import Policy, Written
+from converter.sources.resolve import kind_of, read_documents
+
+FILE_ENDING = "_html_body_extraction.md"
+# Word files are read only to be refused by name, since whoever has them in the folder expects their text.
+_SUFFIXES = (*HTML_SUFFIXES, *EMBEDDING_SUFFIXES, ".doc", ".docx")
+
+Texts = Iterator[tuple[Document, str | None]]
+
+
+class TextRecord(NamedTuple):
+    document: str
+    text: str | None  # None for NULL; empty if there is no main text
+
+
+def extract_text(
+    source: str | Path,
+    *,
+    links: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    on_finding: OnFinding = log_finding,
+    **source_options: Any,
+) -> Iterator[TextRecord]:
+    """Streams the texts in the order of the source."""
+    texts = _texts(page_source(source, source_options), links, Workers(jobs, scheduler), on_finding)
+    return (TextRecord(document.key, text) for document, text in texts)
+
+
+def save_text(
+    source: str | Path,
+    output: str | Path | None = None,
+    *,
+    output_table: str | None = None,
+    policy: Policy | None = None,
+    apply: bool = False,
+    replace: bool = False,
+    journal: str | Path | None = None,
+    keep: str | Sequence[str] = (),
+    rename: Mapping[str, str] | None = None,
+    links: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    on_finding: OnFinding = log_finding,
+    **source_options: Any,
+) -> Written:
+    """Without `output`, rows go back to their source, and files into the current folder."""
+    pages, workers = page_source(source, source_options), Workers(jobs, scheduler)
+    kind = kind_of(pages)
+    has_rows = kind in ("table", "dataset")
+    place = str(output or (source if has_rows else "."))
+    if (has_rows and not output) or takes_rows(place, output_table):
+        kept = [keep] if isinstance(keep, str) else keep
+        layout = text_rows(pages, place, output_table, policy, apply, kept, rename or {})
+        failures = Failures(on_finding)
+        texts = partial(_texts, pages, links, workers, failures, layout.needs_fields or layout.into_source)
+        if layout.into_source:
+            text_of = partial(_text, _Context(pages.base_url, links, keys_are_names=False))
+            path = Path(journal) if journal else None
+            return write_texts(
+                pages, layout.result, texts, text_of, apply=apply, journal=path, on_finding=failures
+            )
+        return write_rows(layout.plan, (layout.row(*result) for result in texts()), failures)
+    if keep or rename or policy == "append":
+        raise UsageError(
+            "--keep, --rename and --policy append need a database, .csv or .jsonl file as --output"
+        )
+    is_one_file = kind in ("file", "url") and place.lower().endswith(".md") and not Path(place).is_dir()
+    if is_one_file and Path(place).resolve() == Path(source).resolve():
+        raise UsageError("--output would replace the source")
+    folder = ResultFolder(
+        Path(place).parent if is_one_file else Path(place), kind in ("file", "folder"), local_path(pages)
+    )
+    with own_destination(Path(place), origin_of(pages), replace) if is_one_file else nullcontext():
+        for document, text in _texts(pages, links, workers, on_finding):
+            if text is not None:
+                name = Path(place).name if is_one_file else folder.stem_for(document.key) + FILE_ENDING
+                folder.write(name, text and text + "\n", document.key)
+    return folder.written
+
+
+def _texts(
+    source: DocumentSource, links: bool, workers: Workers, on_finding: OnFinding, with_fields: bool = False
+) -> Texts:
+    documents = read_documents(source, _SUFFIXES, with_fields=with_fields)
+    kind = kind_of(source)
+    if kind == "folder":
+        documents = (
+            item for item in documents if isinstance(item, Finding) or not item.key.endswith(FILE_ENDING)
+        )
+    context = _Context(source.base_url, links, kind in ("file", "folder", "url", "staged"))
+    return _warning_of_empty(map_documents(_text, context, documents, workers, on_finding), on_finding)
+
+
+def _warning_of_empty(texts: Texts, on_finding: OnFinding) -> Texts:
+    for document, text in texts:
+        if text == "":
+            on_finding(Finding("no-main-text", "warning", document.key, None, "found no main text"))
+        yield document, text
+
+
+class _Context(NamedTuple):
+    base_url: str | None
+    links: bool
+    keys_are_names: bool  # so that their ending tells the format
+
+
+def _text(context: _Context, document: Document) -> str | None:
+    if document.content is None:
+        return None
+    document = placed(document, context.base_url)
+    pieces = embedded_html(document) if context.keys_are_names else [document]
+    return "\n\n".join(filter(None, (main_text(piece, context.links) for piece in pieces)))

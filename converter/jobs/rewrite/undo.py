@@ -1,0 +1,92 @@
+"""`xml undo`: restore what a journal's run changed, where nobody has changed it since."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from converter.jobs.rewrite.journal import Journal, State, open_journal
+from converter.jobs.workers import batched
+from converter.jobs.workers.documents import OnFinding, log_finding
+from converter.model.documents import Change, Content, Document, DocumentSource, Handle, size_of
+from converter.model.errors import InputError
+from converter.model.findings import Finding
+from converter.sources.base import Target
+from converter.sources.in_place import key_of, open_target
+from converter.sources.resolve import read_documents
+
+_CHANGED_SINCE = "it has been changed since, and is left as it is"
+_GONE = "it has been deleted since, or cannot be read"
+
+
+@dataclass
+class UndoReport:
+    restored: int = 0  # in a preview: would be restored
+    as_before: int = 0  # they had their old content already
+    left: int = 0  # each has a finding
+
+
+def undo(
+    journal: str | os.PathLike[str],
+    *,
+    source: str | os.PathLike[str] | None = None,
+    apply: bool = False,
+    on_finding: OnFinding = log_finding,
+) -> UndoReport:
+    """Previews, unless given `apply`. `source` replaces the journal's own, which has no password."""
+    report = UndoReport()
+    with open_journal(Path(journal)) as opened:
+        if opened.header is None:
+            raise InputError("this journal is empty", path=os.fspath(journal))
+        origin: DocumentSource = opened.header.source
+        origin = replace(origin, source=os.fspath(source)) if source else origin
+
+        def leave(handle: Handle, reason: str) -> None:
+            report.left += 1
+            finding = Finding("not-restored", "error", key_of(origin, handle), None, reason)
+            on_finding(finding)
+
+        with open_target(origin) as target:
+            documents = read_documents(origin, opened.header.suffixes)
+            for batch in batched(documents, size_of, count=2000):
+                contents = {
+                    d.handle: d.content for d in batch if isinstance(d, Document) and d.handle is not None
+                }
+                _undo_batch(contents, opened, target if apply else None, report, leave)
+        for handle in opened.not_seen():
+            leave(handle, _GONE)
+        if apply:
+            opened.finish_undo()
+    return report
+
+
+def _undo_batch(
+    contents: dict[Handle, Content],
+    journal: Journal,
+    target: Target | None,
+    report: UndoReport,
+    leave: Callable[[Handle, str], None],
+) -> None:
+    entries = journal.entries(list(contents))
+    changes, reasons = [], {}
+    # In the source's order, which a dataset needs.
+    for handle, content in contents.items():
+        if not (entry := entries.get(handle)):
+            continue
+        if entry.state == State.UNDONE or content == entry.old:
+            report.as_before += 1
+        elif content == entry.new:
+            changes.append(Change(handle, entry.new, entry.old))
+        else:
+            reasons[handle] = _CHANGED_SINCE
+
+    def settle(change: Change, _: Content) -> None:
+        reasons[change.handle] = _CHANGED_SINCE
+
+    if target:
+        refused = target.swap(changes, settle)
+        reasons.update(refused)
+    report.restored += sum(change.handle not in reasons for change in changes)
+    journal.mark_seen((handle, handle not in reasons) for handle in entries)
+    for handle, reason in reasons.items():
+        leave(handle, reason)

@@ -1,0 +1,104 @@
+"""Worker processes on this machine or on a Dask cluster, each as a submit function and a width."""
+
+import gc
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from converter.jobs.workers.fingerprint import converter_fingerprint
+from converter.model.errors import EnvironmentFailure, Reqs2ttlError, missing_extra
+
+Work = Callable[[Any, Any], Any]
+Pool = tuple[Callable[[Any], Any], int]
+
+_work: Callable[[Any], Any]
+
+
+@contextmanager
+def process_pool(function: Work, context: object, jobs: int) -> Iterator[Pool]:
+    # Forked workers start with the libraries loaded, and need no __main__ guard in a user's script.
+    pool = ProcessPoolExecutor(
+        jobs, multiprocessing.get_context("fork"), _start_worker, (partial(function, context), os.getpid())
+    )
+    try:
+        yield lambda batch: pool.submit(_run, batch), jobs
+    except BrokenProcessPool:
+        raise EnvironmentFailure("a worker process died, perhaps for lack of memory") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(work: Callable[[Any], Any], parent: int) -> None:
+    global _work
+    _work = work
+    gc.freeze()  # or the collector would copy the parent's memory page by page
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
+
+
+def _exit_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.1)
+    os._exit(1)
+
+
+def _run(batch: object) -> object:
+    return _attempt(_work, batch)
+
+
+def _attempt(work: Callable[[Any], Any], batch: object) -> object:
+    try:
+        return work(batch)
+    except Reqs2ttlError as error:
+        # Once Dask is imported, an error is pickled with its causes, and a library's may not survive that.
+        error.__context__ = error.__cause__ = None
+        raise
+
+
+@contextmanager
+def cluster_pool(function: Work, context: object, scheduler: str) -> Iterator[Pool]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise missing_extra("dask", "--scheduler") from None
+    from concurrent.futures import CancelledError
+
+    connect: Any = Client
+    try:
+        client = connect(scheduler, timeout=15, set_as_default=False)
+        client.wait_for_workers(1, timeout=60)
+    except (OSError, ValueError) as error:
+        raise EnvironmentFailure(f"no Dask cluster answers at {scheduler}: {error}") from None
+    # Pickled by us, since Dask would search plain arguments for keys and tasks. The context goes once, as
+    # a task, which the scheduler can run again when the worker that held it dies.
+    work = client.submit(
+        _unpack, converter_fingerprint(), pickle.dumps(partial(function, context)), pure=False
+    )
+    try:
+        yield (
+            lambda batch: client.submit(_run_packed, work, pickle.dumps(batch), pure=False),
+            sum(client.nthreads().values()),
+        )
+    except (KilledWorker, CancelledError) as error:
+        raise EnvironmentFailure(f"the Dask cluster at {scheduler} failed: {error}") from None
+    finally:
+        client.close()
+
+
+def _unpack(fingerprint: str, work: bytes) -> object:
+    if fingerprint != converter_fingerprint():
+        raise EnvironmentFailure("the Dask workers have another version of reqs2ttl, its libraries or Python")
+    return pickle.loads(work)
+
+
+def _run_packed(work: Callable[[Any], Any], batch: bytes) -> object:
+    return _attempt(work, pickle.loads(batch))

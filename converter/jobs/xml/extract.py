@@ -1,0 +1,106 @@
+"""`xml extract`: named fields as records, or the paths that there are to choose from."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from converter.jobs.workers import Workers
+from converter.jobs.workers.documents import OnFinding, log_finding, map_documents
+from converter.model.credentials import redact
+from converter.model.documents import Document, DocumentSource
+from converter.model.errors import UsageError
+from converter.model.findings import Finding
+from converter.sources.resolve import read_documents
+from converter.xml.parsing import SUFFIXES, Element, parse
+from converter.xml.paths import count_paths
+from converter.xml.xpath import Selector, no_match, selector
+
+MAX_PATHS = 100_000
+
+
+def extract_fields(
+    source: str | os.PathLike[str],
+    fields: Mapping[str, str],
+    *,
+    namespaces: Mapping[str, str] | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    on_finding: OnFinding = log_finding,
+    **source_options: Any,
+) -> Iterator[dict[str, Any]]:
+    """A record for each document. A field is None, a string or, with several matches, a list."""
+    if "document" in fields:
+        raise UsageError("`document` is the record's own key; give the field another name")
+    selectors = {name: selector(xpath, namespaces or {}) for name, xpath in fields.items()}
+    origin = DocumentSource(source=os.fspath(source), **source_options)
+    results = _each_tree(origin, _fields, selectors, Workers(jobs, scheduler), on_finding)
+
+    def records() -> Iterator[dict[str, Any]]:
+        unmatched = list(fields)
+        for key, values in results:
+            if unmatched:
+                unmatched = [name for name in unmatched if values[name] is None]
+            yield {"document": key, **values}
+        for name in unmatched:
+            on_finding(no_match(fields[name]))
+
+    return records()
+
+
+def extract_paths(
+    source: str | os.PathLike[str],
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    on_finding: OnFinding = log_finding,
+    **source_options: Any,
+) -> list[dict[str, Any]]:
+    """Each path, with the number of its matches and of the documents that have it."""
+    origin = DocumentSource(source=os.fspath(source), **source_options)
+    matches: Counter[str] = Counter()
+    documents: Counter[str] = Counter()
+    for key, paths in _each_tree(origin, _paths, None, Workers(jobs, scheduler), on_finding):
+        matches.update(paths)
+        documents.update(paths.keys())
+        if len(matches) > MAX_PATHS:
+            message = f"more than {MAX_PATHS:,} different paths; the counts end with this document"
+            on_finding(Finding("too-many-paths", "error", key, None, message))
+            break
+    return [{"path": path, "count": matches[path], "documents": documents[path]} for path in sorted(matches)]
+
+
+def _fields(selectors: Mapping[str, Selector], root: Element) -> dict[str, Any]:
+    found = ((name, chosen.values(root)) for name, chosen in selectors.items())
+    return {name: values[0] if len(values) == 1 else values or None for name, values in found}
+
+
+def _paths(_: None, root: Element) -> dict[str, int]:
+    return dict(count_paths(root))
+
+
+def _each_tree(
+    source: DocumentSource, function: Callable[..., Any], context: object, workers: Workers, tell: OnFinding
+) -> Iterator[tuple[str, Any]]:
+    """Opens the source at once, so that a wrong option fails before anything is printed."""
+    documents = read_documents(source, SUFFIXES)
+
+    def results() -> Iterator[tuple[str, Any]]:
+        empty = 0
+        for document, result in map_documents(_on_tree, (function, context), documents, workers, tell):
+            if result is None:
+                empty += 1
+            else:
+                yield document.key, result
+        if empty:
+            place = source.table or redact(source.source)
+            tell(Finding("empty", "info", place, None, f"NULL or empty, and skipped: {empty:,}"))
+
+    return results()
+
+
+def _on_tree(work: tuple[Callable[..., Any], object], document: Document) -> Any:
+    function, context = work
+    if not document.content or document.content.isspace():
+        return None
+    return function(context, parse(document.content))

@@ -1,0 +1,78 @@
+"""The old and new values of `xml migrate`, from a CSV file or a lookup table."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from converter.model.errors import InputError
+from converter.sources.cells import plain
+from converter.sources.dataset.map_headers import named_places, old_and_new
+from converter.sources.dataset.maps import MapRow, read_map
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True)
+class ValueMap:
+    name: str
+    new_values: dict[str, str]
+    header: str | None = None  # the old column's heading in a file, should it turn out to be a value
+    doubtful: tuple[MapRow, ...] = ()  # a header or title only if no document holds their cells
+
+    def chain(self) -> tuple[str, str, str] | None:
+        """A value that a second run would map on, as (old, new, newer)."""
+        for old, new in self.new_values.items():
+            if (newer := self.new_values.get(new, new)) != new:
+                return old, new, newer
+        return None
+
+
+def map_from_file(path: Path) -> ValueMap:
+    rows = read_map(path)
+    try:
+        found = old_and_new(rows)
+    except InputError as error:
+        raise InputError(error.message, path=str(path), line=error.line) from None
+    values = checked_map(str(path), found.rows)
+    return replace(values, header=found.header.cells[0] if found.header else None, doubtful=found.doubtful)
+
+
+def map_from_table(source: str, name: str) -> ValueMap:
+    from converter.sources.database.connection import connect
+    from converter.sources.database.tables import open_table
+
+    with connect(source) as database:
+        table = open_table(database, name)
+        columns = table.columns
+        places = named_places(columns) or _unnamed_places(columns, name)
+        selected = ", ".join(table.select(columns[place]) for place in places)
+        rows = database.execute(f"SELECT {selected} FROM {table.sql}")
+    return checked_map(name, (MapRow(0, (plain(old).strip(), plain(new).strip())) for old, new in rows))
+
+
+def _unnamed_places(columns: Sequence[str], table: str) -> tuple[int, int]:
+    if len(columns) == 2:
+        return 0, 1
+    if len(columns) == 3 and re.fullmatch(r"(?i)(.*_)?id", columns[0]):
+        return 1, 2
+    raise InputError("a lookup table needs two columns, old then new, or two with those names", path=table)
+
+
+def checked_map(name: str, rows: Iterable[MapRow]) -> ValueMap:
+    new_values: dict[str, str] = {}
+    for line, (old, new) in rows:
+        if not old and not new:
+            continue
+        if not old or not new:
+            fault = f"{old or new!r} has no {'new' if old else 'old'} value"
+        elif bad := _NOT_IN_XML.search(new):
+            fault = f"the new value for {old!r} holds {bad[0]!r}, which XML does not allow"
+        elif new_values.setdefault(old, new) != new:
+            fault = f"{old!r} is mapped both to {new_values[old]!r} and to {new!r}"
+        else:
+            continue
+        raise InputError(fault, path=name, line=line)
+    if not new_values:
+        raise InputError("the map has no rows", path=name)
+    return ValueMap(name, new_values)

@@ -1,0 +1,72 @@
+"""What answers which path, inside a worker."""
+
+import logging
+import re
+import zlib
+from importlib import import_module
+
+from converter.graph.formats import UnfitFormat
+from converter.graph.sparql import evaluation_errors
+from converter.model.errors import InputError, Reqs2ttlError
+from converter.model.version import VERSION
+from converter.server import endpoint
+from converter.server.messages import HttpError, Request, Response
+from converter.server.negotiation import HTML
+from converter.server.options import Limits
+from converter.server.paths import ENDPOINT, PAGES
+from converter.server.served_build import BuildFollower, ServedBuild
+
+# These tell of the last build too, which may have left the graph as it was.
+_BEYOND_THE_GRAPH = ("", "findings")
+_CHANGES_BY_ITSELF = re.compile(rb"(?i)(?:NOW|RAND|UUID|BNODE)(?:\+|%20|%0[9AD])*(?:\(|%28)")
+
+
+def respond(builds: BuildFollower, request: Request, limits: Limits) -> Response:
+    try:
+        with evaluation_errors():
+            return _unless_unchanged(builds.newest(), request, limits)
+    except HttpError as error:
+        failure = error
+    except UnfitFormat as error:
+        failure = HttpError(406, str(error))
+    except InputError as error:
+        failure = HttpError(400, str(error))
+    except (Reqs2ttlError, OSError) as error:
+        logging.getLogger(__name__).error("error: %s", error)
+        failure = HttpError(503, "The graph cannot be read now. The next build mends that.")
+    if request.path not in ENDPOINT and HTML in request.headers.get("accept", ""):
+        from converter.site.rendering import error_page
+
+        return error_page(request, failure)
+    return failure.response()
+
+
+def _unless_unchanged(build: ServedBuild, request: Request, limits: Limits) -> Response:
+    if (
+        request.method == "POST"
+        or request.path in _BEYOND_THE_GRAPH
+        or _CHANGES_BY_ITSELF.search(request.query_string)
+    ):
+        return _answer(build, request, limits)
+    variant = f"{VERSION} {request.path} {request.headers.get('accept')} ".encode() + request.query_string
+    # Weak, since two stores with the same triples may list them in different orders.
+    tag = f'"{build.digest[:20]}-{zlib.crc32(variant):08x}"'
+    validators = (("etag", f"W/{tag}"), ("cache-control", "no-cache"), ("vary", "Accept"))
+    unchanged, known = Response(304, headers=validators), request.headers.get("if-none-match", "")
+    if tag in known:
+        return unchanged
+    response = _answer(build, request, limits)
+    if response.status != 200:
+        return response
+    return unchanged if known == "*" else response._replace(headers=response.headers + validators)
+
+
+def _answer(build: ServedBuild, request: Request, limits: Limits) -> Response:
+    if request.path in ENDPOINT:
+        return endpoint.answer(build, request, limits)
+    if request.failure and request.path != "query":
+        raise HttpError(*request.failure)
+    # Imported on first use: a worker that only answers queries starts without templates and Markdown.
+    page = import_module(f"converter.site.{PAGES.get(request.path, 'resource')}")
+    response: Response = page.show(build, request)
+    return response

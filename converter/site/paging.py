@@ -1,0 +1,29 @@
+"""One page of a long list."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from converter.server.messages import Request
+
+T = TypeVar("T")
+
+PAGE_SIZE = 50
+
+
+@dataclass(frozen=True)
+class Page(Generic[T]):
+    entries: Sequence[T]
+    number: int
+    last: int
+    total: int
+
+
+def page_of(entries: Sequence[T], request: Request) -> Page[T]:
+    """A number out of range gives the nearest page: a list may have shrunk since its link was made."""
+    last = max(1, -(-len(entries) // PAGE_SIZE))
+    try:
+        number = min(last, max(1, int(request.parameters().get("page", ""))))
+    except ValueError:
+        number = 1
+    return Page(entries[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], number, last, len(entries))

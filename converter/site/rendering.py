@@ -1,0 +1,102 @@
+"""Filling the templates."""
+
+from functools import partial
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import urlencode
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from pyoxigraph import Literal, NamedNode
+
+from converter.model.vocabulary import DCTERMS, OSLC_RM, PREFIXES, RDF, RQ, SCHEMA
+from converter.server.messages import HttpError, Request, Response
+from converter.server.served_build import ServedBuild
+from converter.site.addresses import link_address, page_address
+
+_SECTIONS = {
+    "requirements": OSLC_RM.Requirement,
+    "documents": RQ.Document,
+    "pages": SCHEMA.WebPage,
+    "records": RQ.Record,
+}
+
+
+def render(
+    template: str, build: ServedBuild, request: Request, *, status: int = 200, **values: object
+) -> Response:
+    return _fill(
+        template,
+        request,
+        status,
+        sections=build.derived(sections),
+        page_address=partial(page_address, build, request),
+        link_address=partial(link_address, build, request),
+        short=partial(short_name, base_iri=build.base_iri),
+        **values,
+    )
+
+
+def error_page(request: Request, error: HttpError) -> Response:
+    reason = HTTPStatus(error.status).phrase
+    return _fill("error.html", request, error.status, sections={}, reason=reason, message=str(error))
+
+
+def sections(build: ServedBuild) -> dict[str, NamedNode]:
+    """The kinds of thing that this graph holds, by the path of their list."""
+    return {
+        path: kind
+        for path, kind in _SECTIONS.items()
+        if any(True for _ in build.store.quads_for_pattern(None, RDF.type, kind))
+    }
+
+
+def short_name(iri: str, base_iri: str) -> str:
+    for prefix, namespace in PREFIXES.items():
+        if iri.startswith(namespace):
+            return f"{prefix}:{iri.removeprefix(namespace)}"
+    return iri.removeprefix(base_iri) or iri
+
+
+def _fill(template: str, request: Request, status: int, **values: object) -> Response:
+    def this_page_with(**changes: object) -> str:
+        parameters = {**request.parameters(), **changes}
+        return "?" + urlencode({name: value for name, value in parameters.items() if value})
+
+    html = _TEMPLATES.get_template(template).render(
+        root=request.root, this_page_with=this_page_with, **values
+    )
+    return Response(status, "text/html; charset=utf-8", html.encode(errors="replace"))
+
+
+def _ago(seconds: int) -> str:
+    for unit, length in (("day", 86_400), ("hour", 3_600), ("minute", 60)):
+        if seconds >= length:
+            return f"{_counted(seconds // length, unit)} ago"
+    return "just now"
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("converter.site"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    filters: dict[str, Any] = {"ago": _ago, "counted": _counted, "number": "{:,}".format}
+    tests: dict[str, Any] = {
+        "iri": lambda term: isinstance(term, NamedNode),
+        "literal": lambda term: isinstance(term, Literal),
+    }
+    environment.filters.update(filters)
+    environment.tests.update(tests)
+    environment.globals.update(zip=zip, RQ=RQ, DCTERMS=DCTERMS, SCHEMA=SCHEMA)
+    return environment
+
+
+_TEMPLATES = _environment()

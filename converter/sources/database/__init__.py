@@ -1,0 +1,1 @@
+"""Tables in SQLite, MySQL, MariaDB and PostgreSQL."""

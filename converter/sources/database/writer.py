@@ -1,0 +1,171 @@
+"""Changes to the cells of a database table, beside a running application."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from converter.model.documents import Change, Content, DocumentSource, Handle
+from converter.model.errors import InputError, Reqs2ttlError, UsageError
+from converter.sources.base import Settle
+from converter.sources.cells import join_cells, match_column, split_cells
+from converter.sources.database.connection import Database, ValueRefused
+from converter.sources.database.definitions import add_column
+from converter.sources.database.mysql import automatic_timestamps, has_transactions, table_to_write
+from converter.sources.database.tables import check_unique, handle_of, key_column, open_table
+
+_ROWS_A_TRANSACTION = 999  # from 1,000 values on, MariaDB turns an IN list into a slower join
+
+
+class TableTarget:
+    """Locks rows, compares them here, writes them and reads them back, in one short transaction.
+
+    The database's own `=` is of no use: MariaDB's ignores case and accents, and PostgreSQL's xml has none.
+    """
+
+    writes_at_once = True
+
+    def __init__(self, database: Database, source: DocumentSource) -> None:
+        self._database = database
+        table = open_table(database, source.table or "")
+        key, column = key_column(table, source), table.column(source.column or "")
+        result = source.result_column
+        written = (match_column(result, table.columns) or result) if result else column
+        if key == written:
+            raise UsageError("--key and --column must differ")
+        check_unique(table, key, None)  # an UPDATE by key also reaches rows outside --where
+        self._takes_results, self._lacks_column = bool(result), written not in table.columns
+        self._table, self._key_name = table, key
+        self._selected = ", ".join(map(table.select, [column, written] if result else [column]))
+        # Rows are read through a view, even where they are written beneath it.
+        updated, self._refusal = (table, key, written), None
+        try:
+            updated = updated if self._lacks_column else table_to_write(*updated)
+        except UsageError as refusal:
+            self._refusal = refusal  # a view that cannot be written can still be previewed
+        self._updated, self._updated_key, self._column_name = updated
+        self._column = database.quote(self._column_name)
+        self._can_skip_locked = database.dialect == "postgresql"
+        self._has_transactions = has_transactions(self._updated)
+        self._timestamps = automatic_timestamps(self._updated, None if self._lacks_column else updated[2])
+        if database.dialect == "mysql":
+            self._prepare_mysql()
+
+    def _prepare_mysql(self) -> None:
+        run, dialect = self._database.execute, self._database.connection.dialect
+        is_mariadb = getattr(dialect, "is_mariadb", False)
+        self._can_skip_locked = (dialect.server_version_info or ()) >= ((10, 6) if is_mariadb else (8, 0, 1))
+        # This level locks no gaps and no other rows, but a statement-based binary log forbids it.
+        if not run("SELECT 1 FROM DUAL WHERE @@log_bin AND @@binlog_format = 'STATEMENT'"):
+            run("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED")
+
+    def swap(self, changes: Sequence[Change], settle: Settle) -> dict[Handle, str]:
+        if changes and self._refusal:
+            raise self._refusal
+        refused: dict[Handle, str] = {}
+        if changes and self._lacks_column:
+            self._database.execute(add_column(self._database, self._table.sql, self._column_name, str)[0])
+            self._lacks_column = False
+        for start in range(0, len(changes), _ROWS_A_TRANSACTION):
+            # Waiting for one row while holding others could deadlock the application. So wait afterwards.
+            for busy in self._swap(changes[start : start + _ROWS_A_TRANSACTION], settle, refused, wait=False):
+                if self._swap([busy], settle, refused, wait=True):
+                    settle(busy, None)
+        return refused
+
+    def _swap(
+        self, changes: Sequence[Change], settle: Settle, refused: dict[Handle, str], *, wait: bool
+    ) -> list[Change]:
+        """Gives the changes whose rows were locked or gone."""
+        lock = "" if self._database.dialect == "sqlite" or not self._has_transactions else "FOR UPDATE"
+        if self._can_skip_locked and self._has_transactions and not wait:
+            lock += " SKIP LOCKED"
+        with self._holding():
+            cells = self._read(changes, lock)
+            settled = (
+                change if cells[change.handle] == change.old else settle(change, cells[change.handle])
+                for change in changes
+                if change.handle in cells
+            )
+            refused.update(self._store([change for change in settled if change]))
+        return [change for change in changes if change.handle not in cells]
+
+    @contextmanager
+    def _holding(self) -> Iterator[None]:
+        if self._has_transactions:
+            with self._database.transaction():
+                yield
+            return
+        locks = {self._table.sql: "READ", self._updated.sql: "WRITE"}
+        self._database.execute(f"LOCK TABLES {', '.join(map(' '.join, locks.items()))}")
+        try:
+            yield
+        finally:
+            with suppress(Reqs2ttlError):
+                self._database.execute("UNLOCK TABLES")
+
+    def _read(self, changes: Sequence[Change], lock: str = "") -> dict[Handle, Content]:
+        table, key = self._table, self._key_name
+        rows = self._database.execute(
+            f"SELECT {table.select_key(key)}, {self._selected} FROM {table.sql} "
+            f"WHERE {self._database.quote(key)} IN ({self._database.marks(len(changes))}) {lock}",
+            [table.bound(key, change.handle) for change in changes],
+        )
+        cells = {
+            handle_of(table.key_value(key, value)): join_cells(*row) if self._takes_results else row[0]
+            for value, *row in rows
+        }
+        if len(cells) < len(rows):
+            raise InputError(f"the key {self._key_name} is no longer unique in {self._table.name}")
+        return cells
+
+    def _store(self, changes: Sequence[Change]) -> dict[Handle, str]:
+        """Halves a refused batch until the rows at fault are found."""
+        if not changes:
+            return {}
+        try:
+            with self._undone_if_refused(changes):
+                self._update([(change.handle, change.new) for change in changes])
+                # Even in strict mode, servers cut trailing spaces, and triggers do as they please.
+                cells = self._read(changes)
+                if len(cells) < len(changes):
+                    raise ValueRefused("the row would leave the view, out of undo's reach. Use its table.")
+                if cells != {change.handle: change.new for change in changes}:
+                    raise ValueRefused("it would be stored cut short or altered")
+        except ValueRefused as refusal:
+            if len(changes) == 1:
+                return {changes[0].handle: f"the database does not take the new value: {refusal}"}
+            return self._store(changes[: len(changes) // 2]) | self._store(changes[len(changes) // 2 :])
+        return {}
+
+    @contextmanager
+    def _undone_if_refused(self, changes: Sequence[Change]) -> Iterator[None]:
+        if self._has_transactions:
+            self._database.execute("SAVEPOINT attempt")
+        try:
+            yield
+        except ValueRefused:
+            if self._has_transactions:
+                self._database.execute("ROLLBACK TO SAVEPOINT attempt")
+            else:
+                self._update([(change.handle, change.old) for change in changes])
+            raise
+
+    def _update(self, cells: Sequence[tuple[Any, Any]]) -> None:
+        cells = [(self._table.bound(self._key_name, handle), content) for handle, content in cells]
+        if self._takes_results:
+            cells = [(handle, split_cells(content)[1]) for handle, content in cells]
+        database, start = self._database, f"UPDATE {self._updated.sql} SET {self._column} ="
+        key = database.quote(self._updated_key)
+        if database.dialect != "mysql" and self._key_name in self._table.unique:
+            sql = f"{start} {database.mark} WHERE {key} = {database.mark}"
+            database.execute_many(sql, [(content, handle) for handle, content in cells])
+            return
+        # Row by row, PyMySQL would make a round trip for each, and a key without an index a scan.
+        value = f"CASE {key}{f' WHEN {database.mark} THEN {database.mark}' * len(cells)} END"
+        if kind := self._table.casts.get(self._column_name):
+            value = f"CAST({value} AS {kind})"
+        kept = "".join(f", {column} = {column}" for column in self._timestamps)
+        database.execute(
+            f"{start} {value}{kept} WHERE {key} IN ({database.marks(len(cells))})",
+            [part for cell in cells for part in cell] + [handle for handle, _ in cells],
+        )

@@ -1,0 +1,102 @@
+"""Changes to the cells of a CSV or JSON Lines file. All other bytes stay."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from converter.model.documents import Change, DocumentSource, Handle
+from converter.model.errors import EnvironmentFailure, InputError
+from converter.sources.base import Settle
+from converter.sources.cells import content_of, match_column, split_cells
+from converter.sources.dataset.file import Record
+from converter.sources.rows import keyed_records, source_dataset
+from converter.system.files import replacing, still_as_now
+
+
+class DatasetTarget:
+    """Takes changes in the file's order, and copies the records between them to a draft."""
+
+    writes_at_once = False
+
+    def __init__(self, source: DocumentSource, destination: Path, stack: ExitStack) -> None:
+        self._path = Path(source.source)
+        self._check = still_as_now(self._path)
+        self._dataset = source_dataset(source)
+        self._column = self._dataset.column(source.column or "")
+        self._result = source.result_column
+        self._lacks_result = bool(self._result and not match_column(self._result, self._dataset.columns))
+        self._records = keyed_records(self._dataset, source.key)
+        self._destination = destination
+        self._stack = stack
+        self._draft: BinaryIO | None = None
+
+    def _write(self, text: str) -> None:
+        if self._draft is None:
+            copy_of = None if self._destination == self._path else self._path
+            draft = replacing(
+                self._destination, in_place=not copy_of, copy_of=copy_of, last_check=self._check
+            )
+            self._draft = self._stack.enter_context(draft)
+        self._draft.write(text.encode(self._dataset.encoding))
+
+    def _unchanged(self, record: Record) -> str:
+        return self._dataset.widened(record, [self._result or ""]) if self._lacks_result else record.text
+
+    def _changed(self, record: Record, new: bytes | str) -> str:
+        if not self._result:
+            return self._dataset.with_cell(record.text, self._column, new)
+        text = self._dataset.widened(record, [self._result] if self._lacks_result else [])
+        column = match_column(self._result, record.fields or ()) or self._result
+        return self._dataset.with_cell(text, column, split_cells(new)[1])
+
+    def swap(self, changes: Sequence[Change], settle: Settle) -> dict[Handle, str]:
+        refused: dict[Handle, str] = {}
+        for change in changes:
+            for key, record in self._records:
+                if (
+                    key == change.handle
+                    and content_of(record.fields or {}, self._column, self._result) == change.old
+                ):
+                    try:
+                        self._write(self._changed(record, change.new))
+                    except UnicodeEncodeError as error:
+                        lacking = error.object[error.start]
+                        refused[change.handle] = (
+                            f"the file is in {self._dataset.encoding}, without {lacking!r}"
+                        )
+                        self._write(self._unchanged(record))
+                    break
+                self._write(self._unchanged(record))
+        return refused
+
+    def finish(self) -> None:
+        if self._draft or self._destination != self._path:
+            self._write("")
+            for _, record in self._records:
+                self._write(self._unchanged(record))
+
+
+@contextmanager
+def dataset_target(source: DocumentSource, destination: Path) -> Iterator[DatasetTarget]:
+    with ExitStack() as stack:
+        target = DatasetTarget(source, destination, stack)
+        yield target
+        target.finish()
+
+
+def check_dataset_key(source: DocumentSource) -> None:
+    if not source.key:
+        return
+    # A nameless database lies on disk, so memory stays flat.
+    with closing(sqlite3.connect("")) as seen:
+        seen.execute("CREATE TABLE keys (key TEXT PRIMARY KEY) WITHOUT ROWID")
+        for key, record in keyed_records(source_dataset(source), source.key):
+            try:
+                seen.execute("INSERT INTO keys SELECT ?1 WHERE ?1 != ''", [key])
+            except sqlite3.IntegrityError:
+                message = f"the key {source.key} is not unique: several rows have {key!r}"
+                raise InputError(message, path=source.source, line=record.line) from None
+            except sqlite3.OperationalError as error:
+                raise EnvironmentFailure(f"cannot write a temporary file: {error}") from None

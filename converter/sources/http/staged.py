@@ -1,0 +1,45 @@
+"""Reading a folder that `html fetch` filled, or is filling."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from converter.model.credentials import redact
+from converter.model.documents import Document
+from converter.model.findings import Finding
+from converter.sources.http.log import LOG_FILE, log_version, open_log
+
+_NEXT_PAGES = """
+SELECT url, file, final_url, charset, size FROM fetches
+WHERE url > ? AND file IS NOT NULL ORDER BY url LIMIT 1000
+"""
+
+
+def is_staged(folder: Path) -> bool:
+    return (folder / LOG_FILE).is_file()
+
+
+def read_staged(folder: Path) -> Iterator[Document | Finding]:
+    """The pages in the order of their URLs. A finding stands for one whose file is lost."""
+    last = ""
+    while True:
+        # No lock is held while the caller works, so a fetch may begin or end meanwhile.
+        with open_log(folder) as log:
+            rows = log.execute(_NEXT_PAGES, [last]).fetchall() if log_version(log) else []
+        if not rows:
+            return
+        last = rows[-1][0]
+        for url, file, final_url, charset, size in rows:
+            if redact(url) != url:
+                from converter.sources.http.addresses import current_key  # slow to import
+
+                url = current_key(url)
+            try:
+                with open(os.path.join(folder, file), "rb", buffering=0) as page:
+                    content = page.readall()
+            except FileNotFoundError:
+                content = b""
+            if size and not content:
+                yield Finding("unreadable", "error", url, None, f"{file} is lost; run `html fetch` again")
+            else:
+                yield Document(url, content, final_url and redact(final_url), charset)

@@ -1,1 +1,0 @@
-"""Where extracted rows and texts go: a dataset file, a database table or a folder."""

@@ -1,0 +1,43 @@
+"""The record of which build each remote graph holds."""
+
+import fcntl
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from converter.model.errors import EnvironmentFailure
+from converter.store.directory import DataDirectory
+from converter.system.permissions import inherit
+
+FORMAT_VERSION = 1
+
+_FILE = "published.json"
+
+
+@contextmanager
+def publishing_lock(directory: DataDirectory) -> Iterator[None]:
+    """Of two uploads at once, the older build's might arrive last."""
+    with open(directory.private / "publish.lock", "wb") as lock:
+        inherit(lock.name)
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise EnvironmentFailure(f"another run is publishing {directory.root}") from None
+        yield
+
+
+def load_published(directory: DataDirectory) -> dict[str, str]:
+    """The digest of a build for each destination. A damaged record only costs another upload."""
+    path = directory.private / _FILE
+    try:
+        record = json.loads(path.read_bytes())
+        if record["format"] > FORMAT_VERSION:
+            raise EnvironmentFailure(f"{path} has format {record['format']}, from a newer reqs2ttl. Upgrade.")
+        return dict(record["digests"])
+    except (FileNotFoundError, ValueError, LookupError, TypeError):
+        return {}
+
+
+def save_published(directory: DataDirectory, digests: dict[str, str]) -> None:
+    record = {"format": FORMAT_VERSION, "digests": digests}
+    directory.replace_file(directory.private / _FILE, json.dumps(record, indent=1).encode())

@@ -1,0 +1,1 @@
+"""Atomic files, permissions, locks and versioned SQLite files."""
