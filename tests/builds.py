@@ -1,7 +1,7 @@
 import pytest
 
 import converter
-from converter.graph.build import open_snapshot
+from converter.graph.build import open_build
 from converter.store.directory import DataDirectory
 from tests.flawed_project import FIRST_COMMIT, SECOND_COMMIT
 from tests.repositories import Repository, write_files
@@ -20,7 +20,7 @@ def flawed(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def store(flawed):
-    with open_snapshot(DataDirectory.at(flawed)) as snapshot:
+    with open_build(DataDirectory.at(flawed)) as snapshot:
         yield snapshot.store
 
 

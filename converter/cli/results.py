@@ -7,7 +7,7 @@ from pyoxigraph import Literal, NamedNode, QueryBoolean, QueryTriples
 
 from converter.cli.options import RecordFormat
 from converter.graph.formats import RESULT_FORMATS, write_result
-from converter.graph.sparql import Result
+from converter.graph.sparql import QueryResult
 from converter.model.errors import UsageError
 from converter.model.vocabulary import PREFIXES
 
@@ -21,7 +21,7 @@ _TRIPLE_ENDINGS = {
 }
 
 
-def print_result(result: Result, chosen: str | None) -> None:
+def print_result(result: QueryResult, chosen: str | None) -> None:
     if isinstance(result, QueryTriples):
         _print_triples(result, chosen or "turtle")
         return

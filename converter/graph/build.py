@@ -20,7 +20,7 @@ FINDINGS_FILE = "findings.json"
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class Build:
     """One build's graph. It never changes."""
 
     store: Store
@@ -58,7 +58,7 @@ class Snapshot:
         return [Finding(**finding) for finding in json.loads((self.folder / FINDINGS_FILE).read_bytes())]
 
 
-def published_generation(directory: DataDirectory) -> str | None:
+def current_generation(directory: DataDirectory) -> str | None:
     """The newest generation's name, which is never used again. Cheap enough to ask on every request."""
     try:
         return os.path.basename(os.readlink(directory.store))
@@ -67,20 +67,20 @@ def published_generation(directory: DataDirectory) -> str | None:
 
 
 @contextmanager
-def open_snapshot(directory: DataDirectory) -> Iterator[Snapshot]:
+def open_build(directory: DataDirectory) -> Iterator[Build]:
     """The newest build. Later builds leave its files alone until the block ends."""
-    while generation := published_generation(directory):
+    while generation := current_generation(directory):
         folder = directory.generations / generation
         try:
             handle = os.open(folder, os.O_RDONLY)
         except FileNotFoundError:
-            if published_generation(directory) == generation:
+            if current_generation(directory) == generation:
                 break
             continue
         try:
             fcntl.flock(handle, fcntl.LOCK_SH)
             # A build may have swept it away before the lock was granted.
-            if published_generation(directory) == generation:
+            if current_generation(directory) == generation:
                 yield read_generation(folder)
                 return
         finally:
@@ -88,8 +88,8 @@ def open_snapshot(directory: DataDirectory) -> Iterator[Snapshot]:
     raise UsageError(f"there is no build in {directory.root}. Run `reqs2ttl build`, or name another --data.")
 
 
-def read_generation(folder: Path) -> Snapshot:
+def read_generation(folder: Path) -> Build:
     try:
-        return Snapshot(Store.read_only(str(folder)), folder)
+        return Build(Store.read_only(str(folder)), folder)
     except (OSError, RuntimeError) as error:
         raise EnvironmentFailure(f"the store is damaged; `reqs2ttl build` mends it ({error})") from None

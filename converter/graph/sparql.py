@@ -15,7 +15,7 @@ MAX_QUERY_BYTES = 1_000_000
 MAX_NESTING = 100
 MAX_OPERATORS = 2_000
 
-Result = QuerySolutions | QueryBoolean | QueryTriples
+QueryResult = QuerySolutions | QueryBoolean | QueryTriples
 
 # Strings, IRIs, comments, variables and prefixed names: what stands in them is no syntax.
 _INERT = (
@@ -37,7 +37,7 @@ def run_query(
     named_graphs: Sequence[NamedNode] = (),
     substitutions: Mapping[Variable, Literal] | None = None,
     path: str | None = None,
-) -> Result:
+) -> QueryResult:
     """The lazy result: read it on this thread, inside `evaluation_errors`. `path` is for messages.
 
     Naming any graph replaces the query's whole dataset, as the SPARQL protocol says.

@@ -13,7 +13,7 @@ STATUS_LABELS = {
 }
 
 
-class Translation(NamedTuple):
+class LanguageState(NamedTuple):
     language: str
     status: str  # empty where history does not tell
     file: Subject | None
@@ -23,10 +23,12 @@ class Translation(NamedTuple):
         return STATUS_LABELS.get(self.status, "")
 
 
-def translations(subject: Subject) -> list[Translation]:
+def translations(subject: Subject) -> list[LanguageState]:
     found = [
-        Translation(file.value(RQ.language), file.value(RQ.translationStatus).partition("#")[2].lower(), file)
+        LanguageState(
+            file.value(RQ.language), file.value(RQ.translationStatus).partition("#")[2].lower(), file
+        )
         for file in subject.sources()
     ]
     missing = sorted(subject.values(RQ.missingLanguage), key=language_order)
-    return found + [Translation(language, "missing", None) for language in missing]
+    return found + [LanguageState(language, "missing", None) for language in missing]

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from converter.model.documents import DocumentSource
+from converter.model.documents import SourceOptions
 
 
 @dataclass(frozen=True, kw_only=True)
-class HtmlSettings(DocumentSource):
+class HtmlSettings(SourceOptions):
     name: str
     extract: tuple[Literal["links", "text", "tables"], ...] = ("links", "text", "tables")

@@ -26,14 +26,14 @@ _NO_ADDRESS = ("javascript:", "data:")
 
 
 @dataclass(frozen=True)
-class Site:
+class PageContext:
     iri: str  # ends in a slash; a page's key follows it
     base_url: str | None
     extract: tuple[str, ...]
     secrets: tuple[Secret, ...] = ()  # of the sources' URLs, which a page may repeat
 
 
-def describe(site: Site, document: Document) -> Description | None:
+def describe(site: PageContext, document: Document) -> Description | None:
     if document.content is None:
         return None
     adopt_secrets(site.secrets)
@@ -69,7 +69,7 @@ def describe(site: Site, document: Document) -> Description | None:
     return Description(page.value, [*_about(page, facts), *below])
 
 
-def _link(site: Site, page: NamedNode, number: int, link: Link, home: str | None) -> list[Statement]:
+def _link(site: PageContext, page: NamedNode, number: int, link: Link, home: str | None) -> list[Statement]:
     leaves_page = link.url and not stays_on_page(link.href)
     facts: Facts = [
         (RDF.type, RQ.Link),
@@ -108,7 +108,7 @@ def _table(page: NamedNode, table: Table) -> list[Statement]:
     return [*_about(with_fragment(page.value, name), facts), *(triple for cell in cells for triple in cell)]
 
 
-def _node(site: Site, url: str | None) -> NamedNode | None:
+def _node(site: PageContext, url: str | None) -> NamedNode | None:
     """Pages without a known address have their IRIs for addresses."""
     if url is None or url.startswith(_NO_ADDRESS):
         return None

@@ -6,14 +6,14 @@ from urllib.parse import SplitResult, parse_qs, urlsplit
 
 from pyoxigraph import NamedNode
 
-from converter.graph.build import Snapshot, open_snapshot
+from converter.graph.build import Build, open_build
 from converter.model.credentials import redact
 from converter.model.errors import InputError, UsageError
 from converter.model.iris import DEFAULT_BASE_IRI, is_loopback
 from converter.model.settings.publish import PublishSettings
 from converter.store.directory import DataDirectory, DataPath
 from converter.store.last_run import load_last_run
-from converter.store.remote.uploads import load_published, publishing_lock, save_published
+from converter.store.remote.uploads import load_uploads, publishing_lock, save_uploads
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def publish(
     # What is hidden may be what tells two stores apart.
     hidden = "" if url == endpoint.geturl() else f"#{sha256(ascii(endpoint.query).encode()).hexdigest()[:12]}"
     destination = f"{url}{hidden} {graph}"
-    with open_snapshot(directory) as snapshot, publishing_lock(directory):
+    with open_build(directory) as snapshot, publishing_lock(directory):
         if unread := _unread_sources(snapshot, directory):
             raise InputError(
                 f"nothing was uploaded, since the graph lacks a source that no build has read yet: "
@@ -51,7 +51,7 @@ def publish(
                 f"the graph's IRIs start with the default {DEFAULT_BASE_IRI}, which means nothing on "
                 f"{endpoint.hostname}. Build with --base-iri, or set base_iri in the settings."
             )
-        published = {key: digest for key, digest in load_published(directory).items() if redact(key) == key}
+        published = {key: digest for key, digest in load_uploads(directory).items() if redact(key) == key}
         if published.pop(destination, None) == snapshot.digest() and not force:
             return PublishReport(url, graph, None)
         # Imported late, since most runs of a scheduled build end above.
@@ -59,13 +59,13 @@ def publish(
         from converter.store.remote.logins import Login
 
         remote = RemoteGraph(endpoint, graph, timeout, Login.of(typed))
-        save_published(directory, published)  # after a failure, nobody knows what the store holds
+        save_uploads(directory, published)  # after a failure, nobody knows what the store holds
         remote.replace(snapshot.store, directory.private)
-        save_published(directory, published | {destination: snapshot.digest()})
+        save_uploads(directory, published | {destination: snapshot.digest()})
         return PublishReport(url, graph, len(snapshot.store))
 
 
-def _unread_sources(snapshot: Snapshot, directory: DataDirectory) -> list[str]:
+def _unread_sources(snapshot: Build, directory: DataDirectory) -> list[str]:
     if (unread := snapshot.unread_sources()) is not None:
         return unread
     sources = last_run.sources if (last_run := load_last_run(directory)) else []

@@ -9,8 +9,8 @@ from typing import Any
 
 from pyoxigraph import QueryBoolean, QuerySolutions, Triple
 
-from converter.graph.build import open_snapshot
-from converter.graph.sparql import MAX_QUERY_BYTES, Result, evaluation_errors, run_query
+from converter.graph.build import open_build
+from converter.graph.sparql import MAX_QUERY_BYTES, QueryResult, evaluation_errors, run_query
 from converter.model.errors import UsageError
 from converter.store.directory import DataDirectory, DataPath
 
@@ -32,7 +32,7 @@ def query(
 
 
 @contextmanager
-def open_result(query: Query, data: DataPath, parameters: Mapping[str, str]) -> Iterator[Result]:
+def open_result(query: Query, data: DataPath, parameters: Mapping[str, str]) -> Iterator[QueryResult]:
     text, path, substitutions = os.fspath(query), None, None
     is_word = not re.search(r"[\s{<]", text) and text
     if (
@@ -50,7 +50,7 @@ def open_result(query: Query, data: DataPath, parameters: Mapping[str, str]) -> 
         from converter.graph.bundled import bind_all
 
         substitutions = bind_all(parameters)
-    with open_snapshot(DataDirectory.at(data)) as snapshot, evaluation_errors(path):
+    with open_build(DataDirectory.at(data)) as snapshot, evaluation_errors(path):
         yield run_query(
             snapshot.store, text, base_iri=snapshot.base_iri(), substitutions=substitutions, path=path
         )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from converter.graph.build import open_snapshot, published_generation
+from converter.graph.build import current_generation, open_build
 from converter.graph.coverage import Coverage, coverage
 from converter.model.errors import UsageError
 from converter.store.directory import DataDirectory, DataPath
@@ -26,8 +26,8 @@ def status(*, data: DataPath = None) -> Status:
             f"no build has run in {directory.root}. Run `reqs2ttl build`, or name another --data."
         )
     languages = []
-    if published_generation(directory):
-        with open_snapshot(directory) as snapshot:
+    if current_generation(directory):
+        with open_build(directory) as snapshot:
             languages = coverage(snapshot.store)
     if last_run.exit_code is None:
         return Status("running" if is_building(directory) else "interrupted", last_run, languages)

@@ -12,7 +12,7 @@ Handle = int | float | str | bytes  # what finds a document again: a row's key i
 
 
 @dataclass(frozen=True, kw_only=True)
-class DocumentSource:
+class SourceOptions:
     """A file, folder, staged folder, dataset file or database table. The fields are the options' names."""
 
     source: str
@@ -44,7 +44,7 @@ class Rewritten(NamedTuple):
     details: Any = None  # for the command's report
 
 
-class Change(NamedTuple):
+class Edit(NamedTuple):
     handle: Handle
     old: bytes | str
     new: bytes | str

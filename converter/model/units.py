@@ -37,7 +37,7 @@ class Description(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reading:
+class OpenSource:
     """One source, opened for a build."""
 
     # All else that the triples depend on. When its repr changes, every unit is redone.
@@ -51,7 +51,7 @@ class Reading:
     total: int | None = None
     commit: str | None = None
     note: str | None = None
-    # A source that can tell what changed since `Workshop.memo` lists only those units, and names here
+    # A source that can tell what changed since its last checkpoint lists only those units, and names here
     # the (folder, key) of each that it looked at. None: it lists them all.
     scope: Collection[tuple[str, str]] | None = None
-    memo: bytes | None = None
+    checkpoint: bytes | None = None

@@ -28,7 +28,7 @@ _PUBLIC_HOST = re.compile(
 
 
 @dataclass(frozen=True)
-class Address:
+class RepositoryAddress:
     homes: tuple[str, ...]  # such as https://github.com/acme/requirements; a mirror has two
     file_pages: str | None  # what stands before a path in the URL of a file's page
     branch: str | None
@@ -55,7 +55,7 @@ class Address:
 
 def find_address(
     remote: str | None, branch: str | None, prefix: str, samples: Iterable[tuple[str, bytes]]
-) -> Address:
+) -> RepositoryAddress:
     """From where the repository was fetched, and from what the self-links of some (path, content) say."""
     votes: Counter[tuple[str, str, str]] = Counter()
     for path, content in samples:
@@ -77,7 +77,7 @@ def find_address(
         file_pages.append(
             f"{home}/{_viewing_page(home, page, bool(branch))}/{quote(branch or linked_branch)}/"
         )
-    return Address(tuple(dict.fromkeys(homes)), next(iter(file_pages), None), branch, prefix)
+    return RepositoryAddress(tuple(dict.fromkeys(homes)), next(iter(file_pages), None), branch, prefix)
 
 
 def _on_main_host(text: str) -> str:

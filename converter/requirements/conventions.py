@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 from converter.model.iris import escape
 from converter.model.languages import language_tag
-from converter.requirements.address import Address
+from converter.requirements.address import RepositoryAddress
 from converter.requirements.folders import FolderLayout
 from converter.requirements.identifiers import IdShape, number_of
 from converter.requirements.patterns import PatternLayout, glob_matcher, is_markdown
@@ -25,7 +25,7 @@ class Conventions:
     exclude: tuple[str, ...]
     shape: IdShape
     part_owners: tuple[str, ...]  # folded IDs that have a folder of parts and stand in no series
-    address: Address
+    address: RepositoryAddress
     languages: tuple[str, ...]  # in which each requirement is expected
     known_languages: tuple[str, ...]  # in which a text may turn out to be
     default_language: str

@@ -18,7 +18,7 @@ from converter.requirements.parser import MAX_NESTING, text_tokens
 
 
 @dataclass(slots=True)
-class Link:
+class MarkdownLink:
     href: str
     line: int
     start: int = -1  # its label is block.text[start:end]
@@ -32,8 +32,8 @@ class Block:
     rank: int = 0  # of a heading
     is_code: bool = False
     is_picture: bool = False  # all its text describes images
-    links: list[Link] = field(default_factory=list)
-    includes: list[Link] = field(default_factory=list)
+    links: list[MarkdownLink] = field(default_factory=list)
+    includes: list[MarkdownLink] = field(default_factory=list)
 
 
 def read_blocks(markdown: str, first_line: int = 1) -> list[Block]:
@@ -76,7 +76,7 @@ def _add_inline(block: Block, tokens: list[Token], line: int) -> None:
         if kind in ("text", "text_special", "code_inline"):
             text += token.content
         elif kind == "link_open":
-            block.links.append(link := Link(str(token.attrs["href"]), line, len(text)))
+            block.links.append(link := MarkdownLink(str(token.attrs["href"]), line, len(text)))
         elif kind == "link_close" and link:
             link.end = len(text)
         elif kind in ("softbreak", "hardbreak"):
@@ -86,11 +86,13 @@ def _add_inline(block: Block, tokens: list[Token], line: int) -> None:
             description = "".join(child.content for child in token.children or [])
             text, pictures = text + description, pictures + description
         elif kind == "template":
-            block.includes += [Link(tag["href"], line) for tag in INCLUDE.finditer(token.content)]
+            block.includes += [MarkdownLink(tag["href"], line) for tag in INCLUDE.finditer(token.content)]
         elif kind == "html_inline":
             if tag := HTML_TAG.fullmatch(token.content):
                 text += " " if tag[1] else ""
-                block.links += [Link(unescape(href), line) for href in HTML_HREF.findall(token.content)]
+                block.links += [
+                    MarkdownLink(unescape(href), line) for href in HTML_HREF.findall(token.content)
+                ]
             elif not token.content.startswith("<!--"):
                 text += token.content
             line += token.content.count("\n")
@@ -103,7 +105,7 @@ def _html_blocks(html: str, first_line: int) -> list[Block]:
     blocks = []
     for line, markup in enumerate(visible.split("\n"), first_line):
         text = HTML_TAG.sub(lambda tag: " " if tag[1] else "", HTML_CELL_END.sub(" ", markup))
-        links = [Link(unescape(href), line) for href in HTML_HREF.findall(markup)]
-        includes = [Link(tag["href"], line) for tag in INCLUDE.finditer(markup)]
+        links = [MarkdownLink(unescape(href), line) for href in HTML_HREF.findall(markup)]
+        includes = [MarkdownLink(tag["href"], line) for tag in INCLUDE.finditer(markup)]
         blocks.append(Block(line, unescape(TEMPLATE_TAG.sub("", text)), links=links, includes=includes))
     return blocks

@@ -12,7 +12,7 @@ from converter.requirements.detection import real_language
 from converter.requirements.files import File
 from converter.requirements.identifiers import folded
 from converter.requirements.text import Text, read_text
-from converter.requirements.translation import Standing, Status, Wording, replay
+from converter.requirements.translation import Freshness, TranslationStatus, Wording, replay
 
 # Links and markers that were typed so that they did not work: to mend them is no edit.
 _NO_WORDING = re.compile(r"\(https?://\S+\)|[\[\]`]|(?<!\S)[*#]++|\*++(?!\S)")
@@ -44,7 +44,7 @@ def read_translations(
     return translations
 
 
-def speakers(translations: list[Translation]) -> list[Translation]:
+def text_per_language(translations: list[Translation]) -> list[Translation]:
     """For each language the one file that speaks for it: a text in its proper place beats a stray one."""
     chosen: dict[str, Translation] = {}
     for translation in translations:
@@ -53,13 +53,13 @@ def speakers(translations: list[Translation]) -> list[Translation]:
     return [chosen[language] for language in sorted(chosen)]
 
 
-def standings(
+def statuses(
     identifier: str,
     translations: list[Translation],
     contents: dict[str, bytes],
     accepted_at: int | None,
     conventions: Conventions,
-) -> dict[str, Standing]:
+) -> dict[str, TranslationStatus]:
     by_language = {translation.file.language: translation for translation in translations}
     known: dict[tuple[str, str], Wording | None] = {}
 
@@ -70,7 +70,7 @@ def standings(
 
     histories = {language: each.versions for language, each in by_language.items() if each.file.lineage}
     # A file that git has never seen may be new, or moved, or a link.
-    unknown = dict.fromkeys(by_language, Standing(Status.UNKNOWN, {}))
+    unknown = dict.fromkeys(by_language, TranslationStatus(Freshness.UNKNOWN, {}))
     return unknown | replay(histories, wording_of, conventions.source_language, accepted_at)
 
 

@@ -11,7 +11,7 @@ from converter.model.text import decode
 from converter.requirements.foreign_markup import HUGO_LINK, LINE_MARKUP
 from converter.requirements.front_matter import Properties, read_properties, split_front_matter
 from converter.requirements.identifiers import folded, stem
-from converter.requirements.markdown import Block, Link, read_blocks
+from converter.requirements.markdown import Block, MarkdownLink, read_blocks
 from converter.requirements.pointers import refuse_pointer
 
 _PLACEHOLDER = re.compile(r"(?i)\W*(?:(?:to ?-?do|tbd|t\.b\.d|tbc|fixme|wip)\W*)*")
@@ -170,7 +170,7 @@ def _set_off_title(blocks: list[Block], own_names: set[str]) -> None:
             return
 
 
-def _is_self_link(block: Block, link: Link, own_names: set[str]) -> bool:
+def _is_self_link(block: Block, link: MarkdownLink, own_names: set[str]) -> bool:
     label = block.text[link.start : link.end].strip()
     names_itself = folded(label) in own_names
     if names_itself and _NUMBERED.fullmatch(label):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from converter.model.revisions import Version
 
 
-class Status(Enum):
+class Freshness(Enum):
     CURRENT = "current"
     OUTDATED = "outdated"
     UNKNOWN = "unknown"
@@ -24,8 +24,8 @@ class Wording(NamedTuple):
     is_placeholder: bool
 
 
-class Standing(NamedTuple):
-    status: Status
+class TranslationStatus(NamedTuple):
+    status: Freshness
     missed: dict[str, Wording]  # other languages, as they were before the edits that this one lacks
 
 
@@ -34,8 +34,8 @@ def replay(
     wording_of: Callable[[str, str], Wording | None],
     source_language: str | None,
     accepted_at: int | None,
-) -> dict[str, Standing]:
-    """Each language's standing. `wording_of(language, blob)` is None for a version that cannot be read."""
+) -> dict[str, TranslationStatus]:
+    """Each language's status. `wording_of(language, blob)` is None for a version that cannot be read."""
     steps: dict[int, dict[str, Version]] = defaultdict(dict)
     for language, versions in histories.items():
         for version in versions:
@@ -43,7 +43,7 @@ def replay(
     if accepted_at is not None:
         steps.setdefault(accepted_at, {})
     blobs: dict[str, str] = {}
-    standings: dict[str, Standing] = {}
+    statuses: dict[str, TranslationStatus] = {}
     for step, versions_now in sorted(steps.items()):
         edited: dict[str, Wording] = {}
         created = [language for language in versions_now if language not in blobs]
@@ -55,41 +55,39 @@ def replay(
                 if before and before.words != after.words:
                     edited[language] = before
             blobs[language] = version.blob
-        for language in standings.keys() - edited.keys() if edited else ():
+        for language in statuses.keys() - edited.keys() if edited else ():
             is_placeholder = bool((now := wording_of(language, blobs[language])) and now.is_placeholder)
             if language != source_language:
-                standings[language] = _after_edits(
-                    language, is_placeholder, edited, standings, source_language
-                )
+                statuses[language] = _after_edits(language, is_placeholder, edited, statuses, source_language)
         for language in [*edited, *created]:
             is_known = (
                 language in edited or language == source_language or not versions_now[language].is_boundary
             )
-            standings[language] = Standing(Status.CURRENT if is_known else Status.UNKNOWN, {})
+            statuses[language] = TranslationStatus(Freshness.CURRENT if is_known else Freshness.UNKNOWN, {})
         if step == accepted_at:
-            standings = {language: Standing(Status.CURRENT, {}) for language in standings}
-    return standings
+            statuses = {language: TranslationStatus(Freshness.CURRENT, {}) for language in statuses}
+    return statuses
 
 
 def _after_edits(
     language: str,
     is_placeholder: bool,
     edited: dict[str, Wording],
-    standings: dict[str, Standing],
+    statuses: dict[str, TranslationStatus],
     source_language: str | None,
-) -> Standing:
+) -> TranslationStatus:
     """How a file stands once others have been edited without it."""
-    status, missed = standings[language]
+    status, missed = statuses[language]
     for other, before in sorted(edited.items()):
         if source_language not in (None, other):
             continue
         # Filling in a TODO is translating, unless there was nothing to translate.
         lagged = not before.is_translated or (before.is_placeholder and not is_placeholder)
-        other_status = Status.CURRENT if source_language else standings[other].status
-        if lagged or other_status is Status.OUTDATED:
+        other_status = Freshness.CURRENT if source_language else statuses[other].status
+        if lagged or other_status is Freshness.OUTDATED:
             continue
-        if other_status is Status.CURRENT:
-            status, missed = Status.OUTDATED, {other: before} | missed
-        elif status is Status.CURRENT:
-            status = Status.UNKNOWN
-    return Standing(status, missed)
+        if other_status is Freshness.CURRENT:
+            status, missed = Freshness.OUTDATED, {other: before} | missed
+        elif status is Freshness.CURRENT:
+            status = Freshness.UNKNOWN
+    return TranslationStatus(status, missed)

@@ -18,15 +18,15 @@ from converter.requirements.conventions import Conventions
 from converter.requirements.files import Bundle, File
 from converter.requirements.front_matter import Properties
 from converter.requirements.identifiers import folded, number_of
-from converter.requirements.merge import Translation, read_translations, speakers, standings
+from converter.requirements.merge import Translation, read_translations, statuses, text_per_language
 from converter.requirements.targets import Target, include_targets, link_targets
-from converter.requirements.translation import Standing, Status
+from converter.requirements.translation import Freshness, TranslationStatus
 
 Fact = tuple[NamedNode, NamedNode | Literal]
 # Subject → what is said of it, in the order of the file.
 Subjects = dict[NamedNode, list[Fact]]
 
-_STATUS = {Status.CURRENT: RQ.Current, Status.OUTDATED: RQ.Outdated}
+_STATUS = {Freshness.CURRENT: RQ.Current, Freshness.OUTDATED: RQ.Outdated}
 
 
 def describe(conventions: Conventions, payload: tuple[Bundle, Contents]) -> Description:
@@ -62,21 +62,25 @@ def describe(conventions: Conventions, payload: tuple[Bundle, Contents]) -> Desc
             subjects[subject] = [(RDF.type, RQ.Part), (DCTERMS.identifier, Literal(name))]
         translations = read_translations(name, files, contents, conventions)
         _add_texts(subjects, subject, prefix, translations, bundle.is_document, conventions)
-        standing = (
+        status_of = (
             {}
             if bundle.is_document
-            else standings(name, translations, contents, bundle.accepted_at, conventions)
+            else statuses(name, translations, contents, bundle.accepted_at, conventions)
         )
         for translation in translations:
             language = translation.file.language
             source = NamedNode(prefix + language)
             subjects[subject].append((RQ.hasSource, source))
-            subjects[source] = _source_facts(translation, standing.get(language), conventions)
+            subjects[source] = _source_facts(translation, status_of.get(language), conventions)
             if "{%" in translation.text.markdown:
                 _add_includes(subjects, owner, source, translation, bundle.is_document, conventions)
             _add_links(subjects, owner, source, translation, bundle.is_document, conventions)
             findings += translation.text.findings
-            if len(translations) > 1 and language in standing and standing[language].status is Status.UNKNOWN:
+            if (
+                len(translations) > 1
+                and language in status_of
+                and status_of[language].status is Freshness.UNKNOWN
+            ):
                 findings += _missing_history(translation, conventions)
     return Description(iri, _in_order(subjects, owner), findings)
 
@@ -116,7 +120,7 @@ def _add_texts(
     is_document: bool,
     conventions: Conventions,
 ) -> None:
-    said, chosen = subjects[subject], speakers(translations)
+    said, chosen = subjects[subject], text_per_language(translations)
     said += [(DCTERMS.title, Literal(each.text.title, language=each.language)) for each in chosen]
     if is_document:
         return
@@ -140,7 +144,7 @@ def _add_texts(
 
 
 def _source_facts(
-    translation: Translation, standing: Standing | None, conventions: Conventions
+    translation: Translation, status_of: TranslationStatus | None, conventions: Conventions
 ) -> list[Fact]:
     file, text, versions = translation.file, translation.text, translation.versions
     said: list[Fact] = [
@@ -157,15 +161,15 @@ def _source_facts(
         said.append((DCTERMS.created, _date_time(versions[0].time)))
     if versions[-1].is_dated:
         said.append((DCTERMS.modified, _date_time(versions[-1].time)))
-    if standing:
+    if status_of:
         if not translation.is_translated:
             said += [
                 (RQ.translationStatus, RQ.Untranslated),
                 (RQ.contentLanguage, Literal(translation.language)),
             ]
-        elif standing.status in _STATUS:
-            said.append((RQ.translationStatus, _STATUS[standing.status]))
-            earlier = {wording.language: wording.content for _, wording in sorted(standing.missed.items())}
+        elif status_of.status in _STATUS:
+            said.append((RQ.translationStatus, _STATUS[status_of.status]))
+            earlier = {wording.language: wording.content for _, wording in sorted(status_of.missed.items())}
             said += [(RQ.earlierContent, Literal(content, language=tag)) for tag, content in earlier.items()]
         if text.is_placeholder:
             said.append((RQ.placeholder, Literal(True)))

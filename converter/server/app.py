@@ -10,7 +10,7 @@ from urllib.parse import quote, urlsplit
 
 from starlette.types import Receive, Scope, Send
 
-from converter.graph.build import open_snapshot, published_generation
+from converter.graph.build import current_generation, open_build
 from converter.graph.sparql import MAX_QUERY_BYTES
 from converter.model.errors import Reqs2ttlError
 from converter.server.access import check_host, check_token
@@ -100,10 +100,10 @@ class Application:
         return "/"
 
     def _own_addresses(self) -> list[str]:
-        generation = published_generation(self._directory)
+        generation = current_generation(self._directory)
         if generation != self._base_of[0]:
             try:
-                with open_snapshot(self._directory) as snapshot:
+                with open_build(self._directory) as snapshot:
                     self._base_of = (generation, [snapshot.base_iri()])
             except (Reqs2ttlError, OSError):
                 pass  # the worker reports it

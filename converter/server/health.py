@@ -3,7 +3,7 @@
 import json
 from datetime import UTC, datetime
 
-from converter.graph.build import published_generation
+from converter.graph.build import current_generation
 from converter.server.messages import Response
 from converter.store.directory import DataDirectory
 from converter.store.last_run import BuildReport, load_last_run
@@ -14,7 +14,7 @@ FAILURES_SHOWN = 10
 def health(directory: DataDirectory) -> Response:
     """A failed build leaves the status at 200: the graph before it is still served."""
     report = load_last_run(directory)
-    serving = published_generation(directory) is not None
+    serving = current_generation(directory) is not None
     state: dict[str, object] = {"serving": serving, "outcome": outcome(report)}
     if report:
         state |= {

@@ -10,7 +10,7 @@ import uvicorn
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
-from converter.graph.build import open_snapshot
+from converter.graph.build import open_build
 from converter.model.errors import EnvironmentFailure, UsageError
 from converter.model.iris import is_loopback
 from converter.server.app import Application
@@ -35,7 +35,7 @@ def serve(data: DataPath = None, *, on_ready: Callable[[str], object] | None = N
             f"on {settings.host}, other machines could read the whole graph. "
             f"Set a token in {TOKEN_VARIABLE}, or allow that with --public."
         )
-    with open_snapshot(directory):
+    with open_build(directory):
         pass  # a mistyped --data should fail now, not at the first request
     with _listen(family, address) as listener:
         application = Application(directory, settings, on_loopback=on_loopback)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import Any, TypeVar
 
-from converter.graph.build import Snapshot, open_snapshot, published_generation
+from converter.graph.build import Build, current_generation, open_build
 from converter.graph.sparql import evaluation_errors
 from converter.model.errors import Reqs2ttlError
 from converter.store.directory import DataDirectory
@@ -15,7 +15,7 @@ Derivation = tuple[Callable[..., Any], tuple[str, ...]]
 
 
 class ServedBuild:
-    def __init__(self, directory: DataDirectory, snapshot: Snapshot) -> None:
+    def __init__(self, directory: DataDirectory, snapshot: Build) -> None:
         self.directory = directory
         self.snapshot = snapshot
         self.store = snapshot.store
@@ -43,7 +43,7 @@ class BuildFollower:
     def newest(self) -> ServedBuild:
         self._release_if_replaced()
         if self._build is None:
-            snapshot = self._open.enter_context(open_snapshot(self._directory))
+            snapshot = self._open.enter_context(open_build(self._directory))
             self._build = ServedBuild(self._directory, snapshot)
         return self._build
 
@@ -57,7 +57,7 @@ class BuildFollower:
 
     def _release_if_replaced(self) -> None:
         """An open generation cannot be deleted."""
-        if self._build and self._build.generation != published_generation(self._directory):
+        if self._build and self._build.generation != current_generation(self._directory):
             self._outdated.update(self._build.derivations)
             self._build = None
             gc.collect()  # a store closes only when it is dropped, and templates hold it in reference cycles

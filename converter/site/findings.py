@@ -9,7 +9,7 @@ from converter.jobs.check import graph_findings
 from converter.model.findings import Finding
 from converter.server.messages import Request, Response
 from converter.server.served_build import ServedBuild
-from converter.site.paging import page_of
+from converter.site.paging import slice_of
 from converter.site.rendering import render
 
 _SEVERITIES = ("error", "warning", "info")
@@ -18,7 +18,7 @@ _SEVERITIES = ("error", "warning", "info")
 def show(build: ServedBuild, request: Request) -> Response:
     code = request.parameters().get("code", "")
     findings = build.derived(open_findings)
-    page = page_of([finding for finding in findings if finding.code == code] if code else findings, request)
+    page = slice_of([finding for finding in findings if finding.code == code] if code else findings, request)
     owners = {finding.path: _owner(build, finding.path) for finding in page.entries}
     return render("findings.html", build, request, page=page, owners=owners, code=code, kinds=tally(findings))
 

@@ -14,7 +14,7 @@ from converter.site.markdown import Surroundings, render_markdown
 from converter.site.rendering import render
 
 
-class Table(NamedTuple):
+class _ShownTable(NamedTuple):
     caption: str
     columns: list[str]
     rows: list[list[str]]
@@ -35,7 +35,7 @@ def _staged(link: Subject) -> str | None:
     return next((page for target in link.linked(RQ.targetPage) for page in target.linking(RQ.address)), None)
 
 
-def _table(table: Subject) -> Table:
+def _table(table: Subject) -> _ShownTable:
     """The graph has no empty cells."""
     columns: dict[int, str] = {}
     rows: dict[int, dict[int, str]] = {}
@@ -44,8 +44,8 @@ def _table(table: Subject) -> Table:
         columns[position] = cell.value(RQ.column)
         rows.setdefault(int(cell.value(RQ.row)), {})[position] = cell.value(RQ.value)
     positions = sorted(columns)
-    return Table(
-        table.value(RQ.caption) or f"Table {table.value(RQ.position)}",
+    return _ShownTable(
+        table.value(RQ.caption) or f"_ShownTable {table.value(RQ.position)}",
         [columns[position] for position in positions],
         [[rows[number].get(position, "") for position in positions] for number in sorted(rows)],
     )

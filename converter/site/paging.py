@@ -12,18 +12,18 @@ PAGE_SIZE = 50
 
 
 @dataclass(frozen=True)
-class Page(Generic[T]):
+class Slice(Generic[T]):
     entries: Sequence[T]
     number: int
     last: int
     total: int
 
 
-def page_of(entries: Sequence[T], request: Request) -> Page[T]:
+def slice_of(entries: Sequence[T], request: Request) -> Slice[T]:
     """A number out of range gives the nearest page: a list may have shrunk since its link was made."""
     last = max(1, -(-len(entries) // PAGE_SIZE))
     try:
         number = min(last, max(1, int(request.parameters().get("page", ""))))
     except ValueError:
         number = 1
-    return Page(entries[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], number, last, len(entries))
+    return Slice(entries[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], number, last, len(entries))

@@ -22,7 +22,7 @@ LIMIT 20"""
 
 
 @dataclass(frozen=True)
-class Answer:
+class _ShownAnswer:
     columns: list[str]
     rows: list[list[object]]
     has_more: bool
@@ -62,7 +62,7 @@ def show(build: ServedBuild, request: Request) -> Response:
     )
 
 
-def _answer(build: ServedBuild, text: str, bound: dict[Variable, Literal]) -> Answer:
+def _answer(build: ServedBuild, text: str, bound: dict[Variable, Literal]) -> _ShownAnswer:
     result = run_query(build.store, text, base_iri=build.base_iri, substitutions=bound)
     endings = list(RESULT_FORMATS)
     with evaluation_errors():
@@ -76,7 +76,9 @@ def _answer(build: ServedBuild, text: str, bound: dict[Variable, Literal]) -> An
             rows = [list(solution) for solution in islice(result, _ROWS_SHOWN + 1)]
     request = {"query": text, **{f"${variable.value}": value.value for variable, value in bound.items()}}
     downloads = {ending: urlencode({**request, "download": ending}) for ending in endings}
-    return Answer(columns, [list(row) for row in rows[:_ROWS_SHOWN]], len(rows) > _ROWS_SHOWN, downloads)
+    return _ShownAnswer(
+        columns, [list(row) for row in rows[:_ROWS_SHOWN]], len(rows) > _ROWS_SHOWN, downloads
+    )
 
 
 def _named(build: ServedBuild, name: Literal) -> str | None:

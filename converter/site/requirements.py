@@ -5,20 +5,20 @@ from typing import NamedTuple
 from converter.graph import requirements as catalog
 from converter.graph.search import search_words, searchable
 from converter.graph.subjects import Subject
-from converter.graph.translations import STATUS_LABELS, Translation, translations
+from converter.graph.translations import STATUS_LABELS, LanguageState, translations
 from converter.model.vocabulary import DCTERMS, OSLC_RM, RQ
 from converter.server.messages import HttpError, Request, Response
 from converter.server.served_build import ServedBuild
-from converter.site.paging import page_of
+from converter.site.paging import slice_of
 from converter.site.rendering import render
 
 _MAX_SEARCH_WORDS = 50
 
 
-class Row(NamedTuple):
+class _ListEntry(NamedTuple):
     requirement: Subject
     title: tuple[str, str]
-    translations: list[Translation]
+    translations: list[LanguageState]
 
 
 def show(build: ServedBuild, request: Request) -> Response:
@@ -27,7 +27,7 @@ def show(build: ServedBuild, request: Request) -> Response:
     words = search_words(chosen["q"])
     if len(words) > _MAX_SEARCH_WORDS:
         raise HttpError(400, f"A search may have at most {_MAX_SEARCH_WORDS} words.")
-    page = page_of(_containing(build, _filtered(build, chosen), words), request)
+    page = slice_of(_containing(build, _filtered(build, chosen), words), request)
     return render(
         "requirements.html",
         build,
@@ -62,7 +62,7 @@ def _containing(build: ServedBuild, iris: list[str], words: list[str]) -> list[s
     return iris
 
 
-def _row(requirement: Subject, words: list[str], language: str) -> Row:
+def _row(requirement: Subject, words: list[str], language: str) -> _ListEntry:
     """The title is in the language that the search matched, else in the chosen one."""
     contents = requirement.texts(RQ.hasContent)
 
@@ -70,4 +70,4 @@ def _row(requirement: Subject, words: list[str], language: str) -> Row:
         return sum(word in searchable(contents.get(title[0], "")) for word in words), title[0] == language
 
     title = max(requirement.texts(DCTERMS.title).items(), key=fitness, default=("", ""))
-    return Row(requirement, title, translations(requirement))
+    return _ListEntry(requirement, title, translations(requirement))

@@ -7,7 +7,7 @@ from pyoxigraph import NamedNode
 
 from converter.graph.requirements import documents_using, used_by
 from converter.graph.subjects import Subject
-from converter.graph.translations import Translation, translations
+from converter.graph.translations import LanguageState, translations
 from converter.model.vocabulary import DCTERMS, PREFIXES, RQ
 from converter.requirements.changes import WordChange, word_changes
 from converter.server.messages import Request, Response
@@ -17,8 +17,8 @@ from converter.site.rendering import render
 from converter.site.source_files import FileRenderer, text_language
 
 
-class Column(NamedTuple):
-    translation: Translation
+class _LanguageColumn(NamedTuple):
+    translation: LanguageState
     html: Markup
     text_language: str
     missed_edits: dict[str, list[WordChange]]  # by the language that they were made in
@@ -59,7 +59,7 @@ def show_document(build: ServedBuild, request: Request, subject: Subject) -> Res
     )
 
 
-def _column(subject: Subject, translation: Translation, renderer: FileRenderer) -> Column:
+def _column(subject: Subject, translation: LanguageState, renderer: FileRenderer) -> _LanguageColumn:
     file = translation.file
     assert file
     today = subject.texts(RQ.hasContent)
@@ -67,7 +67,7 @@ def _column(subject: Subject, translation: Translation, renderer: FileRenderer) 
         language: word_changes(earlier, today.get(language, ""))
         for language, earlier in file.texts(RQ.earlierContent).items()
     }
-    return Column(translation, renderer.render(file), text_language(file), missed_edits)
+    return _LanguageColumn(translation, renderer.render(file), text_language(file), missed_edits)
 
 
 def _linking(subject: Subject, predicate: NamedNode) -> list[Subject]:

@@ -5,39 +5,39 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from converter.model.documents import DocumentSource, Handle
+from converter.model.documents import Handle, SourceOptions
 from converter.model.errors import UsageError
-from converter.sources.base import Target
-from converter.sources.dataset.writer import check_dataset_key, dataset_target
-from converter.sources.folder.writer import FolderTarget
+from converter.sources.base import Writer
+from converter.sources.dataset.writer import check_dataset_key, dataset_writer
+from converter.sources.folder.writer import FolderWriter
 from converter.sources.resolve import kind_of
 
 
-def is_writable(source: DocumentSource) -> bool:
+def is_writable(source: SourceOptions) -> bool:
     return not source.fetch and kind_of(source) not in ("staged", "url")
 
 
 @contextmanager
-def open_target(source: DocumentSource) -> Iterator[Target]:
+def open_target(source: SourceOptions) -> Iterator[Writer]:
     """Refuses a key that is not unique. Writes nothing by itself."""
     kind, path = kind_of(source), Path(source.source)
     if not is_writable(source):
         raise UsageError("downloaded pages are only a copy of the server's, and cannot be changed in place")
     if kind == "table":
         from converter.sources.database.connection import connect
-        from converter.sources.database.writer import TableTarget
+        from converter.sources.database.writer import TableWriter
 
         with connect(source.source) as database:
-            yield TableTarget(database, source)
+            yield TableWriter(database, source)
     elif kind == "dataset":
         check_dataset_key(source)
-        with dataset_target(source, path) as target:
+        with dataset_writer(source, path) as target:
             yield target
     else:
-        yield FolderTarget(path if kind == "folder" else path.parent)
+        yield FolderWriter(path if kind == "folder" else path.parent)
 
 
-def storable(source: DocumentSource) -> DocumentSource:
+def storable(source: SourceOptions) -> SourceOptions:
     """What finds the same documents from any folder, with no filter and no password."""
     if kind_of(source) == "table":
         from converter.sources.database.connection import without_password
@@ -46,7 +46,7 @@ def storable(source: DocumentSource) -> DocumentSource:
     else:
         path = Path(source.source)
         location = str(path.resolve() if path.is_dir() else path.parent.resolve() / path.name)
-    return DocumentSource(
+    return SourceOptions(
         source=location,
         table=source.table,
         key=source.key,
@@ -55,7 +55,7 @@ def storable(source: DocumentSource) -> DocumentSource:
     )
 
 
-def local_path(source: DocumentSource) -> Path | None:
+def local_path(source: SourceOptions) -> Path | None:
     """The file or folder that holds the documents. None if a server does."""
     if "://" not in source.source:
         return Path(source.source)
@@ -66,7 +66,7 @@ def local_path(source: DocumentSource) -> Path | None:
     return Path(database_url(source.source).database or "")
 
 
-def origin_of(source: DocumentSource) -> str:
+def origin_of(source: SourceOptions) -> str:
     return (
         source.source
         if kind_of(source) == "url"
@@ -74,7 +74,7 @@ def origin_of(source: DocumentSource) -> str:
     )
 
 
-def key_of(source: DocumentSource, handle: Handle) -> str:
+def key_of(source: SourceOptions, handle: Handle) -> str:
     if isinstance(handle, bytes):
         return handle.hex() if source.table else os.fsdecode(handle)
     return str(handle)

@@ -11,7 +11,7 @@ Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Plan:
+class OutputPlan:
     output: str
     table: str | None
     columns: tuple[str, ...]
@@ -45,7 +45,7 @@ class Preview(Exception):
     """Ends a write that would change existing rows without leave, and so undoes it."""
 
 
-def key_exists(plan: Plan, key: str) -> InputError:
+def key_exists(plan: OutputPlan, key: str) -> InputError:
     return InputError(f"nothing was written: the output has the {plan.key} {key!r} already. See --policy")
 
 

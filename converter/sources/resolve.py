@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from converter.model.credentials import redact
-from converter.model.documents import Document, DocumentSource
+from converter.model.documents import Document, SourceOptions
 from converter.model.errors import EnvironmentFailure, InputError, UsageError
 from converter.model.findings import Finding
 from converter.sources.dataset.file import DATASET_SUFFIXES
@@ -19,7 +19,7 @@ _SQLITE_START = b"SQLite format 3\0"
 _LINKS_NAMED = 5
 
 
-def kind_of(source: DocumentSource) -> Kind:
+def kind_of(source: SourceOptions) -> Kind:
     """What the source is. Refuses options that do not fit it, which would otherwise be ignored."""
     kind = _kind(source)
     if kind == "table" and not (source.table and source.column):
@@ -37,7 +37,7 @@ def kind_of(source: DocumentSource) -> Kind:
     return kind
 
 
-def _kind(source: DocumentSource) -> Kind:
+def _kind(source: SourceOptions) -> Kind:
     if source.source.lower().startswith(("http://", "https://")):
         return "url"
     if "://" in source.source:
@@ -61,7 +61,7 @@ def _kind(source: DocumentSource) -> Kind:
     return "file"
 
 
-def column_names(source: DocumentSource) -> list[str]:
+def column_names(source: SourceOptions) -> list[str]:
     """All columns of a table or dataset. In JSON Lines, any record may bring a new one."""
     if kind_of(source) == "dataset":
         dataset = source_dataset(source)
@@ -74,7 +74,7 @@ def column_names(source: DocumentSource) -> list[str]:
         return list(open_table(database, source.table or "").columns)
 
 
-def survey_folder(source: DocumentSource, suffixes: Collection[str]) -> str | None:
+def survey_folder(source: SourceOptions, suffixes: Collection[str]) -> str | None:
     """A note on the links that a build leaves out. Refuses a folder whose documents may only seem gone."""
     if kind_of(source) != "folder":
         return None
@@ -95,7 +95,7 @@ def survey_folder(source: DocumentSource, suffixes: Collection[str]) -> str | No
 
 
 def read_documents(
-    source: DocumentSource, suffixes: Collection[str], *, with_fields: bool = False
+    source: SourceOptions, suffixes: Collection[str], *, with_fields: bool = False
 ) -> Iterator[Document | Finding]:
     """Streams the documents, with a finding in the place of each that cannot be read.
 
@@ -106,7 +106,7 @@ def read_documents(
 
 
 def _read(
-    source: DocumentSource, suffixes: Collection[str], with_fields: bool
+    source: SourceOptions, suffixes: Collection[str], with_fields: bool
 ) -> Iterator[Document | Finding]:
     kind, path = kind_of(source), Path(source.source)
     if kind == "file":

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote, urljoin
 
 from converter.model.credentials import redact_content
-from converter.model.documents import Document, DocumentSource, Handle, check_size
+from converter.model.documents import Document, Handle, SourceOptions, check_size
 from converter.model.errors import InputError, UsageError
 from converter.model.findings import Finding, unreadable
 from converter.sources.cells import content_of, plain
@@ -19,7 +19,7 @@ _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 class _Addresses:
     """A row's address, from --url-column or --url-template, relative to --base-url."""
 
-    def __init__(self, source: DocumentSource, column: Callable[[str], str]) -> None:
+    def __init__(self, source: SourceOptions, column: Callable[[str], str]) -> None:
         self.base = source.base_url
         self.url_column = source.url_column and column(source.url_column)
         self.start, *rest = _PLACEHOLDER.split(source.url_template or "")
@@ -60,7 +60,7 @@ def _document(
     return Document(key, content, url, None, fields if keep else None, handle)
 
 
-def source_dataset(source: DocumentSource) -> Dataset:
+def source_dataset(source: SourceOptions) -> Dataset:
     return open_dataset(Path(source.source), source.column or "")
 
 
@@ -78,7 +78,7 @@ def keyed_records(dataset: Dataset, key: str | None) -> Iterator[tuple[str, Reco
             yield "", record._replace(fault=f"the row has no {key}")
 
 
-def read_dataset(source: DocumentSource, with_fields: bool) -> Iterator[Document | Finding]:
+def read_dataset(source: SourceOptions, with_fields: bool) -> Iterator[Document | Finding]:
     dataset = source_dataset(source)
     column = dataset.column(source.column or "")
     addresses = _Addresses(source, dataset.column)
@@ -90,7 +90,7 @@ def read_dataset(source: DocumentSource, with_fields: bool) -> Iterator[Document
             yield _document(key, key, content, record.fields, addresses, with_fields)
 
 
-def read_table(source: DocumentSource, with_fields: bool) -> Iterator[Document | Finding]:
+def read_table(source: SourceOptions, with_fields: bool) -> Iterator[Document | Finding]:
     from converter.sources.database import tables
     from converter.sources.database.connection import connect
 

@@ -17,7 +17,7 @@ from pathlib import Path
 import pyoxigraph
 from pyoxigraph import RdfFormat, Store
 
-from converter.graph.build import published_generation
+from converter.graph.build import current_generation
 from converter.store.directory import DataDirectory, own_folders
 from converter.store.ttl_files import stamp_of
 from converter.store.turtle import HEADER
@@ -104,7 +104,7 @@ def inventory(folder: Path) -> str:
 
 
 def switch_to(directory: DataDirectory, generation: str) -> None:
-    if published_generation(directory) == generation:
+    if current_generation(directory) == generation:
         return
     link = directory.private / "store.new"
     link.unlink(missing_ok=True)
@@ -117,7 +117,7 @@ def switch_to(directory: DataDirectory, generation: str) -> None:
 
 def sweep(directory: DataDirectory, recent: list[str]) -> None:
     """Deletes unfinished generations, and old ones that nobody reads."""
-    kept = {*recent[-_KEPT:], published_generation(directory)}
+    kept = {*recent[-_KEPT:], current_generation(directory)}
     for folder in own_folders(directory.generations):
         if folder.name not in kept and os.access(folder, os.R_OK):
             handle = os.open(folder, os.O_RDONLY)

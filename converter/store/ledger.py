@@ -32,7 +32,7 @@ CREATE TABLE IF NOT EXISTS removals (file TEXT PRIMARY KEY);
 """
 
 
-class Entry(NamedTuple):
+class LedgerEntry(NamedTuple):
     """A converted unit."""
 
     file: str  # below ttl/
@@ -125,12 +125,12 @@ class Ledger:
         query = "SELECT id, file, source, checksum FROM units WHERE file = ? OR iri = ?"
         return [Holder(*row) for row in self._execute(query, [file, iri])]
 
-    def keep(self, holder: Holder, source: str, entry: Entry) -> None:
+    def keep(self, holder: Holder, source: str, entry: LedgerEntry) -> None:
         """For a unit that was converted again to the same text."""
         query = "UPDATE units SET source = ?, fingerprint = ?, findings = ? WHERE id = ?"
         self._execute(query, [source, entry.fingerprint, _findings_text(entry), holder.id])
 
-    def add(self, source: str, entry: Entry, stamp: str) -> None:
+    def add(self, source: str, entry: LedgerEntry, stamp: str) -> None:
         row = [entry.file, entry.iri, source, entry.fingerprint, entry.checksum, stamp, _findings_text(entry)]
         self._last_id += 1
         self._execute("INSERT INTO units VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [self._last_id, *row])
@@ -189,5 +189,5 @@ class Ledger:
         return [finding for (text,) in rows for finding in json.loads(text)]
 
 
-def _findings_text(entry: Entry) -> str | None:
+def _findings_text(entry: LedgerEntry) -> str | None:
     return json.dumps([asdict(finding) for finding in entry.findings]) if entry.findings else None

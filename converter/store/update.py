@@ -10,13 +10,13 @@ from typing import Any
 
 import pyoxigraph
 
-from converter.graph.build import ABOUT_FILE, FINDINGS_FILE, Snapshot, read_generation
+from converter.graph.build import ABOUT_FILE, FINDINGS_FILE, Build, read_generation
 from converter.model.credentials import known_secrets
 from converter.model.vocabulary import DCTERMS
 from converter.store import generations
 from converter.store.directory import DataDirectory
 from converter.store.generations import Loader
-from converter.store.ledger import Entry, Holder, Ledger
+from converter.store.ledger import Holder, Ledger, LedgerEntry
 from converter.store.ttl_files import TtlFiles, file_name
 from converter.store.turtle import HEADER, MARK, checksum
 from converter.system.permissions import inherit
@@ -43,7 +43,7 @@ class Update:
             self._base = None
         self._loader = None if self._base else Loader(generations.new_folder(directory))
 
-    def put(self, source: str, entry: Entry, live_sources: Collection[str]) -> str | None:
+    def put(self, source: str, entry: LedgerEntry, live_sources: Collection[str]) -> str | None:
         """Adds or replaces a unit, or says what holds its file or IRI."""
         holders = self.ledger.holders(entry.file, entry.iri)
         for holder in holders:
@@ -61,7 +61,7 @@ class Update:
             self._loader.add(entry.body)
         return None
 
-    def _is_in_the_way(self, entry: Entry) -> bool:
+    def _is_in_the_way(self, entry: LedgerEntry) -> bool:
         """Whether a file that the ledger does not know is there, other than a version of this very unit."""
         if not self._files.exists(entry.file) or self.ledger.was_removed(entry.file):
             return False
@@ -82,7 +82,7 @@ class Update:
             raise
 
     def publish(
-        self, about: dict[str, Any], gate: Callable[[Snapshot], None] | None, is_whole: bool
+        self, about: dict[str, Any], gate: Callable[[Build], None] | None, is_whole: bool
     ) -> tuple[int, int]:
         """Gives the numbers of files written and deleted. If `gate` raises, nothing changes."""
         written, removed, digest = self.ledger.settle()
@@ -96,11 +96,11 @@ class Update:
         must_purge = bool(due) and not is_first
         if must_purge:
             self._base = None
-        is_news = not self._base or any(
+        metadata_changed = not self._base or any(
             (self._base / name).read_text() != text for name, text in notes.items()
         )
         # A first build that failed altogether publishes nothing: an empty store would give wrong answers.
-        if (written or removed or is_news) and (is_whole or self._recent or self.ledger.count()):
+        if (written or removed or metadata_changed) and (is_whole or self._recent or self.ledger.count()):
             folder = self._next_generation(len(written) + len(removed))
             for name, text in notes.items():
                 (folder / name).write_text(text)
@@ -162,7 +162,7 @@ class Update:
             iri, identifier = _identity(HEADER + body)
             is_copy = identifier is not None and file_name(identifier) != file.rpartition("/")[2]
             if iri and not is_copy and not self.ledger.holders(file, iri):
-                entry = Entry(file, iri, b"", body, checksum(body), ())
+                entry = LedgerEntry(file, iri, b"", body, checksum(body), ())
                 self.ledger.add("", entry, str(self._files.stamp(file)))
         self.ledger.settle()
         self.ledger.commit()
@@ -170,8 +170,8 @@ class Update:
     def _next_generation(self, changes: int) -> Path:
         ledger = self.ledger
         patches, churn = (ledger.note("patches") or 0) + 1, (ledger.note("churn") or 0) + changes
-        is_worn = patches > _MOST_PATCHES or churn > max(_LEAST_CHURN, ledger.count() // 8)
-        if self._base and not is_worn and changes <= _MOST_PATCHED_UNITS:
+        needs_reload = patches > _MOST_PATCHES or churn > max(_LEAST_CHURN, ledger.count() // 8)
+        if self._base and not needs_reload and changes <= _MOST_PATCHED_UNITS:
             folder = generations.new_folder(self._directory)
             generations.patch(self._base, folder, ledger.replaced_bodies(), ledger.bodies(changed=True))
         else:
@@ -237,7 +237,7 @@ def _identity(turtle: bytes) -> tuple[str | None, str | None]:
     return str(first.subject)[1:-1].partition("#")[0], next(names, None)
 
 
-def _clash(holder: Holder, entry: Entry) -> str:
+def _clash(holder: Holder, entry: LedgerEntry) -> str:
     if holder.file == entry.file:
         return f"ttl/{entry.file} already comes from {holder.source}: set a name and an iri_template"
     return f"<{entry.iri}> is already the IRI of ttl/{holder.file}: rename one, or change the iri_template"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from converter.model.documents import DocumentSource
+from converter.model.documents import SourceOptions
 from converter.model.errors import UsageError
 
 
@@ -19,7 +19,7 @@ class FieldSettings:
 
 
 @dataclass(frozen=True, kw_only=True)
-class XmlSettings(DocumentSource):
+class XmlSettings(SourceOptions):
     name: str
     fields: dict[str, str | FieldSettings]
     namespaces: dict[str, str] = field(default_factory=dict)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import converter
-from converter.graph.build import open_snapshot
+from converter.graph.build import open_build
 from converter.graph.bundled import bundled_names, bundled_queries, bundled_query, bundled_rows
 from converter.graph.coverage import Coverage, coverage
 from converter.store.directory import DataDirectory
@@ -41,7 +41,7 @@ def test_coverage_counts_each_language(store):
 
 
 def test_coverage_of_the_real_repository(real_data):
-    with open_snapshot(DataDirectory.at(real_data)) as snapshot:
+    with open_build(DataDirectory.at(real_data)) as snapshot:
         found = [(row.language, row.translated, row.percent) for row in coverage(snapshot.store)]
     assert found == [("de", 90, 50), ("en", 133, 73)]
 

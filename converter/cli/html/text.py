@@ -9,7 +9,7 @@ from converter.cli.options import Apply, Format, Quiet
 from converter.cli.records import print_records
 from converter.cli.reporting import Reporter
 from converter.cli.source_options import PAGES, Journal, Replace, Source, source_options
-from converter.model.documents import DocumentSource
+from converter.model.documents import SourceOptions
 from converter.model.errors import UsageError
 
 
@@ -53,7 +53,7 @@ def command(
 
     reporter = Reporter(quiet)
     options.update(source=source, on_finding=reporter, links=links)
-    kind = kind_of(DocumentSource(source=source, table=options["table"], column=options["column"]))
+    kind = kind_of(SourceOptions(source=source, table=options["table"], column=options["column"]))
     goes_back = kind in ("table", "dataset") and (apply or policy or output_table)
     if output or goes_back or (kind in ("file", "url") and not record_format):
         written = save_text(

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 
-from converter.graph.build import Snapshot, published_generation
+from converter.graph.build import Build, current_generation
 from converter.jobs.build.inputs import Input, inputs_of, load_inputs, require_nothing_dropped, save_inputs
 from converter.jobs.build.settings import DEFAULT_FILE, DOCUMENTS_FOLDER, AnyPath, Settings, load_settings
 from converter.jobs.build.sync import Intake, Progress
@@ -116,7 +116,7 @@ def _recorded_run(
         report = _update(report, settings, directory, workers, full, progress)
         if not report.failure:
             remember(report)
-        if settings.publish and not report.failure and published_generation(directory):
+        if settings.publish and not report.failure and current_generation(directory):
             from converter.jobs.publish import publish
 
             target = settings.publish
@@ -186,7 +186,7 @@ def _for_diff(settings: Settings) -> list[dict[str, object]]:
     ]
 
 
-def _gate(snapshot: Snapshot) -> None:
+def _gate(snapshot: Build) -> None:
     from converter.jobs.check import require_passing
 
     require_passing(snapshot)

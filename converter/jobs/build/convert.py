@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from converter.model.errors import InputError
 from converter.model.findings import Finding, unreadable
 from converter.model.units import Description
-from converter.store.ledger import Entry
+from converter.store.ledger import LedgerEntry
 from converter.store.turtle import checksum, turtle_body
 
 Describe = Callable[[Any, Any], Description | None]
@@ -14,7 +14,7 @@ Describe = Callable[[Any, Any], Description | None]
 Task = tuple[str, str, bytes, Any]
 
 
-class Silent(NamedTuple):
+class NoTriples(NamedTuple):
     """A unit with nothing to say."""
 
     file: str
@@ -25,9 +25,9 @@ class Failed(NamedTuple):
     finding: Finding
 
 
-def convert_batch(how: tuple[Describe, object], tasks: list[Task]) -> list[Entry | Silent | Failed]:
+def convert_batch(how: tuple[Describe, object], tasks: list[Task]) -> list[LedgerEntry | NoTriples | Failed]:
     describe, context = how
-    results: list[Entry | Silent | Failed] = []
+    results: list[LedgerEntry | NoTriples | Failed] = []
     for file, key, fingerprint, payload in tasks:
         try:
             description = describe(context, payload)
@@ -35,9 +35,11 @@ def convert_batch(how: tuple[Describe, object], tasks: list[Task]) -> list[Entry
             results.append(Failed(file, unreadable(error, key)))
             continue
         if description is None:
-            results.append(Silent(file))
+            results.append(NoTriples(file))
         else:
             body = turtle_body(description.triples)
             iri = description.iri.partition("#")[0]
-            results.append(Entry(file, iri, fingerprint, body, checksum(body), tuple(description.findings)))
+            results.append(
+                LedgerEntry(file, iri, fingerprint, body, checksum(body), tuple(description.findings))
+            )
     return results

@@ -5,29 +5,31 @@ from contextlib import contextmanager
 from hashlib import blake2b
 
 from converter.html.settings import HtmlSettings
-from converter.html.triples import Site, describe
+from converter.html.triples import PageContext, describe
 from converter.html.urls import check_base_url
 from converter.jobs.build.documents import document_units
-from converter.jobs.build.kinds import Workshop
+from converter.jobs.build.kinds import SourceContext
 from converter.jobs.html.reading import HTML_SUFFIXES
 from converter.model.credentials import known_secrets
 from converter.model.documents import Document
 from converter.model.iris import escape
-from converter.model.units import Reading, Unit
+from converter.model.units import OpenSource, Unit
 from converter.sources.resolve import read_documents, survey_folder
 
 
 @contextmanager
-def read(settings: HtmlSettings, workshop: Workshop) -> Iterator[Reading]:
+def read(settings: HtmlSettings, workshop: SourceContext) -> Iterator[OpenSource]:
     check_base_url(settings.base_url)
-    site = Site(
+    site = PageContext(
         iri=f"{workshop.base_iri}{escape(settings.name)}/",
         base_url=settings.base_url,
         extract=settings.extract,
         secrets=known_secrets(),
     )
     note = survey_folder(settings, HTML_SUFFIXES)
-    yield Reading(site, document_units(read_documents(settings, HTML_SUFFIXES), _unit), describe, note=note)
+    yield OpenSource(
+        site, document_units(read_documents(settings, HTML_SUFFIXES), _unit), describe, note=note
+    )
 
 
 def _unit(document: Document) -> Unit:

@@ -1,7 +1,7 @@
 """How each kind of source joins a build.
 
 `[[html]]` in the settings is read by `kinds/html.py`, and so on. Each such module has
-`read(settings, workshop)`, a context manager that gives a `Reading`. An error raised by it, or by the
+`read(settings, workshop)`, a context manager that gives a `OpenSource`. An error raised by it, or by the
 reading's units, fails that source alone.
 """
 
@@ -12,10 +12,12 @@ from converter.jobs.workers import Workers
 
 
 @dataclass(frozen=True)
-class Workshop:
+class SourceContext:
     """What a build lends to one source."""
 
     base_iri: str
     cache: Path  # the source's own folder in the data directory; it may not exist yet
     workers: Workers
-    memo: bytes | None = None  # the `Reading.memo` of the last run, if that had these settings and no failure
+    checkpoint: bytes | None = (
+        None  # the `OpenSource.checkpoint` of the last run, if that had these settings and no failure
+    )

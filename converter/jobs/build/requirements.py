@@ -9,7 +9,7 @@ from hashlib import blake2b
 from importlib import import_module
 from itertools import chain
 
-from converter.jobs.build.kinds import Workshop
+from converter.jobs.build.kinds import SourceContext
 from converter.jobs.build.settings import DOCUMENTS_FOLDER
 from converter.jobs.workers.fingerprint import converter_fingerprint
 from converter.jobs.workers.head_start import head_start
@@ -18,7 +18,7 @@ from converter.model.errors import InputError
 from converter.model.findings import Finding
 from converter.model.revisions import Contents, lineage_blobs
 from converter.model.settings.requirements import RequirementSettings
-from converter.model.units import Description, FailedUnit, Reading, Unit
+from converter.model.units import Description, FailedUnit, OpenSource, Unit
 from converter.requirements.conventions import Conventions
 from converter.requirements.detection import load_model
 from converter.requirements.files import Bundle, File
@@ -36,40 +36,45 @@ _MOST_LOOKUPS = 30
 
 
 @dataclass(frozen=True)
-class _Memo:
+class _Checkpoint:
     commit: str
-    basis: tuple[str | None, ...]
+    cache_key: tuple[str | None, ...]
     conventions: Conventions
     consulted: frozenset[str]
 
 
 @contextmanager
-def read(settings: RequirementSettings, workshop: Workshop) -> Iterator[Reading]:
+def read(settings: RequirementSettings, workshop: SourceContext) -> Iterator[OpenSource]:
     with ExitStack() as stack:
         with head_start(_slow_loads(settings) if not workshop.cache.exists() else []):
             fetch(settings.source, workshop.cache, settings.timeout)
         tree = stack.enter_context(open_tree(settings, workshop.cache))
         whole = cache(partial(catalogue, tree, settings, workshop.base_iri))
-        with head_start([] if workshop.memo else [whole]):
+        with head_start([] if workshop.checkpoint else [whole]):
             walked_by = converter_fingerprint() + tree.prefix
             walk = open_history(tree, workshop.cache, walked_by) if tree.commit else None
             history = stack.enter_context(walk) if walk else None
         accepted = _accepted_steps(settings, history)
-        basis = (tree.branch, redact(tree.remote or ""), history.basis if history else None, repr(accepted))
-        memo = pickle.loads(workshop.memo) if workshop.memo else None
+        cache_key = (
+            tree.branch,
+            redact(tree.remote or ""),
+            history.cache_key if history else None,
+            repr(accepted),
+        )
+        checkpoint = pickle.loads(workshop.checkpoint) if workshop.checkpoint else None
         edited = None
-        if memo and memo.basis == basis and history and isinstance(tree, CommitTree):
-            edited = _edited_part(tree, history, memo, settings)
+        if checkpoint and checkpoint.cache_key == cache_key and history and isinstance(tree, CommitTree):
+            edited = _edited_part(tree, history, checkpoint, settings)
         found = edited or whole()
         paths = [path for members in found.requirements.values() for path, _, _ in members]
         lineages = history.lineages(paths if edited else None) if history else {}
         # A folder, a symbolic link or an ID in the content can change a unit without a commit to its files.
         is_traceable = isinstance(tree, CommitTree) and not tree.has_links and settings.id_from == "name"
-        memo = _Memo(str(tree.commit), basis, found.conventions, found.consulted)
+        checkpoint = _Checkpoint(str(tree.commit), cache_key, found.conventions, found.consulted)
         is_checkout = tree.commit and not tree.folder.is_relative_to(workshop.cache)
         passed_over = ", ".join(found.conventions.layout.passed_over)
         unknown = () if edited else _unknown_accepted(found, settings)
-        yield Reading(
+        yield OpenSource(
             context=found.conventions,
             units=chain(_unread_documents(found), unknown, units(tree, found, lineages, accepted)),
             describe=_describe,
@@ -80,7 +85,7 @@ def read(settings: RequirementSettings, workshop: Workshop) -> Iterator[Reading]
             + (f"; not taken for a language: {passed_over}" if passed_over else "")
             + ("; a local clone, not fetched" if is_checkout else ""),
             scope=[("", identifier) for identifier in found.requirements] if edited else None,
-            memo=pickle.dumps(memo) if is_traceable else None,
+            checkpoint=pickle.dumps(checkpoint) if is_traceable else None,
         )
 
 
@@ -170,11 +175,11 @@ def _describe(conventions: Conventions, payload: tuple[Bundle, Contents]) -> Des
 
 
 def _edited_part(
-    tree: CommitTree, history: History, memo: _Memo, settings: RequirementSettings
+    tree: CommitTree, history: History, checkpoint: _Checkpoint, settings: RequirementSettings
 ) -> Catalogue | None:
     """The requirements edited since the last run, provided that nothing else can have changed."""
-    conventions, layout = memo.conventions, memo.conventions.layout
-    edited = history.edited_since(memo.commit)
+    conventions, layout = checkpoint.conventions, checkpoint.conventions.layout
+    edited = history.edited_since(checkpoint.commit)
     if edited is None or len(edited) > _MOST_LOOKUPS:
         return None
     edited = {
@@ -193,9 +198,9 @@ def _edited_part(
         if any(path in edited for path, _, _ in members)
     }
     covered = {path for members in requirements.values() for path, _, _ in members}
-    if not edited <= covered or edited & memo.consulted:
+    if not edited <= covered or edited & checkpoint.consulted:
         return None
-    return Catalogue(conventions, requirements, memo.consulted)
+    return Catalogue(conventions, requirements, checkpoint.consulted)
 
 
 def _accepted_steps(settings: RequirementSettings, history: History | None) -> dict[str, int]:

@@ -9,18 +9,18 @@ from hashlib import blake2b
 from importlib import import_module
 from pathlib import Path
 
-from converter.jobs.build.convert import Failed, Silent, Task, convert_batch
-from converter.jobs.build.kinds import Workshop
+from converter.jobs.build.convert import Failed, NoTriples, Task, convert_batch
+from converter.jobs.build.kinds import SourceContext
 from converter.jobs.build.settings import DOCUMENTS_FOLDER, Settings, SourceSettings
 from converter.jobs.workers import Workers, batched, map_batches
 from converter.jobs.workers.fingerprint import converter_fingerprint
 from converter.model.credentials import redact
 from converter.model.errors import DamagedCache, ExitCode, Reqs2ttlError
 from converter.model.findings import Finding
-from converter.model.units import FailedUnit, Reading, Unit
+from converter.model.units import FailedUnit, OpenSource, Unit
 from converter.store.directory import DataDirectory, own_folders
 from converter.store.last_run import SourceReport
-from converter.store.ledger import Entry
+from converter.store.ledger import LedgerEntry
 from converter.store.ttl_files import enclosing, file_name
 from converter.store.update import Update
 from converter.system.permissions import inherit, make_folder
@@ -48,7 +48,7 @@ class _Outcome:
     failed: list[Failed] = field(default_factory=list)  # units that keep their last triples
     remarks: list[Finding] = field(default_factory=list)
     # Units whose file or IRI another holds. That one may yet leave in this build.
-    waiting: list[Entry] = field(default_factory=list)
+    waiting: list[LedgerEntry] = field(default_factory=list)
 
 
 class _Clash(Exception):
@@ -67,7 +67,7 @@ class Intake:
     def take_all(self) -> tuple[list[SourceReport], list[Finding], ExitCode]:
         sources = _sources(self.settings)
         live = {source.key for source in sources}
-        # Others may take over the units of a source that has left, and then its memo would not hold.
+        # Others may take over the units of a source that has left, and then its checkpoint would not hold.
         self.update.ledger.drop_notes("memo ", but=live)
         self.update.ledger.drop_notes("read ", but=live)
         make_folder(self.directory.caches)
@@ -93,16 +93,22 @@ class Intake:
 
     def _take(self, source: _Source, live: set[str], is_retry: bool = False) -> _Outcome:
         ledger = self.update.ledger
-        basis = _digest(converter_fingerprint(), self.settings.base_iri, redact(repr(source.settings)))
-        memo = ledger.note(f"memo {source.key}")
-        memo = memo[len(basis) :] if memo and memo.startswith(basis) and not self.full else None
-        workshop = Workshop(self.settings.base_iri, self.directory.cache(source.key), self.workers, memo)
+        cache_key = _digest(converter_fingerprint(), self.settings.base_iri, redact(repr(source.settings)))
+        checkpoint = ledger.note(f"memo {source.key}")
+        checkpoint = (
+            checkpoint[len(cache_key) :]
+            if checkpoint and checkpoint.startswith(cache_key) and not self.full
+            else None
+        )
+        workshop = SourceContext(
+            self.settings.base_iri, self.directory.cache(source.key), self.workers, checkpoint
+        )
         read = import_module(f"converter.jobs.build.{source.kind}").read
         try:
             with self.update.all_or_nothing(), read(source.settings, workshop) as reading:
                 outcome = self._convert(source, reading, live)
-                is_whole = reading.memo and not outcome.failed and not outcome.waiting
-                ledger.set_note(f"memo {source.key}", basis + reading.memo if is_whole else None)
+                is_whole = reading.checkpoint and not outcome.failed and not outcome.waiting
+                ledger.set_note(f"memo {source.key}", cache_key + reading.checkpoint if is_whole else None)
                 if not outcome.failed and not outcome.waiting:
                     ledger.set_note(f"read {source.key}", 1)
                 return outcome
@@ -114,13 +120,13 @@ class Intake:
         finally:
             inherit(workshop.cache)
 
-    def _convert(self, source: _Source, reading: Reading, live: set[str]) -> _Outcome:
+    def _convert(self, source: _Source, reading: OpenSource, live: set[str]) -> _Outcome:
         outcome = _Outcome(source, reading.commit, reading.note)
         ledger = self.update.ledger
         scope = [source.folder(folder) + file_name(key) for folder, key in reading.scope or ()]
         unseen = ledger.fingerprints(source.key, None if reading.scope is None else scope)
         context = _digest(converter_fingerprint(), repr(reading.context))[:8]
-        hiding: dict[str, Finding] = {}
+        unreadable_folders: dict[str, Finding] = {}
 
         def changed() -> Iterator[tuple[str, Unit]]:
             seen, failed = set(), set()
@@ -134,7 +140,7 @@ class Intake:
                         outcome.failed.append(Failed(file, unit.finding))
                         failed.add(file)
                     else:
-                        hiding[file] = unit.finding
+                        unreadable_folders[file] = unit.finding
                 elif file in seen:
                     outcome.failed.append(_duplicate(file, unit.key, "this key is not unique"))
                 elif file not in failed:
@@ -154,16 +160,16 @@ class Intake:
             for result in results:
                 if isinstance(result, Failed):
                     outcome.failed.append(result)
-                elif isinstance(result, Silent):
+                elif isinstance(result, NoTriples):
                     ledger.remove(result.file)
                 else:
                     self._enter(result, outcome, live)
-        outcome.failed += _hidden(unseen, hiding)
+        outcome.failed += _hidden(unseen, unreadable_folders)
         for file in _gone(unseen, outcome.failed):
             ledger.remove(file)
         return outcome
 
-    def _enter(self, entry: Entry, outcome: _Outcome, live: set[str]) -> None:
+    def _enter(self, entry: LedgerEntry, outcome: _Outcome, live: set[str]) -> None:
         errors = [Failed(entry.file, finding) for finding in entry.findings if finding.severity == "error"]
         outcome.remarks += [finding for finding in entry.findings if finding.severity != "error"]
         if errors:

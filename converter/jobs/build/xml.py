@@ -5,10 +5,10 @@ from contextlib import contextmanager, suppress
 from hashlib import blake2b
 
 from converter.jobs.build.documents import document_units
-from converter.jobs.build.kinds import Workshop
+from converter.jobs.build.kinds import SourceContext
 from converter.model.documents import Document
 from converter.model.errors import InputError
-from converter.model.units import Reading, Unit
+from converter.model.units import OpenSource, Unit
 from converter.model.vocabulary import PREFIXES
 from converter.sources.resolve import read_documents, survey_folder
 from converter.xml.literals import stored_datatype
@@ -18,15 +18,15 @@ from converter.xml.settings import XmlSettings
 
 
 @contextmanager
-def read(settings: XmlSettings, workshop: Workshop) -> Iterator[Reading]:
+def read(settings: XmlSettings, workshop: SourceContext) -> Iterator[OpenSource]:
     context = record_context(settings, workshop.base_iri)
     note = survey_folder(settings, SUFFIXES)
     # Only for new settings: a field that is rightly rare must not make every update parse every row.
-    unmatched = [] if workshop.memo or settings.fetch else _unmatched(settings, context)
+    unmatched = [] if workshop.checkpoint or settings.fetch else _unmatched(settings, context)
     notes = [note, f"no record has a match for {', '.join(unmatched)}" if unmatched else None]
-    note = "; ".join(filter(None, notes if workshop.memo else [*notes, *_widened(context)])) or None
+    note = "; ".join(filter(None, notes if workshop.checkpoint else [*notes, *_widened(context)])) or None
     units = document_units(read_documents(settings, SUFFIXES), _unit)
-    yield Reading(context, units, describe_record, note=note, memo=b"fields tried")
+    yield OpenSource(context, units, describe_record, note=note, checkpoint=b"fields tried")
 
 
 def _unmatched(settings: XmlSettings, context: RecordContext) -> list[str]:

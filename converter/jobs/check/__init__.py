@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from converter.graph.build import Snapshot, open_snapshot
+from converter.graph.build import Build, open_build
 from converter.graph.findings import last_run_findings, rule_findings
 from converter.jobs.workers import Workers
 from converter.model.errors import InputError
@@ -44,7 +44,7 @@ def check(
     """Checks the newest build. The arguments add to the [check] table that it was built with."""
     files = [os.fspath(file) for file in ([shapes] if isinstance(shapes, str | os.PathLike) else shapes)]
     directory = DataDirectory.at(data)
-    with open_snapshot(directory) as snapshot:
+    with open_build(directory) as snapshot:
         saved = CheckSettings(**snapshot.check_settings())
         levels = dict(saved.severity)
         if files and levels.get("shape") == "off":
@@ -57,7 +57,7 @@ def check(
         return _report(snapshot, settings, Workers(jobs), last_run_findings(load_last_run(directory)))
 
 
-def require_passing(snapshot: Snapshot, jobs: int | None = None) -> None:
+def require_passing(snapshot: Build, jobs: int | None = None) -> None:
     """The build's gate."""
     failing = _report(snapshot, CheckSettings(**snapshot.check_settings()), Workers(jobs)).failing
     if failing:
@@ -67,14 +67,14 @@ def require_passing(snapshot: Snapshot, jobs: int | None = None) -> None:
         raise InputError("\n".join(["the new graph fails the check, so it was not published:", *lines]))
 
 
-def graph_findings(snapshot: Snapshot) -> list[Finding]:
+def graph_findings(snapshot: Build) -> list[Finding]:
     """All findings but those of SHACL, which take far longer."""
     settings = CheckSettings(**snapshot.check_settings())
     return _settled([*snapshot.findings(), *rule_findings(snapshot.store)], settings)
 
 
 def _report(
-    snapshot: Snapshot, settings: CheckSettings, workers: Workers, further: Iterable[Finding] = ()
+    snapshot: Build, settings: CheckSettings, workers: Workers, further: Iterable[Finding] = ()
 ) -> CheckReport:
     findings = [*further, *snapshot.findings()]
     if settings.severity.get("shape") != "off":

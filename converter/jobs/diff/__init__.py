@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal, NamedTuple
 
-from converter.graph.build import open_snapshot, published_generation
+from converter.graph.build import current_generation, open_build
 from converter.jobs.build.settings import AnyPath, load_settings
 from converter.jobs.build.sync import source_key
 from converter.jobs.diff.impact import Impact, impacts
@@ -83,10 +83,10 @@ def diff(
 ) -> list[Change]:
     """In the last build's sources, unless `source` or `config` is given. `options` are as for `build`."""
     directory = DataDirectory.at(data)
-    if source or config or not published_generation(directory):
+    if source or config or not current_generation(directory):
         sources = list(load_settings(source, config, None, **options).requirements)
     else:
-        with open_snapshot(directory) as snapshot:
+        with open_build(directory) as snapshot:
             given = {key: value for key, value in options.items() if value}
             sources = [
                 read_table(RequirementSettings, table | given, "diff")

@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from pyoxigraph import RdfFormat, Store
 
-from converter.graph.build import open_snapshot
+from converter.graph.build import open_build
 from converter.jobs.export.rdf import write_rdf, write_rdf_xml
 from converter.jobs.export.reqif import write_reqif
 from converter.jobs.export.sheets import write_csv, write_xlsx
@@ -41,6 +41,6 @@ def export(file: str | os.PathLike[str], *, data: DataPath = None) -> Path:
         raise UsageError(f"{path} is there already, and is not a regular file")
     if any(target.is_relative_to(folder.resolve()) for folder in (directory.ttl, directory.private)):
         raise UsageError(f"{path} lies among the build's own files. Export to another folder.")
-    with open_snapshot(directory) as snapshot, replacing(target) as output:
+    with open_build(directory) as snapshot, replacing(target) as output:
         write(snapshot.store, output)
     return path

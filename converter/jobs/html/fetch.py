@@ -17,7 +17,7 @@ from converter.sources.http.client import Client
 from converter.sources.http.event_loop import event_loop
 from converter.sources.http.stage import open_stage
 from converter.sources.http.staging import FetchReport, Staging
-from converter.sources.http.template import Count, Template
+from converter.sources.http.template import NumberedCrawl, Template
 from converter.sources.http.url_list import read_url_list
 
 
@@ -53,7 +53,7 @@ def fetch(
             staging = Staging(client, stage, age, report, progress)
             run(staging.visit_all(addresses))
             if numbered:
-                run(Count(numbered, staging).run())
+                run(NumberedCrawl(numbered, staging).run())
         finally:
             run(client.close())
     report.findings.sort(key=lambda finding: (finding.path, finding.line or 0))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from converter.html.links import links_of
 from converter.html.urls import known
-from converter.jobs.html.reading import HTML_SUFFIXES, page_source, placed
+from converter.jobs.html.reading import HTML_SUFFIXES, html_source, placed
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding, map_documents
 from converter.model.documents import Document
@@ -30,7 +30,7 @@ def extract_links(
     **source_options: Any,
 ) -> Iterator[LinkRecord]:
     """Streams the links in the order of the source. With `resources`, also images, scripts and the like."""
-    pages = page_source(source, source_options)
+    pages = html_source(source, source_options)
     documents = read_documents(pages, HTML_SUFFIXES)
     results = map_documents(
         _links, (pages.base_url, resources), documents, Workers(jobs, scheduler), on_finding

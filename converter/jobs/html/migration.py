@@ -14,7 +14,7 @@ from converter.html.rewrite import rewrite
 from converter.html.urls import UNKNOWN_SITE, carry_fragment, known
 from converter.jobs.html.migration_state import MigrationState, Recorded, open_state
 from converter.jobs.html.order import Position, add_document, read_positions, steps_of
-from converter.jobs.html.reading import page_source, placed
+from converter.jobs.html.reading import html_source, placed
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding
 from converter.model.documents import Document
@@ -35,7 +35,7 @@ class Post:
 
 
 @dataclass
-class MigrationReport:
+class PageMigrationReport:
     created: int = 0
     patched: int = 0
     skipped: int = 0  # created by an earlier run
@@ -55,13 +55,13 @@ def migrate_pages(
     on_finding: OnFinding = log_finding,
     on_progress: Callable[[int, int | None], object] = lambda done, total: None,
     **source_options: Any,
-) -> MigrationReport:
+) -> PageMigrationReport:
     """`create(post)` gives the new URL, and `update(post, new_url)` replaces what stands there.
 
     After an interruption, the same call goes on from the file `state`. If a `create` was under way,
     `find(post)` is asked for its new URL, or None if the target did not get it.
     """
-    pages, graph = page_source(source, source_options), LinkGraph()
+    pages, graph = html_source(source, source_options), LinkGraph()
     with open_state(Path(state)) as stored:
         run = _Migration(stored, pages.base_url, create, update, find, on_finding)
         for document, position in read_positions(pages, Workers(jobs, scheduler), run.tell, with_fields=True):
@@ -84,7 +84,7 @@ class _Migration:
     update: Callable[[Post, str], object]
     find: Callable[[Post], str | None] | None
     on_finding: OnFinding
-    report: MigrationReport = field(default_factory=MigrationReport)
+    report: PageMigrationReport = field(default_factory=PageMigrationReport)
     new_urls: dict[str, str] = field(default_factory=dict)  # by place
 
     def __post_init__(self) -> None:

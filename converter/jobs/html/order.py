@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from converter.html.order import LinkGraph, Step, load_order, places_of, targets_of
 from converter.html.urls import address_of
-from converter.jobs.html.reading import HTML_SUFFIXES, page_source, placed
+from converter.jobs.html.reading import HTML_SUFFIXES, html_source, placed
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding, map_documents
 from converter.model.credentials import redact
-from converter.model.documents import Document, DocumentSource
+from converter.model.documents import Document, SourceOptions
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
 from converter.sources.resolve import kind_of, read_documents
@@ -39,7 +39,7 @@ def order(
     **source_options: Any,
 ) -> list[OrderRecord]:
     """Every readable document, by wave. One with `patch` links to its own wave or a later one."""
-    pages, graph = page_source(source, source_options), LinkGraph()
+    pages, graph = html_source(source, source_options), LinkGraph()
     for document, position in read_positions(pages, Workers(jobs, scheduler), on_finding):
         add_document(graph, document.key, position, on_finding)
     steps = steps_of(graph, pages, on_finding)
@@ -47,7 +47,7 @@ def order(
 
 
 def read_positions(
-    pages: DocumentSource, workers: Workers, on_finding: OnFinding, *, with_fields: bool = False
+    pages: SourceOptions, workers: Workers, on_finding: OnFinding, *, with_fields: bool = False
 ) -> Iterator[tuple[Document, Position]]:
     are_rows = kind_of(pages) in ("table", "dataset")
     if are_rows and not (pages.url_column or pages.url_template or pages.fetch):
@@ -68,7 +68,7 @@ def add_document(graph: LinkGraph, key: str, position: Position, on_finding: OnF
         on_finding(Finding("same-address", "warning", key, None, message))
 
 
-def steps_of(graph: LinkGraph, pages: DocumentSource, on_finding: OnFinding) -> list[Step]:
+def steps_of(graph: LinkGraph, pages: SourceOptions, on_finding: OnFinding) -> list[Step]:
     links = graph.links()
     if len(links) > 1 and not any(links):
         message = "no document links to another; if some should, check --base-url and --url-template"

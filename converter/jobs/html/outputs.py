@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from converter.model.documents import DocumentSource
+from converter.model.documents import SourceOptions
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
 from converter.sources.dataset import output as to_dataset
 from converter.sources.dataset.file import DATASET_SUFFIXES
 from converter.sources.in_place import local_path
-from converter.sources.outputs import Plan, Row, Written
+from converter.sources.outputs import OutputPlan, Row, Written
 from converter.sources.spool import spooled
 from converter.system.permissions import start_like
 
@@ -32,7 +32,7 @@ def is_database(output: str) -> bool:
     return "://" in output or output.lower().endswith(_SQLITE_SUFFIXES)
 
 
-def is_source(source: DocumentSource, output: str, table: str | None) -> bool:
+def is_source(source: SourceOptions, output: str, table: str | None) -> bool:
     """Whether the output is the very table or file that is read."""
     if table is None:
         return Path(output).resolve() == Path(source.source).resolve()
@@ -58,16 +58,16 @@ def takes_rows(output: str, table: str | None) -> bool:
     return is_database(output) or (output.lower().endswith(DATASET_SUFFIXES) and not Path(output).is_dir())
 
 
-def write_rows(plan: Plan, rows: Iterable[tuple[str | None, Row]], failures: Failures) -> Written:
+def write_rows(plan: OutputPlan, rows: Iterable[tuple[str | None, Row]], failures: Failures) -> Written:
     """Takes each row with its key. All are written, or none."""
-    check: Callable[[Plan], object]
+    check: Callable[[OutputPlan], object]
     if plan.table is None:
         check, write = to_dataset.existing_dataset, to_dataset.write_dataset
     else:
         from converter.sources.database import output as to_table
 
         check, write = to_table.check_output, to_table.write_table
-    if file := local_path(DocumentSource(source=plan.output)):
+    if file := local_path(SourceOptions(source=plan.output)):
         start_like(file, plan.original)
     check(plan)  # a mistake in the destination shows before hours of work, not after
     with spooled(rows) as spool:

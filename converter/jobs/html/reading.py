@@ -6,13 +6,13 @@ from typing import Any
 
 from converter.html.urls import check_base_url
 from converter.model.credentials import redact
-from converter.model.documents import Document, DocumentSource
+from converter.model.documents import Document, SourceOptions
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 
 
-def page_source(source: str | Path, options: dict[str, Any]) -> DocumentSource:
-    pages = DocumentSource(source=str(source), **options)
+def html_source(source: str | Path, options: dict[str, Any]) -> SourceOptions:
+    pages = SourceOptions(source=str(source), **options)
     check_base_url(pages.base_url)
     # Every resolved link would repeat a password.
     return replace(pages, base_url=pages.base_url and redact(pages.base_url))

@@ -10,7 +10,7 @@ from converter.html.link_map import LABEL_HEADER, URL_HEADER, LinkMap, label_map
 from converter.html.links import Link
 from converter.html.rewrite import rewrite
 from converter.html.urls import address_of, site_of
-from converter.jobs.html.reading import HTML_SUFFIXES, page_source, placed
+from converter.jobs.html.reading import HTML_SUFFIXES, html_source, placed
 from converter.jobs.rewrite import Chain, Rewrite, RewriteCounts, rewrite_documents
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding
@@ -40,7 +40,7 @@ class RelinkReport:
 
 
 @dataclass(frozen=True)
-class _Context:
+class _Relinking:
     link_map: LinkMap
     base_url: str | None
     resources: bool
@@ -68,7 +68,7 @@ def relink(
     **source_options: Any,
 ) -> RelinkReport:
     """Only previews, unless given `output` for a changed copy or `apply` to change the source."""
-    pages = page_source(source, source_options)
+    pages = html_source(source, source_options)
     has_addresses = bool(pages.url_column or pages.url_template) or not is_writable(pages)
     link_map = read_link_map(Path(map), pages.base_url, has_addresses)
     if resources and link_map.by_label:
@@ -88,7 +88,7 @@ def relink(
             for record in records:
                 on_record(RelinkRecord._make(record))
 
-    context = _Context(link_map, pages.base_url, resources, is_listed=on_record is not None)
+    context = _Relinking(link_map, pages.base_url, resources, is_listed=on_record is not None)
     chain = link_map.chain and Chain(str(map), link_map.chain, _lines_for)
     documents = rewrite_documents(
         pages,
@@ -135,7 +135,7 @@ def _header_and_rows(path: Path) -> tuple[tuple[str, ...], list[MapRow]]:
     return URL_HEADER, found.rows
 
 
-def _lines_for(context: _Context, document: Document) -> list[int | None]:
+def _lines_for(context: _Relinking, document: Document) -> list[int | None]:
     """For each link, the line of the map that would change it."""
     document = placed(document, context.base_url)
     site = site_of(address_of(document))
@@ -149,7 +149,7 @@ def _lines_for(context: _Context, document: Document) -> list[int | None]:
     return lines
 
 
-def _relink(context: _Context, document: Document) -> Rewritten:
+def _relink(context: _Relinking, document: Document) -> Rewritten:
     link_map = context.link_map
     document = placed(document, context.base_url)
     site = site_of(address_of(document))

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 from converter.html.tables import TableChoice, tables_of
 from converter.html.tree import check_selector
 from converter.jobs.html.outputs import Failures, is_database, is_source, takes_rows, write_rows
-from converter.jobs.html.reading import HTML_SUFFIXES, page_source
+from converter.jobs.html.reading import HTML_SUFFIXES, html_source
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding, map_documents
-from converter.model.documents import Document, DocumentSource
+from converter.model.documents import Document, SourceOptions
 from converter.model.errors import UsageError
 from converter.sources.folder.output import ResultFolder, csv_text
 from converter.sources.in_place import local_path
-from converter.sources.outputs import Plan, Policy, Row, Written
+from converter.sources.outputs import OutputPlan, Policy, Row, Written
 from converter.sources.resolve import kind_of, read_documents
 
 STAGING_TABLE = "html_tables"
@@ -40,7 +40,7 @@ def extract_tables(
     **source_options: Any,
 ) -> Iterator[TableRecord]:
     """Streams the tables in the order of the source."""
-    pages = page_source(source, source_options)
+    pages = html_source(source, source_options)
     if selector is not None:
         check_selector(selector)
     choice = TableChoice(selector, caption, header_rows)
@@ -66,15 +66,15 @@ def save_tables(
     """A CSV file for each table in a folder, or a row for each cell in a database or dataset file."""
     failures = Failures(on_finding)
     tables = extract_tables(source, on_finding=failures, **options)
-    original = local_path(DocumentSource(source=str(source)))
+    original = local_path(SourceOptions(source=str(source)))
     if not takes_rows(str(output), output_table):
-        keys_are_paths = not options.get("column") and kind_of(page_source(source, {})) in ("file", "folder")
+        keys_are_paths = not options.get("column") and kind_of(html_source(source, {})) in ("file", "folder")
         return _write_files(tables, ResultFolder(Path(output), keys_are_paths, original))
     name = (output_table or STAGING_TABLE) if is_database(str(output)) else None
-    if is_source(DocumentSource(source=str(source), table=options.get("table")), str(output), name):
+    if is_source(SourceOptions(source=str(source), table=options.get("table")), str(output), name):
         raise UsageError("the cells cannot be staged in the source itself")
     return write_rows(
-        Plan(str(output), name, _STAGING_COLUMNS, None, policy, apply, None, original),
+        OutputPlan(str(output), name, _STAGING_COLUMNS, None, policy, apply, None, original),
         _cells(tables),
         failures,
     )

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 from converter.html.embedded import EMBEDDING_SUFFIXES, embedded_html
 from converter.html.text import main_text
 from converter.jobs.html.outputs import Failures, takes_rows, write_rows
-from converter.jobs.html.reading import HTML_SUFFIXES, page_source, placed
+from converter.jobs.html.reading import HTML_SUFFIXES, html_source, placed
 from converter.jobs.html.text_in_place import write_texts
 from converter.jobs.html.text_rows import text_rows
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding, map_documents
-from converter.model.documents import Document, DocumentSource
+from converter.model.documents import Document, SourceOptions
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
 from converter.sources.destinations import own_destination
@@ -45,7 +45,7 @@ def extract_text(
     **source_options: Any,
 ) -> Iterator[TextRecord]:
     """Streams the texts in the order of the source."""
-    texts = _texts(page_source(source, source_options), links, Workers(jobs, scheduler), on_finding)
+    texts = _texts(html_source(source, source_options), links, Workers(jobs, scheduler), on_finding)
     return (TextRecord(document.key, text) for document, text in texts)
 
 
@@ -67,7 +67,7 @@ def save_text(
     **source_options: Any,
 ) -> Written:
     """Without `output`, rows go back to their source, and files into the current folder."""
-    pages, workers = page_source(source, source_options), Workers(jobs, scheduler)
+    pages, workers = html_source(source, source_options), Workers(jobs, scheduler)
     kind = kind_of(pages)
     has_rows = kind in ("table", "dataset")
     place = str(output or (source if has_rows else "."))
@@ -77,7 +77,7 @@ def save_text(
         failures = Failures(on_finding)
         texts = partial(_texts, pages, links, workers, failures, layout.needs_fields or layout.into_source)
         if layout.into_source:
-            text_of = partial(_text, _Context(pages.base_url, links, keys_are_names=False))
+            text_of = partial(_text, _TextOptions(pages.base_url, links, keys_are_names=False))
             path = Path(journal) if journal else None
             return write_texts(
                 pages, layout.result, texts, text_of, apply=apply, journal=path, on_finding=failures
@@ -102,7 +102,7 @@ def save_text(
 
 
 def _texts(
-    source: DocumentSource, links: bool, workers: Workers, on_finding: OnFinding, with_fields: bool = False
+    source: SourceOptions, links: bool, workers: Workers, on_finding: OnFinding, with_fields: bool = False
 ) -> Texts:
     documents = read_documents(source, _SUFFIXES, with_fields=with_fields)
     kind = kind_of(source)
@@ -110,7 +110,7 @@ def _texts(
         documents = (
             item for item in documents if isinstance(item, Finding) or not item.key.endswith(FILE_ENDING)
         )
-    context = _Context(source.base_url, links, kind in ("file", "folder", "url", "staged"))
+    context = _TextOptions(source.base_url, links, kind in ("file", "folder", "url", "staged"))
     return _warning_of_empty(map_documents(_text, context, documents, workers, on_finding), on_finding)
 
 
@@ -121,13 +121,13 @@ def _warning_of_empty(texts: Texts, on_finding: OnFinding) -> Texts:
         yield document, text
 
 
-class _Context(NamedTuple):
+class _TextOptions(NamedTuple):
     base_url: str | None
     links: bool
     keys_are_names: bool  # so that their ending tells the format
 
 
-def _text(context: _Context, document: Document) -> str | None:
+def _text(context: _TextOptions, document: Document) -> str | None:
     if document.content is None:
         return None
     document = placed(document, context.base_url)

@@ -8,7 +8,7 @@ from typing import Any
 from converter.jobs.rewrite import Result, Rewrite, rewrite_documents
 from converter.jobs.workers import Workers, batched
 from converter.jobs.workers.documents import OnFinding
-from converter.model.documents import Document, DocumentSource, Rewritten, size_of
+from converter.model.documents import Document, Rewritten, SourceOptions, size_of
 from converter.model.errors import InputError
 from converter.model.findings import Finding
 from converter.sources.cells import content_of, join_cells, match_column, split_cells
@@ -16,7 +16,7 @@ from converter.sources.outputs import Written
 
 
 def write_texts(
-    source: DocumentSource,
+    source: SourceOptions,
     column: str,
     read_texts: Callable[[], Iterable[tuple[Document, str | None]]],
     text_of: Callable[[Document], str | None],

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from converter.jobs.html.outputs import is_database, is_source
-from converter.model.documents import Document, DocumentSource
+from converter.model.documents import Document, SourceOptions
 from converter.model.errors import UsageError
 from converter.sources.cells import find_column, match_column
 from converter.sources.in_place import local_path
-from converter.sources.outputs import Plan, Policy, Row
+from converter.sources.outputs import OutputPlan, Policy, Row
 from converter.sources.resolve import column_names, kind_of
 
 TEXT_TABLE = "html_text"
@@ -17,7 +17,7 @@ _DOCUMENT = "document"
 
 @dataclass(frozen=True)
 class TextRows:
-    plan: Plan
+    plan: OutputPlan
     copied: dict[str, str]  # the name of a source's column, by its name in the output
     result: str
     into_source: bool
@@ -38,7 +38,7 @@ def result_field(fetch: bool) -> str:
 
 
 def text_rows(
-    source: DocumentSource,
+    source: SourceOptions,
     output: str,
     table: str | None,
     policy: Policy | None,
@@ -67,14 +67,14 @@ def text_rows(
         raise UsageError(f"the output's columns must differ, but are: {', '.join(names)}. See --rename")
     policy = policy if policy and not into_source else "update" if key else "append"
     header = names[0] if key else names[-1]
-    plan = Plan(
+    plan = OutputPlan(
         output, table, tuple(names), names[0] if key else None, policy, apply, header, local_path(source)
     )
     copied = [key, *passed] if key and source.column else passed
     return TextRows(plan, {renamed.get(name, name): name for name in copied}, names[-1], into_source)
 
 
-def _columns_and_key(source: DocumentSource) -> tuple[Sequence[str], str | None]:
+def _columns_and_key(source: SourceOptions) -> tuple[Sequence[str], str | None]:
     kind = kind_of(source)
     if kind == "dataset":
         columns = column_names(source)
@@ -90,7 +90,7 @@ def _columns_and_key(source: DocumentSource) -> tuple[Sequence[str], str | None]
 
 
 def _check_into_source(
-    source: DocumentSource, policy: Policy | None, renamed: dict[str, str], result: str, key: str | None
+    source: SourceOptions, policy: Policy | None, renamed: dict[str, str], result: str, key: str | None
 ) -> None:
     if not source.column:
         raise UsageError("--output would replace the source. To add a column to it, give --column")

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from converter.jobs.rewrite.copies import Add, copies_columns, open_copy
-from converter.jobs.rewrite.journal import Entry, Journal, JournalHeader, State
+from converter.jobs.rewrite.journal import Journal, JournalEntry, JournalHeader, State
 from converter.jobs.rewrite.journal_choice import check_not_elsewhere, journal_for
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, attempt, map_document_batches
-from converter.model.documents import Change, Content, Document, DocumentSource, Rewritten
+from converter.model.documents import Content, Document, Edit, Rewritten, SourceOptions
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
-from converter.sources.base import Target
+from converter.sources.base import Writer
 from converter.sources.in_place import is_writable, open_target, storable
 from converter.sources.resolve import kind_of, read_documents
 
@@ -66,7 +66,7 @@ class RewriteCounts:
 
 
 def rewrite_documents(
-    source: DocumentSource,
+    source: SourceOptions,
     rewrite: Rewrite,
     *,
     results: Iterable[tuple[list[Document | Finding], list[Result]]] | None = None,
@@ -109,13 +109,13 @@ def rewrite_documents(
 
 
 @contextmanager
-def _into_copy(run: "_Run", source: DocumentSource, output: Path, replace: bool) -> Iterator[None]:
+def _into_copy(run: "_Run", source: SourceOptions, output: Path, replace: bool) -> Iterator[None]:
     with open_copy(source, run.rewrite.suffixes[0], output, replace) as run.add_to_copy:
         yield
 
 
 @contextmanager
-def _in_place(run: "_Run", source: DocumentSource, path: Path | None, apply: bool) -> Iterator[None]:
+def _in_place(run: "_Run", source: SourceOptions, path: Path | None, apply: bool) -> Iterator[None]:
     """A preview opens journal and target too, so that it shows what would be skipped or refused."""
     header = JournalHeader(storable(source), run.rewrite.suffixes, run.rewrite.digest)
     is_chained = run.rewrite.chain is not None
@@ -151,13 +151,13 @@ class _Run:
         self.rewrite, self.on_details, self.on_finding = rewrite, on_details, on_finding
         self.counts = RewriteCounts()
         self.add_to_copy: Add | None = None
-        self.target: Target | None = None
+        self.target: Writer | None = None
         self.journal: Journal | None = None
         self.resumes = False
         self.rows_may_have_moved = False  # the journal knows them only by their numbers
 
     def take(self, batch: list[Document | Finding], results: list[Result]) -> None:
-        entries: dict[Any, Entry] = {}
+        entries: dict[Any, JournalEntry] = {}
         if self.journal and self.resumes:
             handles = [item.handle for item in batch if isinstance(item, Document)]
             entries = self.journal.entries([handle for handle in handles if handle is not None])
@@ -179,7 +179,7 @@ class _Run:
         if pending and self.target and self.journal:
             self._write(pending, self.target, self.journal)
 
-    def _is_skipped(self, document: Document, entry: Entry | None, new: Content) -> bool:
+    def _is_skipped(self, document: Document, entry: JournalEntry | None, new: Content) -> bool:
         """Counts a document that an earlier run has dealt with, or may have."""
         entry = entry if entry and entry.state != State.UNDONE else None
         if entry and document.content != entry.old and (new is None or document.content == entry.new):
@@ -205,8 +205,8 @@ class _Run:
             self._count(document.key, _not_written(document, reason))
         return True
 
-    def _write(self, pending: dict[Any, tuple[Document, Result]], target: Target, journal: Journal) -> None:
-        def settle(change: Change, current: Content) -> Change | None:
+    def _write(self, pending: dict[Any, tuple[Document, Result]], target: Writer, journal: Journal) -> None:
+        def settle(change: Edit, current: Content) -> Edit | None:
             document = pending[change.handle][0]._replace(content=current)
             result = attempt(_unless_blank, self.rewrite, document)
             pending[change.handle] = document, result
@@ -248,11 +248,11 @@ def _new_content(result: Result) -> Content:
     return result[0] if isinstance(result, tuple) else None
 
 
-def _change(document: Document, result: Result) -> Change | None:
+def _change(document: Document, result: Result) -> Edit | None:
     new = _new_content(result)
     if new is None or document.handle is None or document.content is None:
         return None
-    return Change(document.handle, document.content, new)
+    return Edit(document.handle, document.content, new)
 
 
 def _not_written(document: Document, reason: str) -> Finding:

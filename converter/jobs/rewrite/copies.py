@@ -10,11 +10,11 @@ from itertools import islice
 from pathlib import Path
 from urllib.parse import quote
 
-from converter.model.documents import Change, Content, Document, DocumentSource
+from converter.model.documents import Content, Document, Edit, SourceOptions
 from converter.model.errors import UsageError
 from converter.sources.cells import find_column
 from converter.sources.dataset.file import DATASET_SUFFIXES, writing_dataset
-from converter.sources.dataset.writer import check_dataset_key, dataset_target
+from converter.sources.dataset.writer import check_dataset_key, dataset_writer
 from converter.sources.destinations import own_destination
 from converter.sources.in_place import local_path, origin_of
 from converter.sources.resolve import column_names, kind_of
@@ -28,19 +28,19 @@ _LONGEST_NAME = 200
 _URL_AS_PATH = re.compile(r"[\w+]{2,}:/")
 
 
-def copies_columns(source: DocumentSource, destination: Path) -> bool:
+def copies_columns(source: SourceOptions, destination: Path) -> bool:
     """Whether the copy is a dataset in another format, which needs each row's other columns."""
     has_rows = kind_of(source) in ("table", "dataset") and not source.fetch
     return has_rows and destination.suffix.lower() in DATASET_SUFFIXES and not _is_alike(source, destination)
 
 
-def _is_alike(source: DocumentSource, destination: Path) -> bool:
+def _is_alike(source: SourceOptions, destination: Path) -> bool:
     is_dataset = kind_of(source) == "dataset" and not source.fetch
     return is_dataset and destination.suffix.lower() == Path(source.source).suffix.lower()
 
 
 @contextmanager
-def open_copy(source: DocumentSource, suffix: str, destination: Path, replace: bool) -> Iterator[Add]:
+def open_copy(source: SourceOptions, suffix: str, destination: Path, replace: bool) -> Iterator[Add]:
     kind, path = kind_of(source), local_path(source)
     if _URL_AS_PATH.match(str(destination)):
         raise UsageError("--output takes a file or folder, not a URL. To change a table, use --apply.")
@@ -52,7 +52,7 @@ def open_copy(source: DocumentSource, suffix: str, destination: Path, replace: b
         yield add
 
 
-def _copy(source: DocumentSource, suffix: str, destination: Path) -> AbstractContextManager[Add]:
+def _copy(source: SourceOptions, suffix: str, destination: Path) -> AbstractContextManager[Add]:
     kind, path = kind_of(source), local_path(source)
     if kind == "file" or (kind == "url" and destination.suffix):
         return _files(lambda _: destination, path)
@@ -145,20 +145,20 @@ def _folder(folder: Path, destination: Path) -> Iterator[Add]:
 
 
 @contextmanager
-def _same_dataset(source: DocumentSource, destination: Path) -> Iterator[Add]:
-    with dataset_target(source, destination) as target:
+def _same_dataset(source: SourceOptions, destination: Path) -> Iterator[Add]:
+    with dataset_writer(source, destination) as target:
 
         def add(document: Document, content: Content) -> str | None:
             if content is None or document.content in (None, content):
                 return None
-            change = Change(document.key, str(document.content), content)
+            change = Edit(document.key, str(document.content), content)
             return target.swap([change], lambda *_: None).get(document.key)
 
         yield add
 
 
 @contextmanager
-def _new_dataset(source: DocumentSource, destination: Path) -> Iterator[Add]:
+def _new_dataset(source: SourceOptions, destination: Path) -> Iterator[Add]:
     columns = column_names(source)
     column = find_column(source.column or "", columns, source.source) if columns else ""
     with writing_dataset(destination, columns, local_path(source)) as write:

@@ -10,7 +10,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from converter.model.documents import Change, DocumentSource, Handle
+from converter.model.documents import Edit, Handle, SourceOptions
 from converter.model.errors import EnvironmentFailure, InputError, UsageError
 
 FORMAT_VERSION = 1
@@ -32,7 +32,7 @@ class State(IntEnum):
     UNDONE = 2
 
 
-class Entry(NamedTuple):
+class JournalEntry(NamedTuple):
     old: bytes | str
     new: bytes | str
     state: int
@@ -42,7 +42,7 @@ class Entry(NamedTuple):
 class JournalHeader:
     """What a journal is about."""
 
-    source: DocumentSource  # with an absolute path, or a URL without its password
+    source: SourceOptions  # with an absolute path, or a URL without its password
     suffixes: tuple[str, ...]
     rewrite_digest: str  # of what was done to the documents
 
@@ -70,7 +70,7 @@ class Journal:
         text, self.finished = self._run("SELECT subject, finished FROM run")[0]
         stored = json.loads(text)
         self.header = JournalHeader(
-            DocumentSource(**stored["source"]), tuple(stored["suffixes"]), stored["recipe"]
+            SourceOptions(**stored["source"]), tuple(stored["suffixes"]), stored["recipe"]
         )
 
     def _run(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
@@ -109,11 +109,11 @@ class Journal:
             self.header and self._run("SELECT 1 FROM changes WHERE state = ? LIMIT 1", [State.WRITTEN])
         )
 
-    def entries(self, handles: Sequence[Handle]) -> dict[Handle, Entry]:
+    def entries(self, handles: Sequence[Handle]) -> dict[Handle, JournalEntry]:
         sql = f"SELECT * FROM changes WHERE handle IN ({', '.join('?' * len(handles))})"
-        return {handle: Entry(*entry) for handle, *entry in self._run(sql, handles)}
+        return {handle: JournalEntry(*entry) for handle, *entry in self._run(sql, handles)}
 
-    def record(self, changes: Iterable[Change]) -> None:
+    def record(self, changes: Iterable[Edit]) -> None:
         self._write(f"INSERT OR REPLACE INTO changes VALUES (?, ?, ?, {State.INTENDED})", changes)
         self._save()
 

@@ -8,7 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from converter.jobs.rewrite.journal import Journal, JournalHeader, open_journal
-from converter.model.documents import DocumentSource
+from converter.model.documents import SourceOptions
 from converter.model.errors import EnvironmentFailure, InputError, UsageError
 
 FOLDER = Path("reqs2ttl-journals")
@@ -41,7 +41,7 @@ def journal_for(
                 FOLDER.rmdir()  # only if it is empty
 
 
-def check_not_elsewhere(path: Path, source: DocumentSource, map_file: Path | None) -> None:
+def check_not_elsewhere(path: Path, source: SourceOptions, map_file: Path | None) -> None:
     """From another working folder, the same relative name would start a second journal."""
     location = source.source.partition("?")[0]
     folders = [Path(location.removeprefix("sqlite:///")).parent, *([map_file.parent] if map_file else [])]
@@ -70,7 +70,7 @@ def _running(journal: Journal, header: JournalHeader) -> Iterator[None]:
             journal.path.unlink()
 
 
-def _place(source: DocumentSource) -> str:
+def _place(source: SourceOptions) -> str:
     names = (source.table, source.key, source.column)
     return repr([source.source, *((name or "").casefold() for name in names)])
 

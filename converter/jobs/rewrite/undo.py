@@ -8,10 +8,10 @@ from pathlib import Path
 from converter.jobs.rewrite.journal import Journal, State, open_journal
 from converter.jobs.workers import batched
 from converter.jobs.workers.documents import OnFinding, log_finding
-from converter.model.documents import Change, Content, Document, DocumentSource, Handle, size_of
+from converter.model.documents import Content, Document, Edit, Handle, SourceOptions, size_of
 from converter.model.errors import InputError
 from converter.model.findings import Finding
-from converter.sources.base import Target
+from converter.sources.base import Writer
 from converter.sources.in_place import key_of, open_target
 from converter.sources.resolve import read_documents
 
@@ -38,7 +38,7 @@ def undo(
     with open_journal(Path(journal)) as opened:
         if opened.header is None:
             raise InputError("this journal is empty", path=os.fspath(journal))
-        origin: DocumentSource = opened.header.source
+        origin: SourceOptions = opened.header.source
         origin = replace(origin, source=os.fspath(source)) if source else origin
 
         def leave(handle: Handle, reason: str) -> None:
@@ -63,7 +63,7 @@ def undo(
 def _undo_batch(
     contents: dict[Handle, Content],
     journal: Journal,
-    target: Target | None,
+    target: Writer | None,
     report: UndoReport,
     leave: Callable[[Handle, str], None],
 ) -> None:
@@ -76,11 +76,11 @@ def _undo_batch(
         if entry.state == State.UNDONE or content == entry.old:
             report.as_before += 1
         elif content == entry.new:
-            changes.append(Change(handle, entry.new, entry.old))
+            changes.append(Edit(handle, entry.new, entry.old))
         else:
             reasons[handle] = _CHANGED_SINCE
 
-    def settle(change: Change, _: Content) -> None:
+    def settle(change: Edit, _: Content) -> None:
         reasons[change.handle] = _CHANGED_SINCE
 
     if target:

@@ -8,7 +8,7 @@ from typing import Any
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding, map_documents
 from converter.model.credentials import redact
-from converter.model.documents import Document, DocumentSource
+from converter.model.documents import Document, SourceOptions
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
 from converter.sources.resolve import read_documents
@@ -33,7 +33,7 @@ def extract_fields(
     if "document" in fields:
         raise UsageError("`document` is the record's own key; give the field another name")
     selectors = {name: selector(xpath, namespaces or {}) for name, xpath in fields.items()}
-    origin = DocumentSource(source=os.fspath(source), **source_options)
+    origin = SourceOptions(source=os.fspath(source), **source_options)
     results = _each_tree(origin, _fields, selectors, Workers(jobs, scheduler), on_finding)
 
     def records() -> Iterator[dict[str, Any]]:
@@ -57,7 +57,7 @@ def extract_paths(
     **source_options: Any,
 ) -> list[dict[str, Any]]:
     """Each path, with the number of its matches and of the documents that have it."""
-    origin = DocumentSource(source=os.fspath(source), **source_options)
+    origin = SourceOptions(source=os.fspath(source), **source_options)
     matches: Counter[str] = Counter()
     documents: Counter[str] = Counter()
     for key, paths in _each_tree(origin, _paths, None, Workers(jobs, scheduler), on_finding):
@@ -80,7 +80,7 @@ def _paths(_: None, root: Element) -> dict[str, int]:
 
 
 def _each_tree(
-    source: DocumentSource, function: Callable[..., Any], context: object, workers: Workers, tell: OnFinding
+    source: SourceOptions, function: Callable[..., Any], context: object, workers: Workers, tell: OnFinding
 ) -> Iterator[tuple[str, Any]]:
     """Opens the source at once, so that a wrong option fails before anything is printed."""
     documents = read_documents(source, SUFFIXES)

@@ -11,7 +11,7 @@ from converter.jobs.rewrite import Chain, Rewrite, RewriteCounts, rewrite_docume
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding, map_documents
 from converter.jobs.xml.maps import ValueMap, checked_map, map_from_file, map_from_table
-from converter.model.documents import DocumentSource, size_of
+from converter.model.documents import SourceOptions, size_of
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
 from converter.sources.dataset.map_headers import header_or_values
@@ -56,7 +56,7 @@ def migrate(
     on_progress: Callable[[int, int | None], object] = lambda done, total: None,
 ) -> MigrationReport:
     """Previews, unless given `apply` or `output`. `map` is a CSV file or a dict of old and new values."""
-    origin = DocumentSource(source=os.fspath(source), table=table, key=key, column=column, where=where)
+    origin = SourceOptions(source=os.fspath(source), table=table, key=key, column=column, where=where)
     chosen = selector(xpath, namespaces or {})
     selected_nodes(chosen, parse("<probe/>"))
     values = _value_map(origin, map, map_table)
@@ -110,7 +110,7 @@ def migrate(
 
 
 def _refuse_dropped_values(
-    source: DocumentSource, values: ValueMap, chosen: Selector, workers: Workers
+    source: SourceOptions, values: ValueMap, chosen: Selector, workers: Workers
 ) -> None:
     """A row in doubt is harmless to leave out only if it would map nothing."""
     rows = {cell: row for row in values.doubtful for cell in row.cells if cell not in values.new_values}
@@ -123,7 +123,7 @@ def _refuse_dropped_values(
 
 
 def _value_map(
-    source: DocumentSource, given: PathLike | Mapping[str, str] | None, table: str | None
+    source: SourceOptions, given: PathLike | Mapping[str, str] | None, table: str | None
 ) -> ValueMap:
     if table and given is None:
         if kind_of(source) != "table":

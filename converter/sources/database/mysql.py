@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from converter.model.errors import InputError, UsageError
-from converter.sources.database.tables import Table, check_unique, describe_table
+from converter.sources.database.tables import SqlTable, check_unique, describe_table
 
 _THIS_TABLE = "table_schema = COALESCE(%s, DATABASE()) AND table_name = %s"
 # The server keeps a view's query in one spelling, with each name quoted and qualified.
@@ -18,11 +18,11 @@ _PLAIN_COLUMN = re.compile(rf"((?:{_NAME}\.)?{_NAME})\.({_NAME}) AS {_NAME}")
 class _Origin:
     """The stored table that a column comes from."""
 
-    table: Table
+    table: SqlTable
     columns: dict[str, str]  # its columns that are shown, by the names under which they are
 
 
-def has_transactions(table: Table) -> bool:
+def has_transactions(table: SqlTable) -> bool:
     """False for MyISAM and its like, where a rollback undoes nothing, and for a view that may show one."""
     if table.database.dialect != "mysql":
         return True
@@ -37,7 +37,7 @@ def has_transactions(table: Table) -> bool:
     )
 
 
-def automatic_timestamps(table: Table, beside: str | None = None) -> list[str]:
+def automatic_timestamps(table: SqlTable, beside: str | None = None) -> list[str]:
     """The quoted columns that an UPDATE sets to the present, unless it assigns them to themselves.
 
     Of a view that joins tables, only the one with the column `beside` counts.
@@ -55,7 +55,7 @@ def automatic_timestamps(table: Table, beside: str | None = None) -> list[str]:
     ]
 
 
-def table_to_write(table: Table, key: str, column: str) -> tuple[Table, str, str]:
+def table_to_write(table: SqlTable, key: str, column: str) -> tuple[SqlTable, str, str]:
     """The table, key and column to update: those beneath a view, where the view would hide a trap."""
     if table.database.dialect != "mysql":
         return table, key, column
@@ -80,7 +80,7 @@ def table_to_write(table: Table, key: str, column: str) -> tuple[Table, str, str
     raise UsageError(f"through the view {table.name}, {harm}. Use --table {stored.name}, with --where.")
 
 
-def _origins(table: Table) -> list[_Origin]:
+def _origins(table: SqlTable) -> list[_Origin]:
     """A table is its own origin. A view has one for each table whose columns it shows unchanged."""
     database = table.database
     sql = "SELECT view_definition, is_updatable FROM information_schema.views"

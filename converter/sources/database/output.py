@@ -10,14 +10,14 @@ from converter.sources.cells import match_column, plain
 from converter.sources.database.connection import Database, ValueRefused, connect
 from converter.sources.database.definitions import add_column, create_table
 from converter.sources.database.mysql import has_transactions
-from converter.sources.database.tables import Table, find_table, open_table
-from converter.sources.outputs import Plan, Preview, Row, Written, check_overwrite, key_exists
+from converter.sources.database.tables import SqlTable, find_table, open_table
+from converter.sources.outputs import OutputPlan, Preview, Row, Written, check_overwrite, key_exists
 from converter.sources.spool import Spool
 
 _PAGE_ROWS = 200
 
 
-def check_output(plan: Plan) -> None:
+def check_output(plan: OutputPlan) -> None:
     with connect(plan.output, create=True) as database:
         table = find_table(database, plan.table or "")
         if table and plan.key and not match_column(plan.key, table.columns):
@@ -28,7 +28,7 @@ def check_output(plan: Plan) -> None:
             )
 
 
-def write_table(plan: Plan, spool: Spool, is_complete: bool) -> Written:
+def write_table(plan: OutputPlan, spool: Spool, is_complete: bool) -> Written:
     written = Written()
     with connect(plan.output, create=True) as database:
         try:
@@ -42,7 +42,7 @@ def write_table(plan: Plan, spool: Spool, is_complete: bool) -> Written:
 
 
 @contextmanager
-def _changing(database: Database, plan: Plan, spool: Spool) -> Iterator[Table]:
+def _changing(database: Database, plan: OutputPlan, spool: Spool) -> Iterator[SqlTable]:
     """The table in a transaction; made, or given its missing columns, where the plan allows."""
     name = plan.table or ""
     table = find_table(database, name)
@@ -70,7 +70,7 @@ def _changing(database: Database, plan: Plan, spool: Spool) -> Iterator[Table]:
         raise
 
 
-def _write(table: Table, plan: Plan, spool: Spool, is_complete: bool, written: Written) -> None:
+def _write(table: SqlTable, plan: OutputPlan, spool: Spool, is_complete: bool, written: Written) -> None:
     database = table.database
     names = {column: match_column(column, table.columns) for column in plan.columns}
     is_preview = None in names.values()  # the columns are added only with --apply
@@ -98,7 +98,7 @@ def _write(table: Table, plan: Plan, spool: Spool, is_complete: bool, written: W
         raise Preview
 
 
-def _values(row: Row, plan: Plan, kinds: list[type]) -> list[Any]:
+def _values(row: Row, plan: OutputPlan, kinds: list[type]) -> list[Any]:
     values = (row.get(column) for column in plan.columns)
     return [
         value
@@ -109,7 +109,7 @@ def _values(row: Row, plan: Plan, kinds: list[type]) -> list[Any]:
 
 
 def _compare(
-    table: Table, plan: Plan, names: list[str | None], page: list[list[Any]]
+    table: SqlTable, plan: OutputPlan, names: list[str | None], page: list[list[Any]]
 ) -> tuple[list[list[Any]], list[list[Any]]]:
     """The rows that the table lacks, and those that it holds with other values."""
     if plan.key is None or plan.policy == "overwrite":
@@ -140,7 +140,7 @@ def _as_key(database: Database, value: object) -> object:
     return value if database.dialect == "sqlite" or isinstance(value, bytes) else plain(value)
 
 
-def _update(table: Table, quoted: list[str], key: int, rows: list[list[Any]]) -> None:
+def _update(table: SqlTable, quoted: list[str], key: int, rows: list[list[Any]]) -> None:
     mark = table.database.mark
     assignments = ", ".join(f"{name} = {mark}" for place, name in enumerate(quoted) if place != key)
     table.database.execute_many(

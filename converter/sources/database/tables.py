@@ -13,7 +13,7 @@ from typing import Any
 from sqlalchemy import inspect
 from sqlalchemy.exc import SAWarning
 
-from converter.model.documents import DocumentSource, Handle
+from converter.model.documents import Handle, SourceOptions
 from converter.model.errors import InputError, UsageError
 from converter.sources.cells import find_column
 from converter.sources.database.connection import Database, NotUtf8
@@ -31,7 +31,7 @@ _SPELT_BY_PYTHON = _PAGEABLE_ON_POSTGRESQL | {"bool", "float4", "time", "timetz"
 
 
 @dataclass(frozen=True)
-class Table:
+class SqlTable:
     database: Database
     schema: str | None
     name: str
@@ -94,12 +94,12 @@ def _single(number: float) -> float:
     return float(struct.unpack("f", struct.pack("f", number))[0])
 
 
-def find_table(database: Database, name: str) -> Table | None:
+def find_table(database: Database, name: str) -> SqlTable | None:
     place = database.locate(name)
     return describe_table(database, *place) if place else None
 
 
-def describe_table(database: Database, schema: str | None, name: str) -> Table:
+def describe_table(database: Database, schema: str | None, name: str) -> SqlTable:
     with database.errors(), warnings.catch_warnings(action="ignore", category=SAWarning):
         inspector = inspect(database.connection)
         primary_key: tuple[str, ...] = ()
@@ -125,14 +125,14 @@ def describe_table(database: Database, schema: str | None, name: str) -> Table:
         query = "SELECT 1 FROM pg_class WHERE oid = CAST(%s AS regclass) AND relhassubclass AND relkind = 'r'"
         if database.execute(query, [sql.replace("%%", "%")]):
             unique = frozenset()  # its indexes do not cover the tables that inherit from it
-    return Table(database, schema, name, tuple(numbers), primary_key, unique, types)
+    return SqlTable(database, schema, name, tuple(numbers), primary_key, unique, types)
 
 
 def _is_incomplete(index_option: str) -> bool:
     return index_option.endswith(("_where", "_invalid"))
 
 
-def open_table(database: Database, name: str) -> Table:
+def open_table(database: Database, name: str) -> SqlTable:
     table = find_table(database, name)
     if table is None:
         with database.errors():
@@ -141,30 +141,30 @@ def open_table(database: Database, name: str) -> Table:
     return table
 
 
-def optional_key(table: Table, source: DocumentSource) -> str | None:
+def optional_key(table: SqlTable, source: SourceOptions) -> str | None:
     if source.key:
         return table.column(source.key)
     return table.primary_key[0] if len(table.primary_key) == 1 else None
 
 
-def key_column(table: Table, source: DocumentSource) -> str:
+def key_column(table: SqlTable, source: SourceOptions) -> str:
     key = optional_key(table, source)
     if key is None:
         raise UsageError(f"{table.name} has no primary key of one column: name a unique column with --key")
     return key
 
 
-def condition(table: Table, where: str | None) -> str:
+def condition(table: SqlTable, where: str | None) -> str:
     # The line break ends a trailing SQL comment.
     return f"({table.database.verbatim(where.rstrip().rstrip(';'))}\n)" if where else "1 = 1"
 
 
-def count_keyless(table: Table, key: str, where: str | None) -> int:
+def count_keyless(table: SqlTable, key: str, where: str | None) -> int:
     rows = f"FROM {table.sql} WHERE {condition(table, where)} AND {table.database.quote(key)} IS NULL"
     return int(table.database.execute(f"SELECT COUNT(*) {rows}")[0][0])
 
 
-def check_unique(table: Table, key: str, where: str | None) -> None:
+def check_unique(table: SqlTable, key: str, where: str | None) -> None:
     """Paging and writing back would miss or hit the wrong rows unless each has a key of its own."""
     if key not in table.unique:
         database, quoted = table.database, table.database.quote(key)
@@ -175,7 +175,7 @@ def check_unique(table: Table, key: str, where: str | None) -> None:
             raise InputError(f"the key {key} is not unique in {table.name}: several rows have {value!r}")
 
 
-def read_rows(table: Table, key: str | None, columns: Sequence[str], where: str | None) -> Iterator[Any]:
+def read_rows(table: SqlTable, key: str | None, columns: Sequence[str], where: str | None) -> Iterator[Any]:
     """Tuples that start with these columns, read page by page where there is any key to page by.
 
     Paging holds no lock and no snapshot while the rows are worked on.
@@ -196,7 +196,7 @@ def read_rows(table: Table, key: str | None, columns: Sequence[str], where: str 
     return ((*row[:at], table.key_value(key, row[at]), *row[at + 1 :]) for row in rows)
 
 
-def _copied(table: Table, order: str, start: str, rest: str) -> Iterator[Any]:
+def _copied(table: SqlTable, order: str, start: str, rest: str) -> Iterator[Any]:
     """One query, by way of a file: while it is open, it could block this run's own writing."""
     with tempfile.TemporaryFile() as copy:
         for row in table.database.stream(
@@ -208,7 +208,7 @@ def _copied(table: Table, order: str, start: str, rest: str) -> Iterator[Any]:
             yield pickle.load(copy)
 
 
-def _paged(table: Table, order: str, start: str, rest: str) -> Iterator[Any]:
+def _paged(table: SqlTable, order: str, start: str, rest: str) -> Iterator[Any]:
     database = table.database
     quoted = f"{table.sql}.{database.quote(order)}"
     start += f", {quoted} {rest}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from converter.model.documents import Change, Content, DocumentSource, Handle
+from converter.model.documents import Content, Edit, Handle, SourceOptions
 from converter.model.errors import InputError, Reqs2ttlError, UsageError
 from converter.sources.base import Settle
 from converter.sources.cells import join_cells, match_column, split_cells
@@ -16,7 +16,7 @@ from converter.sources.database.tables import check_unique, handle_of, key_colum
 _ROWS_A_TRANSACTION = 999  # from 1,000 values on, MariaDB turns an IN list into a slower join
 
 
-class TableTarget:
+class TableWriter:
     """Locks rows, compares them here, writes them and reads them back, in one short transaction.
 
     The database's own `=` is of no use: MariaDB's ignores case and accents, and PostgreSQL's xml has none.
@@ -24,7 +24,7 @@ class TableTarget:
 
     writes_at_once = True
 
-    def __init__(self, database: Database, source: DocumentSource) -> None:
+    def __init__(self, database: Database, source: SourceOptions) -> None:
         self._database = database
         table = open_table(database, source.table or "")
         key, column = key_column(table, source), table.column(source.column or "")
@@ -58,7 +58,7 @@ class TableTarget:
         if not run("SELECT 1 FROM DUAL WHERE @@log_bin AND @@binlog_format = 'STATEMENT'"):
             run("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED")
 
-    def swap(self, changes: Sequence[Change], settle: Settle) -> dict[Handle, str]:
+    def swap(self, changes: Sequence[Edit], settle: Settle) -> dict[Handle, str]:
         if changes and self._refusal:
             raise self._refusal
         refused: dict[Handle, str] = {}
@@ -73,8 +73,8 @@ class TableTarget:
         return refused
 
     def _swap(
-        self, changes: Sequence[Change], settle: Settle, refused: dict[Handle, str], *, wait: bool
-    ) -> list[Change]:
+        self, changes: Sequence[Edit], settle: Settle, refused: dict[Handle, str], *, wait: bool
+    ) -> list[Edit]:
         """Gives the changes whose rows were locked or gone."""
         lock = "" if self._database.dialect == "sqlite" or not self._has_transactions else "FOR UPDATE"
         if self._can_skip_locked and self._has_transactions and not wait:
@@ -103,7 +103,7 @@ class TableTarget:
             with suppress(Reqs2ttlError):
                 self._database.execute("UNLOCK TABLES")
 
-    def _read(self, changes: Sequence[Change], lock: str = "") -> dict[Handle, Content]:
+    def _read(self, changes: Sequence[Edit], lock: str = "") -> dict[Handle, Content]:
         table, key = self._table, self._key_name
         rows = self._database.execute(
             f"SELECT {table.select_key(key)}, {self._selected} FROM {table.sql} "
@@ -118,7 +118,7 @@ class TableTarget:
             raise InputError(f"the key {self._key_name} is no longer unique in {self._table.name}")
         return cells
 
-    def _store(self, changes: Sequence[Change]) -> dict[Handle, str]:
+    def _store(self, changes: Sequence[Edit]) -> dict[Handle, str]:
         """Halves a refused batch until the rows at fault are found."""
         if not changes:
             return {}
@@ -138,7 +138,7 @@ class TableTarget:
         return {}
 
     @contextmanager
-    def _undone_if_refused(self, changes: Sequence[Change]) -> Iterator[None]:
+    def _undone_if_refused(self, changes: Sequence[Edit]) -> Iterator[None]:
         if self._has_transactions:
             self._database.execute("SAVEPOINT attempt")
         try:

@@ -8,20 +8,20 @@ from pathlib import Path
 from converter.model.errors import InputError, UsageError
 from converter.sources.cells import match_column, plain
 from converter.sources.dataset.file import Dataset, open_dataset, writing_dataset
-from converter.sources.outputs import Plan, Preview, Written, check_overwrite, key_exists
+from converter.sources.outputs import OutputPlan, Preview, Written, check_overwrite, key_exists
 from converter.sources.rows import keyed_records
 from converter.sources.spool import Spool
 from converter.system.files import replacing, still_as_now
 
 
-def existing_dataset(plan: Plan) -> Dataset | None:
+def existing_dataset(plan: OutputPlan) -> Dataset | None:
     path = Path(plan.output)
     return (
         open_dataset(path, plan.header or plan.columns[0]) if path.exists() and path.stat().st_size else None
     )
 
 
-def write_dataset(plan: Plan, spool: Spool, is_complete: bool) -> Written:
+def write_dataset(plan: OutputPlan, spool: Spool, is_complete: bool) -> Written:
     path, written = Path(plan.output), Written()
     dataset = existing_dataset(plan)
     try:
@@ -42,7 +42,7 @@ def write_dataset(plan: Plan, spool: Spool, is_complete: bool) -> Written:
     return written
 
 
-def _merge(dataset: Dataset, plan: Plan, spool: Spool, written: Written) -> None:
+def _merge(dataset: Dataset, plan: OutputPlan, spool: Spool, written: Written) -> None:
     """The file keeps its encoding, separator and title, and every cell that the results do not name."""
     names = {column: match_column(column, dataset.columns) or column for column in plan.columns}
     if plan.key and names[plan.key] not in dataset.columns:
@@ -63,7 +63,12 @@ def _merge(dataset: Dataset, plan: Plan, spool: Spool, written: Written) -> None
 
 
 def _merged(
-    dataset: Dataset, plan: Plan, spool: Spool, names: dict[str, str], extra: list[str], written: Written
+    dataset: Dataset,
+    plan: OutputPlan,
+    spool: Spool,
+    names: dict[str, str],
+    extra: list[str],
+    written: Written,
 ) -> Iterator[str]:
     ending, text = "\n", "\n"
     wider = replace(dataset, columns=(*dataset.columns, *extra))

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from converter.model.documents import Change, DocumentSource, Handle
+from converter.model.documents import Edit, Handle, SourceOptions
 from converter.model.errors import EnvironmentFailure, InputError
 from converter.sources.base import Settle
 from converter.sources.cells import content_of, match_column, split_cells
@@ -15,12 +15,12 @@ from converter.sources.rows import keyed_records, source_dataset
 from converter.system.files import replacing, still_as_now
 
 
-class DatasetTarget:
+class DatasetWriter:
     """Takes changes in the file's order, and copies the records between them to a draft."""
 
     writes_at_once = False
 
-    def __init__(self, source: DocumentSource, destination: Path, stack: ExitStack) -> None:
+    def __init__(self, source: SourceOptions, destination: Path, stack: ExitStack) -> None:
         self._path = Path(source.source)
         self._check = still_as_now(self._path)
         self._dataset = source_dataset(source)
@@ -51,7 +51,7 @@ class DatasetTarget:
         column = match_column(self._result, record.fields or ()) or self._result
         return self._dataset.with_cell(text, column, split_cells(new)[1])
 
-    def swap(self, changes: Sequence[Change], settle: Settle) -> dict[Handle, str]:
+    def swap(self, changes: Sequence[Edit], settle: Settle) -> dict[Handle, str]:
         refused: dict[Handle, str] = {}
         for change in changes:
             for key, record in self._records:
@@ -79,14 +79,14 @@ class DatasetTarget:
 
 
 @contextmanager
-def dataset_target(source: DocumentSource, destination: Path) -> Iterator[DatasetTarget]:
+def dataset_writer(source: SourceOptions, destination: Path) -> Iterator[DatasetWriter]:
     with ExitStack() as stack:
-        target = DatasetTarget(source, destination, stack)
+        target = DatasetWriter(source, destination, stack)
         yield target
         target.finish()
 
 
-def check_dataset_key(source: DocumentSource) -> None:
+def check_dataset_key(source: SourceOptions) -> None:
     if not source.key:
         return
     # A nameless database lies on disk, so memory stays flat.

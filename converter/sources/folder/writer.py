@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
-from converter.model.documents import Change, Handle
+from converter.model.documents import Edit, Handle
 from converter.sources.base import Settle
 from converter.system.files import LeftAlone, replacing
 
@@ -16,11 +16,11 @@ class _ChangedMeanwhile(Exception):
 
 
 @dataclass(frozen=True)
-class FolderTarget:
+class FolderWriter:
     folder: Path
     writes_at_once = True
 
-    def swap(self, changes: Sequence[Change], settle: Settle) -> dict[Handle, str]:
+    def swap(self, changes: Sequence[Edit], settle: Settle) -> dict[Handle, str]:
         refused = {}
         for change in changes:
             path = self.folder / os.fsdecode(cast(bytes, change.handle))
@@ -38,7 +38,7 @@ def _content(path: Path) -> bytes | None:
         return None
 
 
-def _replace(path: Path, change: Change) -> str | None:
+def _replace(path: Path, change: Edit) -> str | None:
     # Files have no lock that other programs respect, so look once more at the last moment.
     def check() -> None:
         if _content(path) != change.old:

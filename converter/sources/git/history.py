@@ -26,7 +26,7 @@ CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, folded TEXT, lineage TE
 class History:
     database: sqlite3.Connection
     folder: Path
-    basis: str  # besides the commits, all that the lineages depend on
+    cache_key: str  # besides the commits, all that the lineages depend on
 
     def lineages(self, paths: Iterable[str] | None = None) -> dict[str, str]:
         if paths is None:
@@ -58,8 +58,8 @@ class History:
 
 
 @contextmanager
-def open_history(tree: Tree, cache: Path, basis: str) -> Iterator[History]:
-    """The history up to the tree's commit. It is walked again in full when `basis` changes."""
+def open_history(tree: Tree, cache: Path, cache_key: str) -> Iterator[History]:
+    """The history up to the tree's commit. It is walked again in full when `cache_key` changes."""
     folder, suffixes = tree.folder, tree.only_suffixes
     cache.mkdir(parents=True, exist_ok=True)
     try:
@@ -67,7 +67,7 @@ def open_history(tree: Tree, cache: Path, basis: str) -> Iterator[History]:
             database.executescript(_SCHEMA)
             shallow = folder / git(folder, "rev-parse", "--git-path", "shallow").strip()
             edges = shallow.read_text().split() if shallow.exists() else []
-            history = History(database, folder, " ".join([basis, *edges, *(suffixes or ())]))
+            history = History(database, folder, " ".join([cache_key, *edges, *(suffixes or ())]))
             with database:
                 _catch_up(history, str(tree.commit), edges, suffixes)
             yield history
@@ -83,7 +83,7 @@ def _catch_up(history: History, tip: str, edges: list[str], suffixes: tuple[str,
     database = history.database
     step, last = database.execute("SELECT max(step), hash FROM commits").fetchone()
     commits: list[Commit] = []
-    if last and database.execute("SELECT basis FROM walk").fetchone() == (history.basis,):
+    if last and database.execute("SELECT basis FROM walk").fetchone() == (history.cache_key,):
         if last == tip:
             return
         with suppress(GitError):  # a force-push may have taken the last tip away
@@ -95,7 +95,7 @@ def _catch_up(history: History, tip: str, edges: list[str], suffixes: tuple[str,
     else:
         for table in ("walk", "commits", "files"):
             database.execute(f"DELETE FROM {table}")
-        database.execute("INSERT INTO walk VALUES (?)", [history.basis])
+        database.execute("INSERT INTO walk VALUES (?)", [history.cache_key])
         commits, lineages = commits_with_moves(history.folder, None, tip, suffixes), {}
         step = -1 if commits[0].hash in edges else 0
     for number, commit in enumerate(commits, step + 1):

@@ -16,10 +16,10 @@ from converter.model.iris import is_loopback
 from converter.model.settings.fetch import FetchSettings
 from converter.sources.http.addresses import Address, parse_address
 from converter.sources.http.hosts import Host
-from converter.sources.http.log import Entry
-from converter.sources.http.outcomes import FetchFailure, Page, Redirect
+from converter.sources.http.log import LoggedFetch
+from converter.sources.http.outcomes import Download, FetchFailure, Redirect
+from converter.sources.http.resolver import PinnedResolver
 from converter.sources.http.responses import read_response
-from converter.sources.http.zones import Zones
 
 MAX_REDIRECTS = 20
 MAX_CONNECTIONS = 64
@@ -45,7 +45,7 @@ class Client:
 
     def __init__(self, settings: FetchSettings) -> None:
         self._settings = settings
-        self._zones = Zones()
+        self._zones = PinnedResolver()
         self._hosts: defaultdict[str | None, Host] = defaultdict(lambda: Host(settings))
         self._sites: dict[tuple[str, str], _Site] = {}
         # Not the connector's limit: waiting for that would count against a request's time-out.
@@ -70,16 +70,16 @@ class Client:
     async def close(self) -> None:
         await self._session.close()
 
-    async def get(self, address: Address, copy: Entry | None = None) -> Page:
+    async def get(self, address: Address, copy: LoggedFetch | None = None) -> Download:
         """The page, with status 304 if `copy` is still right. Raises FetchFailure."""
         return await self._follow(address, copy, is_robots=False)
 
-    async def _follow(self, address: Address, copy: Entry | None, is_robots: bool) -> Page:
+    async def _follow(self, address: Address, copy: LoggedFetch | None, is_robots: bool) -> Download:
         for _ in range(MAX_REDIRECTS + 1):
             if not (is_robots or self._settings.ignore_robots):
                 await self._obey_robots(address)
             answer = await self._retry(address, _headers(address, copy), is_robots)
-            if isinstance(answer, Page):
+            if isinstance(answer, Download):
                 return answer
             target = _redirected(address, answer.location)
             await self._guard(address.url, target)
@@ -130,7 +130,7 @@ class Client:
         host.slow_down(rules.crawl_delay(self._settings.user_agent) or 0)
         return rules
 
-    async def _retry(self, address: Address, headers: dict[str, str], is_robots: bool) -> Page | Redirect:
+    async def _retry(self, address: Address, headers: dict[str, str], is_robots: bool) -> Download | Redirect:
         site = self._site(address.url)
         attempt = 0
         while True:
@@ -141,7 +141,7 @@ class Client:
                 except FetchFailure as failure:
                     if failure.cause != "unavailable" or attempt >= self._settings.retries:
                         if failure.status is None:
-                            site.host.note_silence()
+                            site.host.note_no_answer()
                         raise
                 backoff = min(FIRST_BACKOFF_SECONDS * 2**attempt, MAX_BACKOFF_SECONDS)
                 await asyncio.sleep(backoff * random.uniform(1, 1.25))
@@ -149,7 +149,7 @@ class Client:
 
     async def _request(
         self, address: Address, site: _Site, headers: dict[str, str], is_robots: bool
-    ) -> Page | Redirect:
+    ) -> Download | Redirect:
         limit = MAX_ROBOTS_BYTES if is_robots else self._settings.max_size
         try:
             async with (
@@ -168,7 +168,7 @@ class Client:
             raise FetchFailure("unavailable", str(error) or type(error).__name__) from None
 
 
-def _headers(address: Address, copy: Entry | None) -> dict[str, str]:
+def _headers(address: Address, copy: LoggedFetch | None) -> dict[str, str]:
     headers = {"Authorization": address.authorization}
     if copy and copy.final_url == address.name:
         headers |= {"If-None-Match": copy.etag, "If-Modified-Since": copy.last_modified}

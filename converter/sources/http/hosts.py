@@ -55,7 +55,7 @@ class Host:
     def note_answer(self) -> None:
         self._silences = 0
 
-    def note_silence(self) -> None:
+    def note_no_answer(self) -> None:
         """A host that is down would otherwise cost every remaining URL all its time-outs."""
         self._silences += 1
         if self._silences >= MAX_SILENCES:

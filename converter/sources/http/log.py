@@ -22,7 +22,7 @@ COMMIT;
 """
 
 
-class Entry(NamedTuple):
+class LoggedFetch(NamedTuple):
     """The last attempt at a URL and, from `file` on, the copy that is staged."""
 
     url: str

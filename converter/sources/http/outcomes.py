@@ -11,7 +11,7 @@ Cause = Literal["not-found", "refused", "disallowed", "unavailable"]
 NOT_FOUND = (404, 410)
 
 
-class Page(NamedTuple):
+class Download(NamedTuple):
     status: int
     url: str  # after redirects, without credentials
     body: bytes

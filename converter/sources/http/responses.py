@@ -6,14 +6,14 @@ from io import BytesIO
 
 from aiohttp import ClientResponse
 
-from converter.sources.http.outcomes import NOT_FOUND, FetchFailure, Page, Redirect
+from converter.sources.http.outcomes import NOT_FOUND, Download, FetchFailure, Redirect
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _PASSING = (202, 408, 429)  # with 202, the page is not ready, or a firewall is asking
 _NOT_THE_PAGE = (202, 206)
 
 
-async def read_response(response: ClientResponse, name: str, limit: int, cut: bool) -> Page | Redirect:
+async def read_response(response: ClientResponse, name: str, limit: int, cut: bool) -> Download | Redirect:
     """A body past the limit is a failure, or with `cut` is read that far."""
     status = response.status
     if status in _REDIRECTS and "Location" in response.headers:
@@ -36,7 +36,7 @@ async def read_response(response: ClientResponse, name: str, limit: int, cut: bo
         raise FetchFailure("refused", f"the page is larger than {limit:,} bytes; see --max-size", status)
     etag, modified = response.headers.get("ETag"), response.headers.get("Last-Modified")
     charset = _plain(response.charset)
-    return Page(status, name, body, response.content_type, charset, _plain(etag), _plain(modified))
+    return Download(status, name, body, response.content_type, charset, _plain(etag), _plain(modified))
 
 
 def _unpacked(body: bytes, response: ClientResponse, most: int) -> bytes:

@@ -14,10 +14,10 @@ from pathlib import Path
 from converter.model.credentials import redact
 from converter.model.errors import EnvironmentFailure, UsageError
 from converter.sources.http.addresses import current_key
-from converter.sources.http.log import CREATE_LOG, Entry, open_log
-from converter.sources.http.outcomes import FetchFailure, Page
+from converter.sources.http.log import CREATE_LOG, LoggedFetch, open_log
+from converter.sources.http.outcomes import Download, FetchFailure
 
-_SAVE = f"REPLACE INTO fetches VALUES ({', '.join('?' * len(Entry._fields))})"
+_SAVE = f"REPLACE INTO fetches VALUES ({', '.join('?' * len(LoggedFetch._fields))})"
 _NOT_IN_A_NAME = re.compile(r"[^a-z0-9]+")
 
 
@@ -27,10 +27,10 @@ class Stage:
         self._draft = str(folder / ".draft")
         self._log = log
 
-    def entry(self, url: str) -> Entry | None:
+    def entry(self, url: str) -> LoggedFetch | None:
         """None also if the file is lost: deleted, or emptied by a power cut."""
         row = self._log.execute("SELECT * FROM fetches WHERE url = ?", [url]).fetchone()
-        entry = Entry(*row) if row else None
+        entry = LoggedFetch(*row) if row else None
         try:
             if entry and entry.size and not os.path.getsize(f"{self._folder}/{entry.file}"):
                 return None
@@ -38,7 +38,7 @@ class Stage:
             return None
         return entry
 
-    def save_page(self, url: str, page: Page, before: Entry | None) -> Entry:
+    def save_page(self, url: str, page: Download, before: LoggedFetch | None) -> LoggedFetch:
         if page.status == 304 and before:
             return self._save(before._replace(status=304, fetched_at=time.time(), failure=None))
         file = (before and before.file) or _file_name(url, page.media_type)
@@ -50,21 +50,21 @@ class Stage:
             os.makedirs(f"{self._folder}/{os.path.dirname(file)}")
             os.replace(self._draft, f"{self._folder}/{file}")
         copy = (file, page.url, page.charset, page.etag, page.last_modified, len(page.body))
-        return self._save(Entry(url, page.status, time.time(), None, *copy, page.checksum))
+        return self._save(LoggedFetch(url, page.status, time.time(), None, *copy, page.checksum))
 
-    def save_failure(self, url: str, failure: FetchFailure, before: Entry | None) -> Entry:
+    def save_failure(self, url: str, failure: FetchFailure, before: LoggedFetch | None) -> LoggedFetch:
         """An earlier copy stays: it may be the last one there is."""
-        entry = before or Entry(url, None, 0)
+        entry = before or LoggedFetch(url, None, 0)
         return self._save(entry._replace(status=failure.status, fetched_at=time.time(), failure=str(failure)))
 
-    def discard(self, entry: Entry, reason: str) -> None:
-        self._save(Entry(entry.url, entry.status, entry.fetched_at, reason))
+    def discard(self, entry: LoggedFetch, reason: str) -> None:
+        self._save(LoggedFetch(entry.url, entry.status, entry.fetched_at, reason))
         os.unlink(f"{self._folder}/{entry.file}")
 
     def hide_logged_secrets(self) -> None:
         """Renames the rows and files whose URLs show a secret, so that they are not fetched again."""
         rows = self._log.execute("SELECT * FROM fetches WHERE url LIKE '%=%' OR final_url LIKE '%=%'")
-        for old in [entry for entry in map(Entry._make, rows) if _hidden(entry) != entry]:
+        for old in [entry for entry in map(LoggedFetch._make, rows) if _hidden(entry) != entry]:
             new = _hidden(old)
             if old.file and new.url != old.url:
                 new = new._replace(file=_file_name(new.url, "") + os.path.splitext(old.file)[1])
@@ -73,12 +73,12 @@ class Stage:
             self._save(new)
             self._log.execute("DELETE FROM fetches WHERE url = ? AND url != ?", [old.url, new.url])
 
-    def _save(self, entry: Entry) -> Entry:
+    def _save(self, entry: LoggedFetch) -> LoggedFetch:
         self._log.execute(_SAVE, entry)
         return entry
 
 
-def _hidden(entry: Entry) -> Entry:
+def _hidden(entry: LoggedFetch) -> LoggedFetch:
     return entry._replace(url=current_key(entry.url), final_url=entry.final_url and redact(entry.final_url))
 
 

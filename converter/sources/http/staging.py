@@ -9,7 +9,7 @@ from converter.model.errors import ExitCode
 from converter.model.findings import Finding, Severity
 from converter.sources.http.addresses import Address
 from converter.sources.http.client import Client
-from converter.sources.http.log import Entry
+from converter.sources.http.log import LoggedFetch
 from converter.sources.http.outcomes import NOT_FOUND, FetchFailure
 from converter.sources.http.stage import Stage
 
@@ -43,7 +43,7 @@ class Staging:
     _under_way: set[str] = field(default_factory=set)
     _visits: int = 0
 
-    async def visit(self, address: Address, *, trust_absence: bool = True) -> Entry | FetchFailure:
+    async def visit(self, address: Address, *, trust_absence: bool = True) -> LoggedFetch | FetchFailure:
         """The staged copy, asking the server only if the log has no answer that still holds."""
         self._visits += 1
         self.progress(self._visits, None)
@@ -67,10 +67,10 @@ class Staging:
             self.report.fetched += 1
         return entry
 
-    def _is_fresh(self, entry: Entry) -> bool:
+    def _is_fresh(self, entry: LoggedFetch) -> bool:
         return self.refresh is None or entry.fetched_at > self._started - self.refresh
 
-    def discard(self, entry: Entry, reason: str) -> None:
+    def discard(self, entry: LoggedFetch, reason: str) -> None:
         """Takes back a visit whose answer turned out to be no page."""
         self.stage.discard(entry, reason)
         if entry.fetched_at < self._started:

@@ -8,7 +8,7 @@ from converter.model.credentials import redact
 from converter.model.errors import InputError, UsageError
 from converter.model.findings import Finding, Severity
 from converter.sources.http.addresses import Address, parse_address
-from converter.sources.http.log import Entry
+from converter.sources.http.log import LoggedFetch
 from converter.sources.http.outcomes import FetchFailure
 from converter.sources.http.staging import WINDOW, Staging, cancel
 
@@ -42,15 +42,15 @@ class Template:
         return parse_address(_NUMBER.sub(lambda place: format(number, place[1] or ""), self.pattern))
 
 
-class Count:
+class NumberedCrawl:
     """Asks for no number more than `max_misses` past a page, so the end does not depend on timing."""
 
     def __init__(self, template: Template, staging: Staging) -> None:
         self._template = template
         self._staging = staging
         self._last_page = template.start - 1
-        self._equal: list[Entry] = []
-        self._no_such_page: Entry | None = None
+        self._equal: list[LoggedFetch] = []
+        self._no_such_page: LoggedFetch | None = None
 
     async def run(self) -> None:
         template, number = self._template, self._template.start
@@ -96,7 +96,7 @@ class Count:
         )
         return any(entry and entry.file for entry in later)
 
-    async def _watch_for_endless_pages(self, entry: Entry) -> None:
+    async def _watch_for_endless_pages(self, entry: LoggedFetch) -> None:
         """Some sites answer every number: with "no such post", or with a redirect to their front page."""
         if self._equal and not _alike(self._equal[0], entry):
             self._equal = []
@@ -118,5 +118,5 @@ class Count:
         self._staging.report.findings.append(finding)
 
 
-def _alike(one: Entry, other: Entry) -> bool:
+def _alike(one: LoggedFetch, other: LoggedFetch) -> bool:
     return one.checksum == other.checksum or one.final_url == other.final_url

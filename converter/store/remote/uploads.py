@@ -26,7 +26,7 @@ def publishing_lock(directory: DataDirectory) -> Iterator[None]:
         yield
 
 
-def load_published(directory: DataDirectory) -> dict[str, str]:
+def load_uploads(directory: DataDirectory) -> dict[str, str]:
     """The digest of a build for each destination. A damaged record only costs another upload."""
     path = directory.private / _FILE
     try:
@@ -38,6 +38,6 @@ def load_published(directory: DataDirectory) -> dict[str, str]:
         return {}
 
 
-def save_published(directory: DataDirectory, digests: dict[str, str]) -> None:
+def save_uploads(directory: DataDirectory, digests: dict[str, str]) -> None:
     record = {"format": FORMAT_VERSION, "digests": digests}
     directory.replace_file(directory.private / _FILE, json.dumps(record, indent=1).encode())

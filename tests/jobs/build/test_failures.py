@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 import converter
-from converter.graph.build import open_snapshot
+from converter.graph.build import open_build
 from converter.store.directory import DataDirectory
 from converter.store.lock import build_lock
 from tests.repositories import assert_store_equals_files, ttl_files, values, write_files
@@ -157,7 +157,7 @@ def test_a_directory_of_a_newer_release_is_refused_untouched(repo, reqs2ttl, dat
 
 def test_a_reader_keeps_its_build_while_old_generations_go(repo, data):
     converter.build(repo.url, data=data)
-    with open_snapshot(DataDirectory.at(data)) as snapshot:
+    with open_build(DataDirectory.at(data)) as snapshot:
         before = len(snapshot.store)
         for number in range(4, 10):
             repo.commit({f"en/requirements/req{number}.md": "New"})

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import converter
-from converter.graph.build import open_snapshot
+from converter.graph.build import open_build
 from converter.jobs.check import graph_findings
 from converter.store.directory import DataDirectory
 from converter.store.last_run import BuildReport, save_last_run
@@ -36,7 +36,7 @@ def test_each_fault_is_found_at_its_file_and_line(reqs2ttl, flawed):
 
 
 def test_the_quick_findings_are_the_same(flawed):
-    with open_snapshot(DataDirectory.at(flawed)) as snapshot:
+    with open_build(DataDirectory.at(flawed)) as snapshot:
         assert list(map(str, graph_findings(snapshot))) == EXPECTED.splitlines()
 
 

@@ -8,7 +8,7 @@ import pytest
 import converter
 from converter.jobs.rewrite import Rewrite, rewrite_documents
 from converter.jobs.workers import Workers
-from converter.model.documents import DocumentSource, Rewritten
+from converter.model.documents import Rewritten, SourceOptions
 
 
 @pytest.fixture(autouse=True)
@@ -26,7 +26,7 @@ def rewrite(source, new="new", function=substitute, on_progress=lambda *_: None,
     how = {name: options.pop(name) for name in ("output", "apply") if name in options}
     findings = []
     counts = rewrite_documents(
-        DocumentSource(source=str(source), **options),
+        SourceOptions(source=str(source), **options),
         Rewrite(function, new, (".html",), new),
         workers=Workers(1),
         on_details=print,

@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 import converter
-from converter.sources.database.writer import TableTarget
+from converter.sources.database.writer import TableWriter
 from tests import preferences
 from tests.conftest import PROGRAM
 from tests.drills import KILLS, kill_after
@@ -84,7 +84,7 @@ def test_no_write_of_a_busy_application_is_lost(reqs2ttl, database):
 
 
 def interrupt(monkeypatch, database, *, after_writing):
-    swap = TableTarget.swap
+    swap = TableWriter.swap
 
     def interrupted(target, changes, settle):
         if after_writing:
@@ -92,7 +92,7 @@ def interrupt(monkeypatch, database, *, after_writing):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(TableTarget, "swap", interrupted)
+        patch.setattr(TableWriter, "swap", interrupted)
         migrate(database, CHAIN)
 
 

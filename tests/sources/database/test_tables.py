@@ -3,13 +3,13 @@ import socket
 import pytest
 
 from converter import EnvironmentFailure, InputError, UsageError
-from converter.model.documents import DocumentSource
+from converter.model.documents import SourceOptions
 from converter.sources.resolve import read_documents
 from tests.databases import PASSWORD
 
 
 def read(url, **options):
-    source = DocumentSource(source=url, **{"table": "posts", "column": "body", **options})
+    source = SourceOptions(source=url, **{"table": "posts", "column": "body", **options})
     return list(read_documents(source, (), with_fields=True))
 
 

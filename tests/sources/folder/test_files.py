@@ -4,12 +4,12 @@ import os
 import pytest
 
 from converter import InputError, UsageError
-from converter.model.documents import MAX_DOCUMENT_BYTES, DocumentSource
+from converter.model.documents import MAX_DOCUMENT_BYTES, SourceOptions
 from converter.sources.resolve import read_documents
 
 
 def read(path, **options):
-    return list(read_documents(DocumentSource(source=str(path), **options), (".html",)))
+    return list(read_documents(SourceOptions(source=str(path), **options), (".html",)))
 
 
 def test_a_folder_gives_its_visible_files_in_order_with_their_addresses(tmp_path):

@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from converter.model.documents import Document
-from converter.sources.http import client, zones
+from converter.sources.http import client, resolver
 from converter.sources.http.column import fetch_documents
 from tests.sites import redirect, running_site
 
@@ -31,13 +31,13 @@ def names(monkeypatch):
                 }
             ]
 
-    monkeypatch.setattr(zones, "ThreadedResolver", Resolver)
+    monkeypatch.setattr(resolver, "ThreadedResolver", Resolver)
     return answers
 
 
 @pytest.fixture
 def public(monkeypatch, names):
-    monkeypatch.setattr(zones, "is_public", lambda address: str(zones.ip_address(address)) == PUBLIC)
+    monkeypatch.setattr(resolver, "is_public", lambda address: str(resolver.ip_address(address)) == PUBLIC)
     monkeypatch.setattr(client, "getproxies", dict)
     with running_site(PUBLIC) as running:
         yield running
@@ -71,8 +71,8 @@ def test_redirects_to_public_hosts_are_followed(site, public, names, fetch, stag
 def test_addresses_are_classified_without_any_request():
     private = "10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 0.0.0.0 224.0.0.1 ::1 fd00::1 fe80::1"
     wrapped = "::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1::"
-    assert not any(map(zones.is_public, f"{private} {wrapped}".split()))
-    assert all(map(zones.is_public, ["11.0.0.1", "::ffff:11.0.0.1", "2a00::1"]))
+    assert not any(map(resolver.is_public, f"{private} {wrapped}".split()))
+    assert all(map(resolver.is_public, ["11.0.0.1", "::ffff:11.0.0.1", "2a00::1"]))
 
 
 def test_file_urls_are_followed_from_nowhere(site, fetch, staged, tmp_path):

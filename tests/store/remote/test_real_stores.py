@@ -5,7 +5,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 
 import converter
-from converter.graph.build import open_snapshot
+from converter.graph.build import open_build
 from converter.store.directory import DataDirectory
 
 AWKWARD = '# Pages start with `<html>`\n\nThe size ("Größe") is \\\\ at most 5 € 🙂\ttabbed\n'
@@ -33,7 +33,7 @@ def remote_triples(endpoint, graph):
 
 
 def local_triples(data):
-    with open_snapshot(DataDirectory.at(data)) as snapshot:
+    with open_build(DataDirectory.at(data)) as snapshot:
         return {(s.value, p.value, o.value, getattr(o, "language", None)) for s, p, o, _ in snapshot.store}
 
 

@@ -17,7 +17,7 @@ def is_public(address: str) -> bool:
     return parsed.is_global and not parsed.is_multicast
 
 
-class Zones(AbstractResolver):
+class PinnedResolver(AbstractResolver):
     """A resolver that keeps each name in the zone of its first answer.
 
     Otherwise a name could be public when a redirect is checked, and private when it is followed.
