@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 from typer import Exit, Option
 
-from converter.cli.options import Data, Jobs, Quiet, RecordFormat
+from converter.cli.options import Data, Jobs, Quiet, RecordFormat, named_values
 from converter.cli.output import count, printable, say
-from converter.model.errors import ExitCode, UsageError
+from converter.model.errors import ExitCode
 
 _COLUMNS = ("code", "severity", "path", "line", "message")
 
@@ -49,7 +49,9 @@ def command(
     from converter.cli.records import print_records
     from converter.jobs.check import check
 
-    report = check(data=data, shapes=shapes or (), severity=_levels(severity or []), strict=strict, jobs=jobs)
+    pairs = [pair.lower() for pair in severity or ()]
+    levels: Any = named_values(pairs, "--severity", "CODE=LEVEL, such as orphan=error")
+    report = check(data=data, shapes=shapes or (), severity=levels, strict=strict, jobs=jobs)
     if chosen is FindingFormat.TEXT:
         for finding in report.failing if quiet else report.findings:
             print(printable(str(finding).replace("\n", " ")))
@@ -61,10 +63,3 @@ def command(
     say(f"{'Passed' if report.ok else 'Failed'}: {totals}.", quiet)
     if not report.ok:
         raise Exit(ExitCode.INPUT)
-
-
-def _levels(pairs: list[str]) -> dict[str, Any]:
-    for pair in pairs:
-        if "=" not in pair:
-            raise UsageError(f"--severity takes CODE=LEVEL, such as orphan=error, not {pair!r}")
-    return {code.strip(): level.strip() for code, level in (pair.lower().split("=", 1) for pair in pairs)}

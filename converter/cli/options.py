@@ -6,6 +6,13 @@ from typing import Annotated
 
 from typer import Option
 
+from converter.model.errors import UsageError
+
+Namespaces = Annotated[
+    list[str] | None,
+    Option("--namespace", metavar="PREFIX=URI", help="Match this prefix by URI, not by its spelling."),
+]
+
 
 class RecordFormat(StrEnum):
     TABLE = "table"
@@ -52,3 +59,19 @@ IdFrom = Annotated[
     Option("--id-from", help="Take IDs from file names (default), or front matter and self-links."),
 ]
 Config = Annotated[Path | None, Option("--config", metavar="FILE", help="The settings file.")]
+
+
+def named_values(
+    pairs: list[str] | None, option: str, form: str, *, verbatim: bool = False
+) -> dict[str, str]:
+    """The values of a repeatable NAME=VALUE option. A `verbatim` one keeps its spaces, and may be empty."""
+    named: dict[str, str] = {}
+    for pair in pairs or []:
+        name, equals, value = pair.partition("=")
+        name, value = name.strip(), value if verbatim else value.strip()
+        # In //a[@b="c"], the name is missing.
+        if not (name and equals and (value or verbatim)) or name.count("[") > name.count("]"):
+            raise UsageError(f"{option} takes {form}, not {pair!r}")
+        if named.setdefault(name, value) != value:
+            raise UsageError(f"{option} names {name} twice")
+    return named

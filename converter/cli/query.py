@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from converter.cli.options import Data, Quiet
+from converter.cli.options import Data, Quiet, named_values
 from converter.cli.signals import exit_at_once_on_signal
 from converter.model.errors import UsageError
 
@@ -53,11 +53,10 @@ def command(
         return
     if query is None:
         raise UsageError("give a QUERY, or --list to see the bundled ones")
-    if not all("=" in pair for pair in param or ()):
-        raise UsageError("--param takes NAME=VALUE")
+    parameters = named_values(param, "--param", "NAME=VALUE", verbatim=True)
     if query == "-":
         from converter.model.text import decode
 
         query = decode(sys.stdin.buffer.read(), "stdin").text
-    with open_result(query, data, dict(pair.split("=", 1) for pair in param or ())) as result:
+    with open_result(query, data, parameters) as result:
         print_result(result, format and format.value)

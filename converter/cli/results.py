@@ -9,7 +9,7 @@ from converter.cli.options import RecordFormat
 from converter.graph.formats import RESULT_FORMATS, write_result
 from converter.graph.sparql import QueryResult
 from converter.model.errors import UsageError
-from converter.model.vocabulary import PREFIXES
+from converter.model.vocabulary import prefixed
 
 _TRIPLE_ENDINGS = {
     "turtle": "ttl",
@@ -68,8 +68,5 @@ def _short(term: object) -> str:
     if isinstance(term, Literal):
         return f"{term.value} @{term.language}" if term.language else term.value
     if isinstance(term, NamedNode):
-        iri = term.value
-        return next(
-            (f"{name}:{iri[len(start) :]}" for name, start in PREFIXES.items() if iri.startswith(start)), iri
-        )
+        return prefixed(term.value) or term.value
     return "" if term is None else str(term)

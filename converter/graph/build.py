@@ -13,10 +13,7 @@ from pyoxigraph import Store
 
 from converter.model.errors import EnvironmentFailure, UsageError
 from converter.model.findings import Finding
-from converter.store.directory import DataDirectory
-
-ABOUT_FILE = "reqs2ttl.json"
-FINDINGS_FILE = "findings.json"
+from converter.store.directory import ABOUT_FILE, FINDINGS_FILE, DataDirectory, current_generation
 
 
 @dataclass(frozen=True)
@@ -56,14 +53,6 @@ class Build:
     def findings(self) -> list[Finding]:
         """What the conversion of the units found, such as unreadable front matter."""
         return [Finding(**finding) for finding in json.loads((self.folder / FINDINGS_FILE).read_bytes())]
-
-
-def current_generation(directory: DataDirectory) -> str | None:
-    """The newest generation's name, which is never used again. Cheap enough to ask on every request."""
-    try:
-        return os.path.basename(os.readlink(directory.store))
-    except OSError:
-        return None
 
 
 @contextmanager

@@ -1,12 +1,12 @@
 """Writing a query's result in a W3C format."""
 
-import re
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
 from pyoxigraph import QueryBoolean, QueryResultsFormat, QuerySolutions, RdfFormat, Triple, serialize
 
 from converter.model.errors import InputError
+from converter.model.text import NOT_IN_XML
 from converter.model.vocabulary import PREFIXES
 
 # By file ending, the default first.
@@ -31,7 +31,6 @@ Writable = QuerySolutions | QueryBoolean | Iterable[Triple]
 # The library writes these without complaint: a control character, U+FFFE or U+FFFF, and a property that
 # ends in no XML name.
 _NAMELESS_ELEMENT = b"<oxprefix: "
-_NOT_IN_XML = rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]|" + _NAMELESS_ELEMENT
 
 
 class UnfitFormat(InputError):
@@ -59,7 +58,7 @@ class _XmlOutput:
 
     def write(self, data: bytes) -> int:
         recent = self._tail + data
-        if re.search(_NOT_IN_XML, recent):
+        if _NAMELESS_ELEMENT in recent or NOT_IN_XML.search(recent.decode(errors="ignore")):
             raise UnfitFormat("the answer holds a character or property that XML cannot")
         self._tail = recent[-len(_NAMELESS_ELEMENT) :]
         return self._output.write(data)

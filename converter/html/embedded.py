@@ -1,6 +1,5 @@
 """The HTML inside text, Markdown, CSV, JSON and XML files."""
 
-import csv
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -8,8 +7,9 @@ from io import StringIO
 from pathlib import PurePosixPath
 
 from converter.html.text import has_tags, is_page
-from converter.model.documents import MAX_DOCUMENT_BYTES, Document
+from converter.model.documents import Document
 from converter.model.errors import InputError
+from converter.model.separators import likeliest_separators, split_rows
 from converter.model.text import decode
 
 _PAGE_START = re.compile(rb"\s*<(?:!doctype html|html)", re.IGNORECASE)
@@ -33,12 +33,8 @@ def _in_prose(data: bytes) -> Iterator[str]:
 
 
 def _in_csv(data: bytes) -> Iterator[str]:
-    from clevercsv import Detector
-
-    text = decode(data).text
-    dialect = Detector().detect(text[:20_000], delimiters=list(",;\t|")) if text.strip() else None
-    csv.field_size_limit(MAX_DOCUMENT_BYTES)
-    for row in csv.reader(StringIO(text, newline=""), delimiter=(dialect and dialect.delimiter) or ","):
+    lines = StringIO(decode(data).text, newline="").readlines()
+    for row in split_rows(lines, next(iter(likeliest_separators(lines[:200])), ",")):
         yield from filter(has_tags, row)
 
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from converter.graph.build import current_generation, open_build
+from converter.graph.build import open_build
 from converter.graph.coverage import Coverage, coverage
 from converter.model.errors import UsageError
-from converter.store.directory import DataDirectory, DataPath
+from converter.store.directory import DataDirectory, DataPath, current_generation
 from converter.store.last_run import BuildReport, load_last_run
 from converter.store.lock import is_building
 

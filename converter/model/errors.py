@@ -55,3 +55,10 @@ class DamagedCache(EnvironmentFailure):
 
 def missing_extra(extra: str, purpose: str) -> EnvironmentFailure:
     return EnvironmentFailure(f"{purpose} needs the {extra} extra. In the checkout: pip install '.[{extra}]'")
+
+
+def refuse_newer(path: object, version: int, known: int) -> None:
+    if version > known:
+        raise EnvironmentFailure(
+            f"{path} has format {version}, from a newer reqs2ttl; this one knows format {known}. Upgrade."
+        )

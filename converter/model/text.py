@@ -10,6 +10,7 @@ from converter.model.errors import InputError
 _FORMULA_START = re.compile(r"\s*[-+=@]")
 # Signs alone, or a signed number with nothing to compute: -5 °C and +49 (0) 351 stay as they are.
 _HARMLESS = re.compile(r"\s*(?:[-+=@]+\s*|[-+] ?[0-9.,]++(?:[eE][-+][0-9])?(?:[^-+*/^&=<>(|!]| \([0-9]+\))*)")
+NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Decoded(NamedTuple):

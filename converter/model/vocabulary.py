@@ -1,5 +1,6 @@
 """The terms that the product writes. A mistyped term fails at once; shapes/vocabulary.ttl explains each."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from pyoxigraph import NamedNode
@@ -23,6 +24,11 @@ PREFIXES = {
 def term(name: str) -> NamedNode:
     prefix, _, local = name.partition(":")
     return NamedNode(PREFIXES[prefix] + local)
+
+
+def prefixed(iri: str, prefixes: Mapping[str, str] = PREFIXES) -> str | None:
+    names = (f"{prefix}:{iri[len(start) :]}" for prefix, start in prefixes.items() if iri.startswith(start))
+    return next(names, None)
 
 
 class RDF:

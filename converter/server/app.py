@@ -10,7 +10,7 @@ from urllib.parse import quote, urlsplit
 
 from starlette.types import Receive, Scope, Send
 
-from converter.graph.build import current_generation, open_build
+from converter.graph.build import open_build
 from converter.graph.sparql import MAX_QUERY_BYTES
 from converter.model.errors import Reqs2ttlError
 from converter.server.access import check_host, check_token
@@ -20,7 +20,7 @@ from converter.server.options import ServerOptions
 from converter.server.paths import ASSETS, ENDPOINT, HEALTH, PAGES, RESERVED
 from converter.server.pool import LimitPassed, WorkerPool
 from converter.server.sending import Sender
-from converter.store.directory import DataDirectory
+from converter.store.directory import DataDirectory, current_generation
 
 # Percent-encoding makes up to three bytes of one.
 _MAX_BODY_BYTES = 3 * MAX_QUERY_BYTES + 1000

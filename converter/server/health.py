@@ -3,9 +3,8 @@
 import json
 from datetime import UTC, datetime
 
-from converter.graph.build import current_generation
 from converter.server.messages import Response
-from converter.store.directory import DataDirectory
+from converter.store.directory import DataDirectory, current_generation
 from converter.store.last_run import BuildReport, load_last_run
 
 FAILURES_SHOWN = 10

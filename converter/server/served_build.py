@@ -5,10 +5,10 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import Any, TypeVar
 
-from converter.graph.build import Build, current_generation, open_build
+from converter.graph.build import Build, open_build
 from converter.graph.sparql import evaluation_errors
 from converter.model.errors import Reqs2ttlError
-from converter.store.directory import DataDirectory
+from converter.store.directory import DataDirectory, current_generation
 
 T = TypeVar("T")
 Derivation = tuple[Callable[..., Any], tuple[str, ...]]

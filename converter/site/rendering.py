@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from pyoxigraph import Literal, NamedNode
 
-from converter.model.vocabulary import DCTERMS, OSLC_RM, PREFIXES, RDF, RQ, SCHEMA
+from converter.model.vocabulary import DCTERMS, OSLC_RM, RDF, RQ, SCHEMA, prefixed
 from converter.server.messages import HttpError, Request, Response
 from converter.server.served_build import ServedBuild
 from converter.site.addresses import link_address, page_address
@@ -31,7 +31,7 @@ def render(
         sections=build.derived(sections),
         page_address=partial(page_address, build, request),
         link_address=partial(link_address, build, request),
-        short=partial(short_name, base_iri=build.base_iri),
+        short=lambda iri: prefixed(iri) or iri.removeprefix(build.base_iri) or iri,
         **values,
     )
 
@@ -48,13 +48,6 @@ def sections(build: ServedBuild) -> dict[str, NamedNode]:
         for path, kind in _SECTIONS.items()
         if any(True for _ in build.store.quads_for_pattern(None, RDF.type, kind))
     }
-
-
-def short_name(iri: str, base_iri: str) -> str:
-    for prefix, namespace in PREFIXES.items():
-        if iri.startswith(namespace):
-            return f"{prefix}:{iri.removeprefix(namespace)}"
-    return iri.removeprefix(base_iri) or iri
 
 
 def _fill(template: str, request: Request, status: int, **values: object) -> Response:

@@ -6,8 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from converter.model.errors import EnvironmentFailure, UsageError
+from converter.model.errors import UsageError, refuse_newer
+from converter.system.files import write_whole
 from converter.system.permissions import inherit
+
+ABOUT_FILE = "reqs2ttl.json"
+FINDINGS_FILE = "findings.json"
 
 FORMAT_VERSION = 1
 
@@ -29,11 +33,8 @@ class DataDirectory:
         except NotADirectoryError:
             file = directory.private if directory.root.is_dir() else directory.root
             raise UsageError(f"{file} is a file: move it away, or name another --data") from None
-        if version.isdigit() and int(version) > FORMAT_VERSION:
-            raise EnvironmentFailure(
-                f"{directory.root} has format {int(version)}, from a newer reqs2ttl; this one knows format "
-                f"{FORMAT_VERSION}. Upgrade reqs2ttl or use another --data."
-            )
+        if version.isdigit():
+            refuse_newer(directory.root, int(version), FORMAT_VERSION)
         return directory
 
     @property
@@ -68,14 +69,19 @@ class DataDirectory:
         return self.caches / blake2b(source.encode(errors="replace"), digest_size=8).hexdigest()
 
     def replace_file(self, path: Path, content: bytes) -> None:
-        """Readers see the old file or the new one."""
         draft = path.with_name(f"{path.name}.new")
-        draft.unlink(missing_ok=True)
-        draft.write_bytes(content)
-        inherit(draft)
-        os.replace(draft, path)
+        draft.unlink(missing_ok=True)  # it may be another user's
+        write_whole(str(path), content, str(draft), inherit)
 
 
 def own_folders(parent: Path) -> list[Path]:
     """The generations or caches in `parent`, without what someone else has put there."""
     return [folder for folder in parent.glob("*") if re.fullmatch(r"[0-9a-f]{16}(\.tmp)?", folder.name)]
+
+
+def current_generation(directory: DataDirectory) -> str | None:
+    """The newest generation's name, which is never used again. Cheap enough to ask on every request."""
+    try:
+        return os.path.basename(os.readlink(directory.store))
+    except OSError:
+        return None

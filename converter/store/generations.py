@@ -4,7 +4,6 @@ Oxigraph cannot be read while it is written. So each build writes a folder of it
 says which is published.
 """
 
-import fcntl
 import json
 import os
 import shutil
@@ -17,10 +16,10 @@ from pathlib import Path
 import pyoxigraph
 from pyoxigraph import RdfFormat, Store
 
-from converter.graph.build import current_generation
-from converter.store.directory import DataDirectory, own_folders
+from converter.store.directory import DataDirectory, current_generation, own_folders
 from converter.store.ttl_files import stamp_of
 from converter.store.turtle import HEADER
+from converter.system.locks import AlreadyLocked, locked
 from converter.system.permissions import inherit, make_folder
 
 # Readers other than ours take no lock, so the last few generations stay for them.
@@ -120,8 +119,5 @@ def sweep(directory: DataDirectory, recent: list[str]) -> None:
     kept = {*recent[-_KEPT:], current_generation(directory)}
     for folder in own_folders(directory.generations):
         if folder.name not in kept and os.access(folder, os.R_OK):
-            handle = os.open(folder, os.O_RDONLY)
-            with suppress(BlockingIOError):
-                fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            with suppress(AlreadyLocked), locked(folder):
                 shutil.rmtree(folder, ignore_errors=True)
-            os.close(handle)

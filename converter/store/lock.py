@@ -1,50 +1,31 @@
 """One build at a time in a data directory."""
 
-import fcntl
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from converter.graph.build import ABOUT_FILE
-from converter.model.errors import EnvironmentFailure, UsageError
-from converter.store.directory import FORMAT_VERSION, DataDirectory
+from converter.model.errors import UsageError
+from converter.store.directory import ABOUT_FILE, FORMAT_VERSION, DataDirectory
+from converter.system.locks import locked
 from converter.system.permissions import inherit, make_folder
-
-_held: set[int] = set()
-
-
-def _let_go_in_worker() -> None:
-    # A worker that outlives a killed build must not keep the next one out.
-    while _held:
-        os.close(_held.pop())
-
-
-os.register_at_fork(after_in_child=_let_go_in_worker)
 
 
 @contextmanager
 def build_lock(directory: DataDirectory) -> Iterator[None]:
-    """Sets the directory up if it is new. The system frees the lock when its holder dies."""
+    """Sets the directory up if it is new."""
     _require_own(directory)
     directory.root.mkdir(parents=True, exist_ok=True)
     make_folder(directory.private)
-    handle = os.open(directory.private / "lock", os.O_RDWR | os.O_CREAT, 0o644)
-    _held.add(handle)
-    try:
-        try:
-            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise EnvironmentFailure(f"another build is already running in {directory.root}") from None
+    with locked(
+        directory.private / "lock", f"another build is already running in {directory.root}"
+    ) as handle:
         inherit(directory.private / "lock")
         os.ftruncate(handle, os.write(handle, b"%d\n" % os.getpid()))
         if not directory.format_file.exists():
             directory.replace_file(directory.format_file, b"%d\n" % FORMAT_VERSION)
         yield
-    finally:
-        _held.discard(handle)
-        os.close(handle)
 
 
 def _require_own(directory: DataDirectory) -> None:

@@ -8,17 +8,13 @@ from hashlib import blake2b
 from pyoxigraph import Literal, NamedNode
 
 from converter.model.units import Statement
-from converter.model.vocabulary import PREFIXES, RDF
+from converter.model.vocabulary import PREFIXES, RDF, prefixed
 
 _WRITTEN_PREFIXES = {name: iri for name, iri in PREFIXES.items() if name not in ("rdf", "rdfs")}
 _PREFIX_LINES = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in _WRITTEN_PREFIXES.items()).encode()
 _NAMESPACES = tuple(f"<{iri}" for iri in _WRITTEN_PREFIXES.values())
 _TYPED = ('"', ">")
-_PREFIXED = re.compile(
-    "|".join(
-        f"<{re.escape(iri)}(?P<{name}>[A-Za-z][A-Za-z0-9_-]*)>" for name, iri in _WRITTEN_PREFIXES.items()
-    )
-)
+_PLAIN_NAME = re.compile(r"\w+:[A-Za-z][A-Za-z0-9_-]*")
 
 # The mark by which a build knows its own files when it has lost its ledger.
 MARK = b"# Written by reqs2ttl, which restores this file if it is edited.\n"
@@ -56,8 +52,8 @@ def _short(term: NamedNode | Literal) -> str:
     """An IRI, or a literal's datatype, by its prefix."""
     text = str(term)
     start = text.rindex("<")
-    match = _PREFIXED.fullmatch(text, start)
-    return f"{text[:start]}{match.lastgroup}:{match[str(match.lastgroup)]}" if match else text
+    name = prefixed(text[start + 1 : -1], _WRITTEN_PREFIXES)
+    return text[:start] + name if name and _PLAIN_NAME.fullmatch(name) else text
 
 
 def checksum(body: bytes) -> bytes:

@@ -10,11 +10,11 @@ from typing import Any
 
 import pyoxigraph
 
-from converter.graph.build import ABOUT_FILE, FINDINGS_FILE, Build, read_generation
+from converter.graph.build import Build, read_generation
 from converter.model.credentials import known_secrets
 from converter.model.vocabulary import DCTERMS
 from converter.store import generations
-from converter.store.directory import DataDirectory
+from converter.store.directory import ABOUT_FILE, FINDINGS_FILE, DataDirectory
 from converter.store.generations import Loader
 from converter.store.ledger import Holder, Ledger, LedgerEntry
 from converter.store.ttl_files import TtlFiles, file_name

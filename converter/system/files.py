@@ -105,3 +105,15 @@ def _is_at(file: BinaryIO, path: Path) -> bool:
         return os.path.samestat(os.fstat(file.fileno()), path.lstat())
     except FileNotFoundError:
         return False
+
+
+def write_whole(path: str, content: bytes, draft: str, prepare: Callable[[str], object] = id) -> None:
+    """For a folder whose lock the caller holds. Readers see the old file or the new one."""
+    with open(draft, "wb") as file:
+        file.write(content)
+    prepare(draft)
+    try:
+        os.replace(draft, path)
+    except FileNotFoundError:
+        os.makedirs(os.path.dirname(path))
+        os.replace(draft, path)

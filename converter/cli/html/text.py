@@ -5,12 +5,11 @@ from typing import Annotated, Any
 from typer import Option
 
 from converter.cli.html.options import OutputTable, WritePolicy, require_output, tell_written
-from converter.cli.options import Apply, Format, Quiet
+from converter.cli.options import Apply, Format, Quiet, named_values
 from converter.cli.records import print_records
 from converter.cli.reporting import Reporter
 from converter.cli.source_options import PAGES, Journal, Replace, Source, source_options
 from converter.model.documents import SourceOptions
-from converter.model.errors import UsageError
 
 
 @source_options(*PAGES)
@@ -64,7 +63,7 @@ def command(
             replace=replace,
             journal=journal,
             keep=keep or (),
-            rename=dict(map(_old_and_new, rename or ())),
+            rename=named_values(rename, "--rename", "OLD=NEW"),
             **options,
         )
         tell_written(written, quiet)
@@ -73,10 +72,3 @@ def command(
         texts = extract_text(**options)
         print_records(("document", result_field(options["fetch"])), texts, record_format)
     reporter.finish()
-
-
-def _old_and_new(pair: str) -> tuple[str, str]:
-    old, _, new = map(str.strip, pair.partition("="))
-    if not (old and new):
-        raise UsageError(f"--rename takes OLD=NEW, not {pair!r}")
-    return old, new

@@ -4,11 +4,10 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from converter.cli.options import Format, Quiet
+from converter.cli.options import Format, Namespaces, Quiet, named_values
 from converter.cli.records import print_records
 from converter.cli.reporting import Reporter
 from converter.cli.source_options import FETCH, ROWS, Source, source_options
-from converter.cli.xml.options import Namespaces, named_values
 
 
 @source_options(*ROWS, FETCH)

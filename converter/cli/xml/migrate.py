@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from converter.cli.options import Apply, Format, Quiet
+from converter.cli.options import Apply, Format, Namespaces, Quiet, named_values
 from converter.cli.output import count, progress_bar, say
 from converter.cli.records import print_records
 from converter.cli.reporting import Reporter
 from converter.cli.source_options import ROWS, Journal, Replace, Source, source_options
-from converter.cli.xml.options import Namespaces, named_values
 
 if TYPE_CHECKING:
     from converter.jobs.xml.migrate import MigrationReport

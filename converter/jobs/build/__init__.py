@@ -7,14 +7,14 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 
-from converter.graph.build import Build, current_generation
+from converter.graph.build import Build
 from converter.jobs.build.inputs import Input, inputs_of, load_inputs, require_nothing_dropped, save_inputs
 from converter.jobs.build.settings import DEFAULT_FILE, DOCUMENTS_FOLDER, AnyPath, Settings, load_settings
 from converter.jobs.build.sync import Intake, Progress
 from converter.jobs.workers import Workers
 from converter.model.credentials import redact
 from converter.model.errors import EnvironmentFailure, ExitCode, InputError, Reqs2ttlError, UsageError
-from converter.store.directory import DataDirectory, DataPath
+from converter.store.directory import DataDirectory, DataPath, current_generation
 from converter.store.last_run import BuildReport, load_last_run, save_last_run
 from converter.store.lock import build_lock
 from converter.store.update import is_damage, ledger_file, open_update

@@ -8,12 +8,11 @@ from contextlib import closing, suppress
 from dataclasses import asdict, dataclass
 from urllib.parse import unquote
 
-from converter.graph.build import ABOUT_FILE
 from converter.jobs.build.settings import AnyPath, Settings
 from converter.model.credentials import redact
 from converter.model.errors import UsageError
 from converter.model.settings.requirements import RequirementSettings
-from converter.store.directory import DataDirectory
+from converter.store.directory import ABOUT_FILE, DataDirectory
 from converter.store.last_run import load_last_run
 from converter.store.ledger import Ledger
 from converter.store.update import ledger_file

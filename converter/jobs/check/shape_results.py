@@ -11,7 +11,7 @@ from rdflib import SH, Graph, Literal, URIRef
 
 from converter.graph.findings import in_source
 from converter.model.findings import Finding, Severity
-from converter.model.vocabulary import DCTERMS, PREFIXES, RQ, SCHEMA
+from converter.model.vocabulary import DCTERMS, PREFIXES, RQ, SCHEMA, prefixed
 
 _SEVERITIES: dict[object, Severity] = {SH.Warning: "warning", SH.Info: "info"}
 _LONGEST_VALUE = 60
@@ -113,6 +113,4 @@ def _short(node: Any) -> str:
     if isinstance(node, Literal):
         text = node if len(node) <= _LONGEST_VALUE else f"{node[:_LONGEST_VALUE]}…"
         return f'"{text}"' + (f"@{node.language}" if node.language else "")
-    prefixes = {**PREFIXES, "sh": str(SH)}.items()
-    known = (f"{prefix}:{node.removeprefix(iri)}" for prefix, iri in prefixes if node.startswith(iri))
-    return next(known, f"<{node}>")
+    return prefixed(str(node), {**PREFIXES, "sh": str(SH)}) or f"<{node}>"

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal, NamedTuple
 
-from converter.graph.build import current_generation, open_build
+from converter.graph.build import open_build
 from converter.jobs.build.settings import AnyPath, load_settings
 from converter.jobs.build.sync import source_key
 from converter.jobs.diff.impact import Impact, impacts
@@ -22,7 +22,7 @@ from converter.requirements.identifiers import folded
 from converter.requirements.text import read_text
 from converter.sources.git.clone import UnknownRevision, start_clone
 from converter.sources.git.trees import Tree, clone_in, fetch, open_tree
-from converter.store.directory import DataDirectory, DataPath
+from converter.store.directory import DataDirectory, DataPath, current_generation
 
 Kind = Literal["added", "removed", "changed"]
 

@@ -1,6 +1,5 @@
 """ReqIF 1.2: an object for each requirement, with an XHTML attribute for each language."""
 
-import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from hashlib import sha256
@@ -10,11 +9,11 @@ from typing import Any, BinaryIO
 from pyoxigraph import Store
 
 from converter.jobs.export.requirements import Requirement, languages, listed, read_requirement, select
+from converter.model.text import NOT_IN_XML
 from converter.model.version import VERSION
 
 _REQIF = "http://www.omg.org/spec/ReqIF/20110401/reqif.xsd"
 _XHTML = "http://www.w3.org/1999/xhtml"
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 _MODIFIED = """SELECT ?item (MAX(?time) AS ?newest) {
   ?item rq:hasSource ?file . ?file dcterms:modified ?time
@@ -61,7 +60,7 @@ def _identifier(key: str) -> str:
 
 
 def _legal(text: str) -> str:
-    return _NOT_IN_XML.sub("\ufffd", text)
+    return NOT_IN_XML.sub("\ufffd", text)
 
 
 class _Writer:

@@ -7,16 +7,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from converter.model.errors import EnvironmentFailure, UsageError
+from converter.model.errors import UsageError
+from converter.system.sqlite import SqliteFormat
 
-FORMAT_VERSION = 1
-
-_APPLICATION_ID = int.from_bytes(b"rqmg")
-_CREATE = (
-    "CREATE TABLE documents (key TEXT PRIMARY KEY, old_url TEXT, new_url TEXT, links TEXT)",
-    f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT_VERSION}",
-)
+_TABLE = "CREATE TABLE documents (key TEXT PRIMARY KEY, old_url TEXT, new_url TEXT, links TEXT)"
+_FORMAT = SqliteFormat("the state of a migration", 1, b"rqmg", (_TABLE,), UsageError)
 
 
 class Recorded(NamedTuple):
@@ -34,23 +29,15 @@ class MigrationState:
 
     def _execute(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
         # Here and not around the whole run, where it would also catch the errors of the user's functions.
-        try:
+        with _FORMAT.errors(self._path):
             return self._connection.execute(statement, values).fetchall()
-        except sqlite3.Error as error:
-            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
-                raise EnvironmentFailure(f"another program is using {self._path}") from None
-            raise EnvironmentFailure(f"cannot use {self._path}: {error}") from None
 
     def _prepare(self) -> None:
         self._execute("PRAGMA locking_mode = EXCLUSIVE")  # two runs at once would create everything twice
         self._execute("BEGIN EXCLUSIVE")
-        if not self._execute("SELECT 1 FROM sqlite_master"):
-            for statement in _CREATE:
-                self._execute(statement)
-        if self._execute("PRAGMA application_id") != [(_APPLICATION_ID,)]:
-            raise UsageError(f"{self._path} is not the state of a migration")
-        if (version := self._execute("PRAGMA user_version")[0][0]) > FORMAT_VERSION:
-            raise EnvironmentFailure(f"{self._path} has format {version}, from a newer reqs2ttl. Upgrade.")
+        with _FORMAT.errors(self._path):
+            if not _FORMAT.is_set_up(self._connection, self._path):
+                _FORMAT.set_up(self._connection)
         self._execute("COMMIT")
         self._execute("PRAGMA journal_mode = WAL")
         self._execute("PRAGMA synchronous = FULL")  # the target remembers a creation through a power cut
@@ -87,9 +74,7 @@ class MigrationState:
 @contextmanager
 def open_state(path: Path) -> Iterator[MigrationState]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    try:
+    with _FORMAT.errors(path):
         connection = sqlite3.connect(path, timeout=1, isolation_level=None)
-    except sqlite3.Error as error:
-        raise EnvironmentFailure(f"cannot open {path}: {error}") from None
     with closing(connection):
         yield MigrationState(path, connection)

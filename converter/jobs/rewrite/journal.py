@@ -12,18 +12,15 @@ from typing import Any, NamedTuple
 
 from converter.model.documents import Edit, Handle, SourceOptions
 from converter.model.errors import EnvironmentFailure, InputError, UsageError
+from converter.system.sqlite import SqliteFormat
 
-FORMAT_VERSION = 1
-
-_APPLICATION_ID = int.from_bytes(b"rq2J")
 _LOCK_SECONDS = 2
-_SCHEMA = [
+_TABLES = (
     "CREATE TABLE run (subject TEXT NOT NULL, finished INTEGER NOT NULL)",
     # Without types, so that keys, text and bytes come back as they went in.
     "CREATE TABLE changes (handle NOT NULL UNIQUE, old NOT NULL, new NOT NULL, state INTEGER NOT NULL)",
-    f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT_VERSION}",
-]
+)
+_FORMAT = SqliteFormat("a journal", 1, b"rq2J", _TABLES, InputError)
 
 
 class State(IntEnum):
@@ -56,17 +53,9 @@ class Journal:
         self.header: JournalHeader | None = None
         self.finished = False
         self._confirmed = 0
-        application, version, tables = self._run(
-            "SELECT *, (SELECT COUNT(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
-        )[0]
-        if not tables:
-            return
-        if application != _APPLICATION_ID:
-            raise InputError("this is not a journal", path=str(path))
-        if version > FORMAT_VERSION:
-            raise EnvironmentFailure(
-                f"{path} has format {version}, from a newer reqs2ttl; this one knows format {FORMAT_VERSION}"
-            )
+        with _FORMAT.errors(path):
+            if not _FORMAT.is_set_up(connection, path):
+                return
         text, self.finished = self._run("SELECT subject, finished FROM run")[0]
         stored = json.loads(text)
         self.header = JournalHeader(
@@ -74,22 +63,22 @@ class Journal:
         )
 
     def _run(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
-        with _errors(self.path):
+        with _FORMAT.errors(self.path):
             return self._connection.execute(sql, values).fetchall()
 
     def _write(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        with _errors(self.path):
+        with _FORMAT.errors(self.path):
             self._connection.executemany(sql, rows)
 
     def _save(self) -> None:
-        with _errors(self.path):
+        with _FORMAT.errors(self.path):
             self._connection.commit()
 
     def start(self, header: JournalHeader) -> None:
         self._run("BEGIN EXCLUSIVE")
         if self.header is None:
-            for statement in _SCHEMA:
-                self._run(statement)
+            with _FORMAT.errors(self.path):
+                _FORMAT.set_up(self._connection)
             stored = asdict(header)
             stored["recipe"] = stored.pop("rewrite_digest")
             self._run("INSERT INTO run VALUES (?, 0)", [json.dumps(stored)])
@@ -134,7 +123,7 @@ class Journal:
     def not_seen(self) -> Iterator[Handle]:
         self.mark_seen([])
         sql = "SELECT handle FROM changes WHERE state != ? AND handle NOT IN (SELECT handle FROM seen)"
-        with _errors(self.path):
+        with _FORMAT.errors(self.path):
             for (handle,) in self._connection.execute(sql, [State.UNDONE]):
                 yield handle
 
@@ -163,10 +152,10 @@ def open_journal(path: Path, *, create: bool = False) -> Iterator[Journal]:
             raise EnvironmentFailure(message) from None
     elif not path.is_file():
         raise UsageError(f"there is no journal at {path}")
-    with _errors(path):
+    with _FORMAT.errors(path):
         connection = sqlite3.connect(path.absolute(), timeout=_LOCK_SECONDS)
     with closing(connection):
-        with _errors(path):
+        with _FORMAT.errors(path):
             connection.execute("PRAGMA locking_mode = EXCLUSIVE")
             connection.execute("PRAGMA page_size = 32768")  # whole documents fit, so there are fewer writes
         try:
@@ -174,16 +163,3 @@ def open_journal(path: Path, *, create: bool = False) -> Iterator[Journal]:
         finally:
             with suppress(sqlite3.Error):
                 connection.commit()
-
-
-@contextmanager
-def _errors(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.Error as error:
-        cause = getattr(error, "sqlite_errorname", "")
-        if cause in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
-            raise InputError("this is not a journal, or a damaged one", path=str(path)) from None
-        if cause.startswith("SQLITE_BUSY"):
-            raise EnvironmentFailure(f"another run is using the journal {path}") from None
-        raise EnvironmentFailure(f"cannot write the journal {path}: {error}") from None

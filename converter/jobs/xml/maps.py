@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from converter.model.errors import InputError
+from converter.model.text import NOT_IN_XML
 from converter.sources.cells import plain
 from converter.sources.dataset.map_headers import named_places, old_and_new
 from converter.sources.dataset.maps import MapRow, read_map
-
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ def checked_map(name: str, rows: Iterable[MapRow]) -> ValueMap:
             continue
         if not old or not new:
             fault = f"{old or new!r} has no {'new' if old else 'old'} value"
-        elif bad := _NOT_IN_XML.search(new):
+        elif bad := NOT_IN_XML.search(new):
             fault = f"the new value for {old!r} holds {bad[0]!r}, which XML does not allow"
         elif new_values.setdefault(old, new) != new:
             fault = f"{old!r} is mapped both to {new_values[old]!r} and to {new!r}"

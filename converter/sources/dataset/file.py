@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from converter.model.documents import MAX_DOCUMENT_BYTES
 from converter.model.errors import InputError, UsageError
+from converter.model.separators import SEPARATORS, likeliest_separators, split_rows
 from converter.model.text import decode
 from converter.sources.cells import find_column, match_column, plain
 from converter.system.files import replacing
@@ -21,7 +22,6 @@ from converter.system.files import replacing
 CSV_SUFFIXES = (".csv", ".tsv")
 DATASET_SUFFIXES = (*CSV_SUFFIXES, ".jsonl", ".ndjson")
 
-_DELIMITERS = ",;\t|"
 _LINES_BEFORE_HEADER = 50
 _RECORDS_FOR_COLUMNS = 1000
 _BOM = "\ufeff"
@@ -145,7 +145,7 @@ def open_dataset(path: Path, column: str) -> Dataset:
     headers = [
         (number, delimiter, cells)
         for number, line in enumerate(lines, 1)
-        for delimiter in _DELIMITERS
+        for delimiter in SEPARATORS
         if match_column(column, cells := next(csv.reader([line], delimiter=delimiter), []))
     ]
     if not headers:
@@ -154,21 +154,19 @@ def open_dataset(path: Path, column: str) -> Dataset:
             f"{path} has no column {column!r}. It starts with: {start[0] if start else 'nothing'}"
         )
     # A title may be the column's name; a header with further columns is the better guess.
-    number, delimiter, cells = min(headers, key=lambda header: sum(map(bool, header[2])) < 2)
-    if len(cells) == 1:
-        delimiter = min(_DELIMITERS, key=lambda mark: _split_rows(lines[number:], mark))
+    number = min(headers, key=lambda header: sum(map(bool, header[2])) < 2)[0]
+    readings = {delimiter: cells for line, delimiter, cells in headers if line == number}
+    rows = lines[number - 1 :]
+    splitting = likeliest_separators(rows, (mark for mark, cells in readings.items() if cells[1:]))
+    # In a file of one column, what stands unquoted in a cell is not the separator.
+    delimiter = min(splitting[:1] or readings, key=lambda mark: sum(map(len, split_rows(rows, mark))))
+    cells = readings[delimiter]
     names: dict[str, None] = {}
     for position, name in enumerate(cells, 1):
         if name.strip() in names:
             raise InputError(f"two columns are named {name!r}", path=str(path), line=number)
         names[name.strip() or f"column {position}"] = None
     return Dataset(path, encoding, delimiter, number, tuple(names))
-
-
-def _split_rows(lines: list[str], delimiter: str) -> int:
-    """In a file of one column, what stands unquoted in a cell is not the separator."""
-    csv.field_size_limit(MAX_DOCUMENT_BYTES)
-    return sum(len(cells) > 1 for cells in csv.reader(lines, delimiter=delimiter))
 
 
 def _json_columns(dataset: Dataset) -> tuple[str, ...]:

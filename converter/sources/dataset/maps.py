@@ -4,16 +4,15 @@ import csv
 import re
 from collections.abc import Sequence
 from io import StringIO
-from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple
 
 from converter.model.errors import InputError, UsageError
+from converter.model.separators import likeliest_separators
 from converter.model.text import decode
 
 MAX_MAP_BYTES = 500_000_000
 
-_DELIMITERS = ",;\t|"
 _SAMPLE_CHARACTERS = 100_000
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)
 
@@ -64,24 +63,9 @@ def cut_columns(rows: Sequence[MapRow], places: Sequence[int]) -> list[MapRow]:
 
 
 def _delimiter(text: str, path: Path) -> str:
-    """The one that splits every row. A sniffer would guess where two do, and a wrong map changes data."""
-    sample = StringIO(text[:_SAMPLE_CHARACTERS], newline="").readlines()
-    readings = {}
-    for delimiter in _DELIMITERS:
-        rows = csv.reader(sample, delimiter=delimiter, skipinitialspace=True)
-        readings[delimiter] = [cells for cells in rows if any(map(str.strip, cells))]
-    misfits = {delimiter: _misfit(rows) for delimiter, rows in readings.items()}
-    best, *rivals = (delimiter for delimiter in _DELIMITERS if misfits[delimiter] == min(misfits.values()))
-    if rivals and any(len(cells) > 1 for cells in readings[best]):
+    """A wrong guess would change data, so a doubt is refused."""
+    best, *rivals = likeliest_separators(StringIO(text[:_SAMPLE_CHARACTERS], newline="").readlines()) or [","]
+    if rivals:
         message = f"both {best!r} and {rivals[0]!r} could be the separator; add a header row"
         raise InputError(message, path=str(path))
     return best
-
-
-def _misfit(rows: list[list[str]]) -> tuple[int, int, int, bool]:
-    """What speaks against a separator, the weightiest first."""
-    is_whole = [len(cells) < 2 for cells in rows]
-    whole_below_title = sum(dropwhile(bool, is_whole))
-    leftover_quotes = sum(cell.count('"') for cells in rows for cell in cells)
-    is_wide = any(sum(map(bool, cells)) > 2 for cells in rows)  # only a header allows that
-    return sum(is_whole), whole_below_title, leftover_quotes, is_wide

@@ -32,14 +32,11 @@ class UnknownRevision(InputError):
 def start_clone(clone: Path, like: Path) -> None:
     """A clone that borrows all that the clone `like` has, if that exists, and never writes to it."""
     refs, head = _own_refs(like) if like.exists() else ({}, None)
-    _init(clone, refs)
     if refs:
-        # `git clone --shared` would do this, but refuses a clone that another user's build has made.
-        (clone / "objects/info/alternates").write_bytes(bytes(like / "objects"))
-        if (like / "shallow").exists():
-            shutil.copyfile(like / "shallow", clone / "shallow")
-        creations = (f"create {name} {commit}" for name, commit in refs.items())
-        git(clone, _OWN_REPOSITORY, "update-ref", "--stdin", config=_CONFIG, lines=creations)
+        # Another user's build may have made it. Sending objects runs nothing that its settings name.
+        sender = "--upload-pack=git -c 'safe.directory=*' -c safe.bareRepository=all upload-pack"
+        options = ["--quiet", "--mirror", "--shared", "--template=", sender]
+        git(clone.parent, "clone", *options, str(like), str(clone), config=_CONFIG | {"safe.directory": "*"})
         git(clone, _OWN_REPOSITORY, "symbolic-ref", "HEAD", head or _HEAD, config=_CONFIG)
 
 

@@ -1,4 +1,4 @@
-"""Running git so that it never prompts and never outlasts its time."""
+"""Running git, through GitPython, so that it never prompts and never outlasts its time."""
 
 import os
 import signal
@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from converter.model.errors import EnvironmentFailure
 
@@ -42,24 +43,30 @@ def started_git(
     folder: Path, *arguments: str, config: Mapping[str, str] | None = None
 ) -> Iterator[subprocess.Popen[bytes]]:
     """Git with pipes. It and its helpers end with the block."""
-    environment = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
+    environment = dict(_UNATTENDED)
     # Settings go by the environment, where other users cannot see a URL's password and no file keeps it.
-    first = int(environment.get("GIT_CONFIG_COUNT") or 0)
+    first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
     for number, (key, value) in enumerate((_CONFIG | dict(config or {})).items(), first):
         environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
         environment["GIT_CONFIG_COUNT"] = str(number + 1)
+    # GitPython can add to the environment, but takes nothing out of it.
+    unset = [f"-u{name}" for name in _NOT_INHERITED if name in os.environ]
+    command = [*(["env", *unset] if unset else []), "git", "-C", str(folder), *arguments]
+    missing = EnvironmentFailure(f"git is not on the PATH ({os.environ.get('PATH', os.defpath)})")
+    try:
+        from git import Git, GitCommandNotFound
+    except ImportError:  # GitPython looks for git as it is imported
+        raise missing from None
+    runner: Any = Git()
     try:
         # In a session of its own, ssh finds no terminal to prompt on, and one signal reaches every helper.
-        process = subprocess.Popen(
-            ["git", "-C", folder, *arguments],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env=environment | _UNATTENDED,
-            start_new_session=True,
+        # GitPython's own time-out would leave those helpers running.
+        running = runner.execute(
+            command, istream=subprocess.PIPE, as_process=True, env=environment, start_new_session=True
         )
-    except FileNotFoundError:
-        raise EnvironmentFailure(f"git is not on the PATH ({os.environ.get('PATH', os.defpath)})") from None
+    except GitCommandNotFound:
+        raise missing from None
+    process = running.proc
     with suppress(BrokenPipeError), process:
         try:
             yield process

@@ -7,19 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from converter.model.errors import EnvironmentFailure
+from converter.system.sqlite import SqliteFormat
 
 LOG_FILE = "fetch-log.sqlite"
-FORMAT_VERSION = 1
 
-CREATE_LOG = f"""
-BEGIN;
-CREATE TABLE IF NOT EXISTS fetches (
+_TABLE = """CREATE TABLE fetches (
     url TEXT PRIMARY KEY, status INTEGER, fetched_at REAL NOT NULL, failure TEXT, file TEXT, final_url TEXT,
     charset TEXT, etag TEXT, last_modified TEXT, size INTEGER, checksum INTEGER
-) WITHOUT ROWID;
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
-"""
+) WITHOUT ROWID"""
+_FORMAT = SqliteFormat("a fetch log", 1, b"", (_TABLE,), EnvironmentFailure)
 
 
 class LoggedFetch(NamedTuple):
@@ -39,21 +35,16 @@ class LoggedFetch(NamedTuple):
 
 
 @contextmanager
-def open_log(folder: Path) -> Iterator[sqlite3.Connection]:
-    """Refuses the log of a newer release before anything is written."""
+def open_log(folder: Path, *, create: bool = False) -> Iterator[sqlite3.Connection | None]:
+    """None while a first fetch has not set it up yet."""
     path = folder / LOG_FILE
-    try:
-        with closing(sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)) as log:
-            if (version := log_version(log)) > FORMAT_VERSION:
-                raise EnvironmentFailure(
-                    f"{path} has format {version}, from a newer reqs2ttl; this one knows format "
-                    f"{FORMAT_VERSION}. Upgrade reqs2ttl or use another folder."
-                )
-            yield log
-    except sqlite3.Error as error:
-        raise EnvironmentFailure(f"cannot use {path}: {error}") from None
-
-
-def log_version(log: sqlite3.Connection) -> int:
-    """0 until the table is there."""
-    return int(log.execute("PRAGMA user_version").fetchone()[0])
+    with (
+        _FORMAT.errors(path),
+        closing(sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)) as log,
+    ):
+        is_set_up = _FORMAT.is_set_up(log, path)
+        if create and not is_set_up:
+            log.execute("BEGIN")
+            _FORMAT.set_up(log)
+            log.execute("COMMIT")
+        yield log if create or is_set_up else None

@@ -1,6 +1,5 @@
 """Writing to a staged folder. A page's file is whole before the log names it."""
 
-import fcntl
 import hashlib
 import mimetypes
 import os
@@ -12,10 +11,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from converter.model.credentials import redact
-from converter.model.errors import EnvironmentFailure, UsageError
+from converter.model.errors import UsageError
 from converter.sources.http.addresses import current_key
-from converter.sources.http.log import CREATE_LOG, LoggedFetch, open_log
+from converter.sources.http.log import LoggedFetch, open_log
 from converter.sources.http.outcomes import Download, FetchFailure
+from converter.system.files import write_whole
+from converter.system.locks import locked
 
 _SAVE = f"REPLACE INTO fetches VALUES ({', '.join('?' * len(LoggedFetch._fields))})"
 _NOT_IN_A_NAME = re.compile(r"[^a-z0-9]+")
@@ -42,13 +43,7 @@ class Stage:
         if page.status == 304 and before:
             return self._save(before._replace(status=304, fetched_at=time.time(), failure=None))
         file = (before and before.file) or _file_name(url, page.media_type)
-        with open(self._draft, "wb") as draft:
-            draft.write(page.body)
-        try:
-            os.replace(self._draft, f"{self._folder}/{file}")
-        except FileNotFoundError:
-            os.makedirs(f"{self._folder}/{os.path.dirname(file)}")
-            os.replace(self._draft, f"{self._folder}/{file}")
+        write_whole(f"{self._folder}/{file}", page.body, self._draft)
         copy = (file, page.url, page.charset, page.etag, page.last_modified, len(page.body))
         return self._save(LoggedFetch(url, page.status, time.time(), None, *copy, page.checksum))
 
@@ -91,8 +86,12 @@ def _file_name(url: str, media_type: str) -> str:
 
 @contextmanager
 def open_stage(folder: Path) -> Iterator[Stage]:
-    with _locked(folder), open_log(folder) as log:
-        log.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {CREATE_LOG}")
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"--output must be a folder, and {folder} is a file")
+    folder.mkdir(parents=True, exist_ok=True)
+    with locked(folder, f"another `html fetch` is filling {folder}"), open_log(folder, create=True) as log:
+        assert log
+        log.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
         try:
             log.execute("PRAGMA secure_delete = ON")
             stage = Stage(folder, log)
@@ -103,19 +102,3 @@ def open_stage(folder: Path) -> Iterator[Stage]:
             # A log in WAL mode cannot be read from a read-only folder. A reader may be in the way just now.
             with suppress(sqlite3.OperationalError):
                 log.execute("PRAGMA journal_mode = DELETE")
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    if folder.exists() and not folder.is_dir():
-        raise UsageError(f"--output must be a folder, and {folder} is a file")
-    folder.mkdir(parents=True, exist_ok=True)
-    handle = os.open(folder, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise EnvironmentFailure(f"another `html fetch` is filling {folder}") from None
-        yield
-    finally:
-        os.close(handle)

@@ -7,7 +7,7 @@ from pathlib import Path
 from converter.model.credentials import redact
 from converter.model.documents import Document
 from converter.model.findings import Finding
-from converter.sources.http.log import LOG_FILE, log_version, open_log
+from converter.sources.http.log import LOG_FILE, open_log
 
 _NEXT_PAGES = """
 SELECT url, file, final_url, charset, size FROM fetches
@@ -25,7 +25,7 @@ def read_staged(folder: Path) -> Iterator[Document | Finding]:
     while True:
         # No lock is held while the caller works, so a fetch may begin or end meanwhile.
         with open_log(folder) as log:
-            rows = log.execute(_NEXT_PAGES, [last]).fetchall() if log_version(log) else []
+            rows = log.execute(_NEXT_PAGES, [last]).fetchall() if log else []
         if not rows:
             return
         last = rows[-1][0]

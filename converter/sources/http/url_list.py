@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from converter.model.credentials import redact
 from converter.model.errors import InputError
 from converter.model.findings import Finding
+from converter.model.separators import likeliest_separators
 from converter.model.text import decode
 from converter.sources.http.addresses import Address, parse_address
 
@@ -30,9 +31,9 @@ def read_url_list(data: bytes, path: str) -> Iterator[Address | Finding]:
 
 def _separator(header: str, row: str) -> str:
     """Commas and semicolons are common inside URLs. Only one elsewhere shows that they separate."""
-    if "\t" not in row and (shown := _SEPARATOR_OUTSIDE_URL.match(row)):
-        return shown[1] or shown[2]
-    return next((mark for mark in ";," if mark in header and mark in row), "\t")
+    shown = _SEPARATOR_OUTSIDE_URL.match(row) if "\t" not in row else None
+    possible = shown[1] or shown[2] if shown else [mark for mark in ";," if mark in header and mark in row]
+    return next(iter(likeliest_separators([header, row], possible)), "\t")
 
 
 def _is_meant_as_url(line: str) -> bool:

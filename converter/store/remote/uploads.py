@@ -1,12 +1,12 @@
 """The record of which build each remote graph holds."""
 
-import fcntl
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from converter.model.errors import EnvironmentFailure
+from converter.model.errors import refuse_newer
 from converter.store.directory import DataDirectory
+from converter.system.locks import locked
 from converter.system.permissions import inherit
 
 FORMAT_VERSION = 1
@@ -17,12 +17,8 @@ _FILE = "published.json"
 @contextmanager
 def publishing_lock(directory: DataDirectory) -> Iterator[None]:
     """Of two uploads at once, the older build's might arrive last."""
-    with open(directory.private / "publish.lock", "wb") as lock:
-        inherit(lock.name)
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise EnvironmentFailure(f"another run is publishing {directory.root}") from None
+    with locked(directory.private / "publish.lock", f"another run is publishing {directory.root}"):
+        inherit(directory.private / "publish.lock")
         yield
 
 
@@ -31,8 +27,7 @@ def load_uploads(directory: DataDirectory) -> dict[str, str]:
     path = directory.private / _FILE
     try:
         record = json.loads(path.read_bytes())
-        if record["format"] > FORMAT_VERSION:
-            raise EnvironmentFailure(f"{path} has format {record['format']}, from a newer reqs2ttl. Upgrade.")
+        refuse_newer(path, record["format"], FORMAT_VERSION)
         return dict(record["digests"])
     except (FileNotFoundError, ValueError, LookupError, TypeError):
         return {}
