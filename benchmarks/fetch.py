@@ -11,7 +11,7 @@ from pathlib import Path
 import uvloop
 
 from benchmarks.harness import REQS2TTL, arguments, measure, peer, report
-from converter.sources.http.staged import read_staged
+from converter.sources.http.source import read_staged
 
 CONCURRENCY = 32
 

@@ -19,9 +19,8 @@ def flawed(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def store(flawed):
-    with open_build(DataDirectory.at(flawed)) as snapshot:
-        yield snapshot.store
+def store(opened):
+    return opened.store
 
 
 @pytest.fixture(scope="session")
@@ -41,3 +40,9 @@ def built(tmp_path):
         return tmp_path / "reqs2ttl-data"
 
     return build
+
+
+@pytest.fixture(scope="session")
+def opened(flawed):
+    with open_build(DataDirectory.at(flawed)) as build:
+        yield build

@@ -16,6 +16,7 @@ import typer
 import converter
 from converter.cli.main import app
 from converter.html.settings import HtmlSettings
+from converter.jobs.build.kinds import KINDS
 from converter.jobs.build.settings import Settings
 from converter.model.settings.check import CheckSettings
 from converter.model.settings.publish import PublishSettings
@@ -69,7 +70,12 @@ def test_every_command_and_option_is_documented(name, command):
 
 def test_every_setting_and_python_call_is_documented():
     tables = (Settings, RequirementSettings, HtmlSettings, XmlSettings, CheckSettings, PublishSettings)
-    keys = {field.name for table in tables for field in dataclasses.fields(table)}
+    keys = {
+        field.name
+        for table in tables
+        for field in dataclasses.fields(table)
+        if "internal" not in field.metadata
+    } | set(KINDS)
     assert {key for key in keys if not re.search(rf"`\[*{key}\b|^{key} =", MANUAL, re.MULTILINE)} == set()
     listing = (ROOT / "docs/python.md").read_text()
     assert [

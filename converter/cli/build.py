@@ -40,7 +40,7 @@ def command(
     Example: reqs2ttl build https://github.com/acme/requirements.git
     """
     from converter.cli.summary import source_line
-    from converter.jobs.build import build
+    from converter.jobs.build.run import build
     from converter.model.iris import DEFAULT_BASE_IRI
     from converter.store.directory import DataDirectory
 

@@ -6,19 +6,10 @@ from typing import Any
 from pyoxigraph import Literal, NamedNode, QueryBoolean, QueryTriples
 
 from converter.cli.options import RecordFormat
-from converter.graph.formats import RESULT_FORMATS, write_result
+from converter.graph.formats import RDF_ENDINGS, RESULT_FORMATS, write_result
 from converter.graph.sparql import QueryResult
 from converter.model.errors import UsageError
 from converter.model.vocabulary import prefixed
-
-_TRIPLE_ENDINGS = {
-    "turtle": "ttl",
-    "ntriples": "nt",
-    "jsonld": "jsonld",
-    "json": "jsonld",
-    "rdfxml": "rdf",
-    "xml": "rdf",
-}
 
 
 def print_result(result: QueryResult, chosen: str | None) -> None:
@@ -50,8 +41,8 @@ def print_bundled(chosen: str | None) -> None:
 
 
 def _print_triples(triples: QueryTriples, chosen: str) -> None:
-    if chosen in _TRIPLE_ENDINGS:
-        write_result(triples, sys.stdout.buffer, _TRIPLE_ENDINGS[chosen])
+    if chosen in RDF_ENDINGS:
+        write_result(triples, sys.stdout.buffer, RDF_ENDINGS[chosen])
     elif chosen == "tsv":
         raise UsageError("--format tsv is for SELECT; use turtle, ntriples, jsonld or rdfxml")
     else:

@@ -1,13 +1,12 @@
 """How `build` and `status` describe a source."""
 
 from converter.cli.output import count
+from converter.jobs.build.kinds import KINDS
 from converter.store.last_run import SourceReport
-
-_NOUNS = {"requirements": "requirement", "html": "page", "xml": "record"}
 
 
 def source_line(source: SourceReport) -> str:
-    line = f"{source.name or source.source}: {count(source.units, _NOUNS[source.kind])}"
+    line = f"{source.name or source.source}: {count(source.units, KINDS[source.kind].noun)}"
     if source.documents:
         line += f", {count(source.documents, 'document')}"
     if source.failure:

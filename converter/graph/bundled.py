@@ -12,8 +12,10 @@ from itertools import takewhile
 from pathlib import Path
 from typing import cast
 
-from pyoxigraph import Literal, QuerySolutions, Store, Variable
+from pyoxigraph import Literal, QuerySolutions, Variable
 
+from converter.graph.build import Build
+from converter.graph.sparql import run_query
 from converter.model.errors import UsageError
 
 _FOLDER = Path(__file__).with_name("queries")
@@ -87,10 +89,10 @@ def bundled_query(name: str) -> BundledQuery:
     )
 
 
-def bundled_rows(store: Store, name: str, /, **values: str) -> Iterator[dict[str, str]]:
+def bundled_rows(build: Build, name: str, /, **values: str) -> Iterator[dict[str, str]]:
     """A bundled query's answer as plain strings by column; an unbound value is the empty string."""
     query = bundled_query(name)
-    solutions = cast(QuerySolutions, store.query(query.text, substitutions={**query.bind(values)}))
+    solutions = cast(QuerySolutions, run_query(build, query.text, substitutions=query.bind(values)))
     columns = [variable.value for variable in solutions.variables]
     for solution in solutions:
         yield {column: getattr(term, "value", "") for column, term in zip(columns, solution, strict=True)}

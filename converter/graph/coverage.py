@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from pyoxigraph import Store
-
+from converter.graph.build import Build
 from converter.graph.bundled import bundled_rows
 
 
@@ -23,8 +22,8 @@ class Coverage:
         return min(100, 100 * self.translated // self.requirements)
 
 
-def coverage(store: Store) -> list[Coverage]:
+def coverage(build: Build) -> list[Coverage]:
     return [
         Coverage(row.pop("language"), **{column: int(number) for column, number in row.items()})
-        for row in bundled_rows(store, "coverage")
+        for row in bundled_rows(build, "coverage")
     ]

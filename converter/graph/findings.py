@@ -1,14 +1,15 @@
-"""The findings that need no SHACL: the answers of bundled queries, and what the last build left undone."""
+"""The findings that need no SHACL: of the conversion, of bundled queries, and of the last build."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
-from pyoxigraph import Store
-
+from converter.graph.build import Build
 from converter.graph.bundled import bundled_rows
+from converter.graph.last_build import last_build
 from converter.model.findings import Finding
-from converter.model.settings.check import DEFAULT_SEVERITY
-from converter.store.last_run import BuildReport
+from converter.model.settings.check import DEFAULT_SEVERITY, CheckSettings
+from converter.store.directory import DataDirectory
 
 
 class _Rule(NamedTuple):
@@ -32,10 +33,10 @@ _RULES = (
 )
 
 
-def rule_findings(store: Store) -> Iterator[Finding]:
+def rule_findings(build: Build) -> Iterator[Finding]:
     for code, query, message in _RULES:
         severity = DEFAULT_SEVERITY[code] or "error"
-        for row in bundled_rows(store, query):
+        for row in bundled_rows(build, query):
             # What concerns a whole file stands at its first line, where an editor can open it.
             line = int(row.get("line", 1))
             yield Finding(
@@ -48,10 +49,11 @@ def in_source(message: str, name: str | None) -> str:
     return f"{message} (source {name})" if name else message
 
 
-def last_run_findings(run: BuildReport | None) -> Iterator[Finding]:
+def last_run_findings(directory: DataDirectory) -> Iterator[Finding]:
     """What a build could not read kept its old triples, so the graph alone would look sound."""
-    if run is None:
+    if not (last := last_build(directory)):
         return
+    run = last.report
     yield from (finding for finding in run.findings if finding.severity == "error")
     for source in run.sources:
         if source.failure:
@@ -62,5 +64,22 @@ def last_run_findings(run: BuildReport | None) -> Iterator[Finding]:
         message = f"the last build failed: {cause}" + (" see `reqs2ttl status`" if details else "")
         yield Finding("failed-build", "error", "reqs2ttl build", None, message)
     elif run.exit_code is None:
-        message = f"the build of {run.started} is running or was killed; this check is of the one before"
+        state = "is running" if last.outcome == "running" else "was killed"
+        message = f"the build of {run.started} {state}; this check is of the one before"
         yield Finding("unfinished-build", "info", "reqs2ttl build", None, message)
+
+
+def graph_findings(build: Build) -> list[Finding]:
+    """All findings but those of SHACL, which take far longer."""
+    settings = CheckSettings(**build.check_settings())
+    return settled([*build.findings(), *rule_findings(build)], settings)
+
+
+def settled(findings: Iterable[Finding], settings: CheckSettings) -> list[Finding]:
+    """With the team's severities, each once, by place."""
+    kept = set()
+    for finding in findings:
+        level = settings.severity.get(finding.code, finding.severity)
+        if level != "off":
+            kept.add(finding if level == finding.severity else replace(finding, severity=level))
+    return sorted(kept, key=lambda f: (f.path, f.line or 0, f.code, f.message, f.severity))

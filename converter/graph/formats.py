@@ -1,10 +1,20 @@
-"""Writing a query's result in a W3C format."""
+"""Writing a query's result, or the whole graph, in a W3C format."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
-from pyoxigraph import QueryBoolean, QueryResultsFormat, QuerySolutions, RdfFormat, Triple, serialize
+from pyoxigraph import (
+    DefaultGraph,
+    QueryBoolean,
+    QueryResultsFormat,
+    QuerySolutions,
+    RdfFormat,
+    Triple,
+    serialize,
+)
 
+from converter.graph.build import Build
 from converter.model.errors import InputError
 from converter.model.text import NOT_IN_XML
 from converter.model.vocabulary import PREFIXES
@@ -24,6 +34,10 @@ RDF_FORMATS = {
     "nq": RdfFormat.N_QUADS,
     "trig": RdfFormat.TRIG,
     "n3": RdfFormat.N3,
+}
+# The other names that users give them.
+RDF_ENDINGS = {"turtle": "ttl", "ntriples": "nt", "rdfxml": "rdf", "xml": "rdf", "json": "jsonld"} | {
+    ending: ending for ending in RDF_FORMATS
 }
 
 Writable = QuerySolutions | QueryBoolean | Iterable[Triple]
@@ -49,6 +63,23 @@ def write_result(result: Writable, output: BinaryIO, ending: str) -> None:
         if "does not support" in str(error):  # a triple term in JSON-LD
             raise UnfitFormat(str(error)) from None
         raise
+
+
+def write_graph(ending: str, build: Build, output: BinaryIO) -> None:
+    checked: Any = _XmlOutput(output) if ending == "rdf" else output
+    try:
+        build.store.dump(checked, RDF_FORMATS[ending], from_graph=DefaultGraph(), prefixes=PREFIXES)
+    except UnfitFormat:
+        raise InputError(f"{_unfit_for_xml(build)}. Export to .ttl, .nt or .jsonld instead.") from None
+
+
+def _unfit_for_xml(build: Build) -> str:
+    for subject, name, value, _ in build.store:
+        if NOT_IN_XML.search(value.value):
+            return f"XML cannot hold a control character in the {name} of {subject}"
+        if not re.search(r"[^\W\d][\w.-]*$", name.value):
+            return f"RDF/XML cannot write {name}, since it does not end in an XML name"
+    return "RDF/XML cannot hold this graph"
 
 
 class _XmlOutput:

@@ -1,34 +1,48 @@
-"""What the lists need to know of the whole graph. Each part is read when first needed, once a build."""
+"""The requirements of a build: which there are, in which languages, and what they refer to."""
+
+from typing import NamedTuple
 
 from pyoxigraph import Literal
 
-from converter.graph.search import searchable
-from converter.graph.subjects import Subject, language_order, select
+from converter.graph.build import Build
+from converter.graph.subjects import Subject, attribute_key, language_order
 from converter.model.text import natural_order
-from converter.server.served_build import ServedBuild
+from converter.model.vocabulary import RQ
+
+STATUS_LABELS = {
+    "current": "Current",
+    "outdated": "May be out of date",
+    "untranslated": "Untranslated",
+    "missing": "Missing",
+}
 
 
-def members(build: ServedBuild, kind: str) -> list[str]:
-    iris = (row[0].value for row in select(build.store, f"SELECT ?unit {{ ?unit a <{kind}> }}"))
-    return sorted(iris, key=natural_order)
+class Listed(NamedTuple):
+    iri: str
+    id: str
+    source: str  # its name, if it has one
 
 
-def requirement_texts(build: ServedBuild) -> dict[str, str]:
-    """By IRI, all that a search looks at: the ID and the text in every language, with that of the parts."""
-    query = """SELECT ?requirement (GROUP_CONCAT(STR(?text); separator="\\n") AS ?texts) {
-        { ?requirement a oslc_rm:Requirement ; dcterms:identifier ?text }
-        UNION { ?requirement a oslc_rm:Requirement ; rq:hasContent ?text }
-        UNION { ?requirement dcterms:hasPart/rq:hasContent ?text }
-    } GROUP BY ?requirement"""
-    return {row[0].value: searchable(row[1].value) for row in select(build.store, query)}
+def requirements(build: Build) -> list[Listed]:
+    """By source, and then with req2 before req10."""
+    query = """SELECT ?requirement ?id ?source {
+        ?requirement a oslc_rm:Requirement ; dcterms:identifier ?id
+        OPTIONAL { ?requirement rq:sourceName ?source } }"""
+    return sorted(map(Listed._make, build.select(query)), key=lambda r: (r.source, natural_order(r.id), r))
 
 
-def languages(build: ServedBuild) -> list[str]:
-    rows = select(build.store, "SELECT DISTINCT ?language { ?file rq:language ?language }")
-    return sorted((row[0].value for row in rows), key=language_order)
+def languages(build: Build) -> list[str]:
+    """Those that a file stands for, is really in, or is missing in."""
+    query = "SELECT DISTINCT ?language { ?s rq:language|rq:contentLanguage|rq:missingLanguage ?language }"
+    return sorted(build.column(query), key=language_order)
 
 
-def with_status(build: ServedBuild, status: str, language: str) -> set[str]:
+def attribute_keys(build: Build) -> list[str]:
+    query = "SELECT DISTINCT ?property { ?requirement a oslc_rm:Requirement ; ?property ?value }"
+    return sorted(filter(None, map(attribute_key, build.column(query))))
+
+
+def with_status(build: Build, status: str, language: str) -> set[str]:
     """An empty status or language stands for any."""
     tag = Literal(language) if language else "?language"
     if status == "missing":
@@ -37,24 +51,39 @@ def with_status(build: ServedBuild, status: str, language: str) -> set[str]:
         pattern = f"?file rq:translationStatus rq:{status.title()} ." if status else ""
         pattern += f"?file rq:language {tag} ." if language else ""
         pattern += "?requirement rq:hasSource ?file"
-    return {row[0].value for row in select(build.store, f"SELECT DISTINCT ?requirement {{ {pattern} }}")}
+    return set(build.column(f"SELECT DISTINCT ?requirement {{ {pattern} }}"))
 
 
-def collections(build: ServedBuild) -> list[str]:
-    """The IDs of the documents that include requirements or other documents."""
-    # Joined to the union from outside, every ID in the graph would be tried against it.
-    query = """SELECT DISTINCT ?id {
-        { ?document a oslc_rm:RequirementCollection ; dcterms:identifier ?id }
-        UNION { ?document a rq:Document ; rq:includes [] ; dcterms:identifier ?id } }"""
-    return sorted((row[0].value for row in select(build.store, query)), key=natural_order)
+def last_changes(build: Build) -> dict[str, str]:
+    query = (
+        "SELECT ?item (MAX(?time) AS ?newest) { ?item rq:hasSource/dcterms:modified ?time } GROUP BY ?item"
+    )
+    return dict(build.select(query))
 
 
-def used_by(build: ServedBuild, document: str) -> set[str]:
-    path = "^dcterms:identifier/rq:includes*/oslc_rm:uses"
-    query = f"SELECT ?used {{ {Literal(document)} {path} ?used . ?used a oslc_rm:Requirement }}"
-    return {row[0].value for row in select(build.store, query)}
+def references(build: Build) -> list[tuple[str, str]]:
+    """Between requirements that exist."""
+    query = """SELECT ?source ?target { ?source dcterms:references ?target
+        FILTER EXISTS { ?source a oslc_rm:Requirement . ?target a oslc_rm:Requirement } }"""
+    return sorted(build.select(query))
 
 
-def documents_using(build: ServedBuild, requirement: Subject) -> list[str]:
-    query = f"SELECT DISTINCT ?document {{ {requirement.node} ^oslc_rm:uses/^rq:includes* ?document }}"
-    return sorted((row[0].value for row in select(build.store, query)), key=natural_order)
+class LanguageState(NamedTuple):
+    language: str
+    status: str  # empty where history does not tell
+    file: Subject | None
+
+    @property
+    def label(self) -> str:
+        return STATUS_LABELS.get(self.status, "")
+
+
+def translations(subject: Subject) -> list[LanguageState]:
+    found = [
+        LanguageState(
+            file.value(RQ.language), file.value(RQ.translationStatus).partition("#")[2].lower(), file
+        )
+        for file in subject.sources()
+    ]
+    missing = sorted(subject.values(RQ.missingLanguage), key=language_order)
+    return found + [LanguageState(language, "missing", None) for language in missing]

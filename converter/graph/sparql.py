@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache, partial
 from string import ascii_lowercase
+from typing import Any
 
 from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples, Store, Variable
 
+from converter.graph.build import Build
 from converter.model.errors import EnvironmentFailure, InputError
-from converter.model.vocabulary import PREFIXES
+from converter.model.vocabulary import PREFIXES, term
 
 MAX_QUERY_BYTES = 1_000_000
 # The engine recurses, on brackets and along chains such as a || b || c, and a full stack ends the process.
@@ -29,10 +32,9 @@ _UPDATE = (
 
 
 def run_query(
-    store: Store,
+    build: Build,
     text: str,
     *,
-    base_iri: str | None = None,
     default_graphs: Sequence[NamedNode] = (),
     named_graphs: Sequence[NamedNode] = (),
     substitutions: Mapping[Variable, Literal] | None = None,
@@ -50,11 +52,17 @@ def run_query(
             if "service" in text.lower():
                 # SERVICE makes a request and has no switch. Misspelt, the word still parses wherever
                 # it is only a name or text.
-                Store().query(_misspell_service(text), base_iri=base_iri, prefixes=PREFIXES)
-            return store.query(
+                Store().query(
+                    _misspell_service(text),
+                    base_iri=build.base_iri,
+                    prefixes=PREFIXES,
+                    custom_functions=own_functions(build, text),
+                )
+            return build.store.query(
                 text,
-                base_iri=base_iri,
+                base_iri=build.base_iri,
                 prefixes=PREFIXES,
+                custom_functions=own_functions(build, text),
                 default_graph=list(default_graphs) if dataset_given else None,
                 named_graphs=list(named_graphs) if dataset_given else None,
                 substitutions={**substitutions} if substitutions else None,
@@ -63,6 +71,24 @@ def run_query(
         raise _explain(error, text, path) from None
     except UnicodeEncodeError:
         raise InputError("the query is not valid UTF-8", path=path) from None
+
+
+def own_functions(build: Build, text: str) -> dict[NamedNode, Any] | None:
+    """The rules that a query shares with the rest of the product, where it names one."""
+    if "searchFinds" not in text and "pageKey" not in text:
+        return None
+    from converter.graph.search import search
+    from converter.html.urls import page_key
+
+    hits = cache(partial(search, build))
+
+    def search_finds(item: NamedNode, language: Literal, words: Literal) -> Literal:
+        return Literal((item.value, language.value) in hits(words.value).texts)
+
+    return {
+        term("rq:searchFinds"): search_finds,
+        term("rq:pageKey"): lambda url: Literal(page_key(url.value)),
+    }
 
 
 @contextmanager

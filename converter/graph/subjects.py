@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from typing import Any, cast
+from urllib.parse import unquote
 
-from pyoxigraph import Literal, NamedNode, QuerySolutions, Store, Triple
+from pyoxigraph import Literal, NamedNode, Store, Triple
 
 from converter.model.text import natural_order
 from converter.model.vocabulary import DCTERMS, PREFIXES, RDF, RQ
@@ -41,6 +42,9 @@ class Subject:
     def linked(self, predicate: NamedNode) -> list["Subject"]:
         return [Subject(self.store, iri) for iri in self.values(predicate)]
 
+    def linked_from(self, predicate: NamedNode) -> list["Subject"]:
+        return [Subject(self.store, iri) for iri in self.linking(predicate)]
+
     def linking(self, predicate: NamedNode) -> list[str]:
         quads = self.store.quads_for_pattern(None, predicate, self.node)
         return sorted((cast(NamedNode, quad.subject).value for quad in quads), key=natural_order)
@@ -53,6 +57,12 @@ class Subject:
     def title(self) -> tuple[str, str]:
         """Language and text."""
         return next(iter(self.texts(DCTERMS.title).items()), ("", ""))
+
+    @property
+    def attributes(self) -> dict[str, list[str]]:
+        """Front matter and the like, by key."""
+        named = {attribute_key(predicate.value): predicate for predicate in self.properties}
+        return {key: sorted({term.value for term in self.properties[named[key]]}) for key in named if key}
 
     def sources(self) -> list["Subject"]:
         return sorted(self.linked(RQ.hasSource), key=lambda file: language_order(file.value(RQ.language)))
@@ -72,9 +82,9 @@ class Subject:
                         pending.append(Subject(self.store, term.value))
 
 
-def select(store: Store, query: str) -> QuerySolutions:
-    return cast(QuerySolutions, store.query(query, prefixes=PREFIXES))
-
-
 def language_order(language: str) -> tuple[bool, str]:
     return language != "en", language
+
+
+def attribute_key(iri: str) -> str | None:
+    return unquote(iri.removeprefix(PREFIXES["fm"])) if iri.startswith(PREFIXES["fm"]) else None

@@ -13,7 +13,7 @@ from converter.html.urls import (
     UNKNOWN_SITE,
     carry_fragment,
     comparable,
-    page_of,
+    page_key,
     resolve,
     site_of,
     stays_on_page,
@@ -86,7 +86,7 @@ def url_map(rows: Rows, base_url: str | None, has_addresses: bool = False) -> Li
         hrefs.append(new)
     sites = frozenset(map(site_of, entries))
     chain = _url_chain(entries, sites, has_addresses and _NO_SITE in sites)
-    return LinkMap(False, Lookup(entries), _without_fragments(hrefs), sites, chain)
+    return LinkMap(False, Lookup(_by_page(entries)), _without_fragments(hrefs), sites, chain)
 
 
 def label_map(rows: Rows) -> LinkMap:
@@ -114,12 +114,27 @@ def _label_chain(entries: Mapping[str, str]) -> Steps | None:
 def _url_keys(url: str, own_site: str | None) -> Iterator[tuple[str, bool]]:
     """What a row may call this URL, best first, and whether that leaves the fragment out."""
     url = comparable(url)
+    page, mark, fragment = url.partition("#")
+    key = page_key(page)
     yield url, False
-    if "#" in url:
-        yield url.partition("#")[0], True
+    yield key + mark + fragment, False
+    if mark:
+        yield page, True
+        yield key, True
     if own_site and own_site != _NO_SITE and site_of(url) == own_site:
         # Rows that give only a path mean the page's own site.
         yield from _url_keys(UNKNOWN_SITE + url.split("/", 3)[3], None)
+
+
+def _by_page(entries: Mapping[str, str]) -> dict[str, str]:
+    """A row stands for each spelling of its page, unless the map leads those to different places."""
+    keys = {url: page_key(url) + "".join(url.partition("#")[1:]) for url in entries}
+    firsts: dict[str, str | None] = {}
+    for url, key in keys.items():
+        first = firsts.setdefault(key, url)
+        if first and first != url and entries[first].split("\0")[2] != entries[url].split("\0")[2]:
+            firsts[key] = None
+    return {key if firsts[key] == url else url: entries[url] for url, key in keys.items()}
 
 
 def _url_chain(entries: Mapping[str, str], sites: Container[str | None], on_any_site: bool) -> Steps | None:
@@ -132,12 +147,12 @@ def _url_chain(entries: Mapping[str, str], sites: Container[str | None], on_any_
         if (site is None or on_any_site or site.partition(":")[0] in sites or site in sites) and (
             url := not stays_on_page(href) and resolve(href)
         ):
-            for ending in _endings_meant(href, page_of(url), on_any_site):
+            for ending in _endings_meant(href, page_key(url), on_any_site):
                 by_ending.setdefault(ending, {})[href, "#" not in key] = old
     for key, entry in entries.items() if by_ending else ():
         page, mark, fragment = key.partition("#")
         newer = entry.split("\0")[2]
-        for ending in _endings(page):
+        for ending in _endings(page_key(page)):
             for (href, keeps_fragment), old in by_ending.get(ending, {}).items():
                 if not mark:
                     is_changed = carry_fragment(href, newer) != href
@@ -152,17 +167,15 @@ def _url_chain(entries: Mapping[str, str], sites: Container[str | None], on_any_
 
 def _endings_meant(href: str, page: str, on_any_site: bool) -> list[str]:
     """How the old addresses end that a link to `href` may match. `^` stands for any site."""
-    scheme, _, rest = page.partition("//")
-    path = "/" + rest.partition("/")[2]
-    if page.startswith(UNKNOWN_SITE):
-        return ["^" + path if href.startswith("/") else path[1:] if href.startswith("?") else path]
-    return [("" if href.startswith("//") else scheme) + "//" + rest, *[UNKNOWN_SITE + path[1:]] * on_any_site]
+    site, _, path = page.partition("/")
+    if site == _NO_SITE:
+        return [f"^/{path}" if href.startswith("/") else path if href.startswith("?") else f"/{path}"]
+    return [page, *[f"{_NO_SITE}/{path}"] * on_any_site]
 
 
 def _endings(page: str) -> list[str]:
-    rest = page.partition("//")[2]
-    path = "/" + rest.partition("/")[2]
-    return [page, "//" + rest, "^" + path, *(path[n:] for n, letter in enumerate(path) if letter in "/?")]
+    path = "/" + page.partition("/")[2]
+    return [page, "^" + path, *(path[n:] for n, letter in enumerate(path) if letter in "/?")]
 
 
 def _label_key(label: str) -> str:

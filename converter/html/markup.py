@@ -8,6 +8,8 @@ from converter.html.tree import parse
 from converter.model.documents import Document
 from converter.model.errors import InputError
 
+HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
+
 _CRLF = re.compile("\r\n")
 # Where the web's name for an encoding is not Python's, or means a superset of it.
 _PYTHON_CODECS = {

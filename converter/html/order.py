@@ -1,16 +1,12 @@
 """The waves in which documents can be loaded, so that each one's targets have their new URLs already."""
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from converter.html.cycles import Links, cycle_breakers, groups
 from converter.html.links import Link, links_of
-from converter.html.urls import page_of, resolve, stays_on_page
+from converter.html.urls import page_key, resolve, stays_on_page
 from converter.model.documents import Document
-
-_SCHEME_AND_WWW = re.compile(r"https?://(?:[^/@]*@)?(?:www\.)?")
-_FOLDER_ENDING = re.compile(r"/(?:index\.html?)?$")
 
 
 class Step(NamedTuple):
@@ -38,24 +34,14 @@ def load_order(links: Links) -> list[Step]:
     ]
 
 
-def place_of(url: str) -> str:
-    """What the spellings of one address share. Old posts link with http and https, with www and without."""
-    page = page_of(url)
-    if start := _SCHEME_AND_WWW.match(page):
-        page = page[start.end() :]
-    path, mark, query = page.partition("?")
-    site, _, within = _FOLDER_ENDING.sub("", path).partition("/")
-    return f"{site}/{within}{mark}{query}"
-
-
 def places_of(key: str, address: str | None) -> list[str]:
     """Where links find a document: at its address and, if that is a redirect's end, at the URL fetched."""
     urls = [address, resolve(key) if key.startswith(("http://", "https://")) else None]
-    return list(dict.fromkeys(place_of(url) for url in urls if url))
+    return list(dict.fromkeys(page_key(url) for url in urls if url))
 
 
 def target_of(link: Link) -> str | None:
-    return None if link.url is None or stays_on_page(link.href) else place_of(link.url)
+    return None if link.url is None or stays_on_page(link.href) else page_key(link.url)
 
 
 def targets_of(document: Document) -> list[str]:

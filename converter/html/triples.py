@@ -11,7 +11,7 @@ from converter.html.links import Link, find_links
 from converter.html.tables import Table, tables_of
 from converter.html.text import main_text
 from converter.html.tree import one_line, parse
-from converter.html.urls import UNKNOWN_SITE, address_of, known, page_of, resolve, stays_on_page
+from converter.html.urls import UNKNOWN_SITE, address_of, known, resolve, stays_on_page, without_fragment
 from converter.model.credentials import Secret, adopt_secrets, redact, redact_content
 from converter.model.documents import Document
 from converter.model.iris import escape, url_node, with_fragment
@@ -53,7 +53,7 @@ def describe(site: PageContext, document: Document) -> Description | None:
         if "tables" in site.extract
         else [],
     }
-    addresses = dict.fromkeys([page_of(own), _INDEX_FILE.sub("", page_of(own))])
+    addresses = dict.fromkeys([without_fragment(own), _INDEX_FILE.sub("", without_fragment(own))])
     targets = dict.fromkeys(link.url for link in links if not stays_on_page(link.href))
     facts: Facts = [
         (RDF.type, SCHEMA.WebPage),
@@ -76,7 +76,7 @@ def _link(site: PageContext, page: NamedNode, number: int, link: Link, home: str
         (RQ.position, number),
         (RQ.label, link.label),
         (RQ.target, _node(site, link.url)),
-        (RQ.targetPage, _node(site, page_of(link.url or "")) if leaves_page else None),
+        (RQ.targetPage, _node(site, without_fragment(link.url or "")) if leaves_page else None),
         (RQ.internal, True if home and (link.url or "").startswith(home) else None),
     ]
     return _about(with_fragment(page.value, f"link-{number}"), facts)

@@ -8,6 +8,9 @@ import can_ada
 from converter.model.documents import Document
 from converter.model.errors import UsageError
 
+_SCHEME_AND_WWW = re.compile(r"https?://(?:[^/@]*@)?(?:www\.)?")
+_FOLDER_ENDING = re.compile(r"/(?:index\.s?html?)?$")
+
 # Documents without an address stand on this site, so that the links between them still resolve.
 UNKNOWN_SITE = "https://unknown.invalid/"
 
@@ -51,8 +54,7 @@ def _one_spelling(found: re.Match[str]) -> str:
     return quote(character, safe="!$()*,:@")
 
 
-def page_of(url: str) -> str:
-    """What two resolved URLs share if they lead to the same page."""
+def without_fragment(url: str) -> str:
     return comparable(url.partition("#")[0])
 
 
@@ -71,3 +73,16 @@ def carry_fragment(href: str, new_url: str) -> str:
     """As after an HTTP redirect, the link's fragment holds unless the new URL has its own."""
     _, mark, fragment = href.partition("#")
     return new_url if "#" in new_url else new_url + mark + fragment.rstrip()
+
+
+def page_key(url: str) -> str:
+    """What two resolved URLs share if they lead to the same page.
+
+    Old posts link with http and https, with www and without, and with or without a closing / or index.html.
+    """
+    page = without_fragment(url)
+    if start := _SCHEME_AND_WWW.match(page):
+        page = page[start.end() :]
+    path, mark, query = page.partition("?")
+    site, _, within = _FOLDER_ENDING.sub("", path).partition("/")
+    return f"{site}/{within}{mark}{query}"

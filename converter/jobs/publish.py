@@ -7,12 +7,12 @@ from urllib.parse import SplitResult, parse_qs, urlsplit
 from pyoxigraph import NamedNode
 
 from converter.graph.build import Build, open_build
+from converter.graph.last_build import last_build
 from converter.model.credentials import redact
 from converter.model.errors import InputError, UsageError
 from converter.model.iris import DEFAULT_BASE_IRI, is_loopback
 from converter.model.settings.publish import PublishSettings
 from converter.store.directory import DataDirectory, DataPath
-from converter.store.last_run import load_last_run
 from converter.store.remote.uploads import load_uploads, publishing_lock, save_uploads
 
 
@@ -40,19 +40,19 @@ def publish(
     # What is hidden may be what tells two stores apart.
     hidden = "" if url == endpoint.geturl() else f"#{sha256(ascii(endpoint.query).encode()).hexdigest()[:12]}"
     destination = f"{url}{hidden} {graph}"
-    with open_build(directory) as snapshot, publishing_lock(directory):
-        if unread := _unread_sources(snapshot, directory):
+    with open_build(directory) as build, publishing_lock(directory):
+        if unread := _unread_sources(build, directory):
             raise InputError(
                 f"nothing was uploaded, since the graph lacks a source that no build has read yet: "
                 f"{redact(', '.join(unread))}. Mend it, or take it out of the settings, and build again."
             )
-        if snapshot.base_iri() == DEFAULT_BASE_IRI and not is_loopback(endpoint.hostname or ""):
+        if build.base_iri == DEFAULT_BASE_IRI and not is_loopback(endpoint.hostname or ""):
             raise UsageError(
                 f"the graph's IRIs start with the default {DEFAULT_BASE_IRI}, which means nothing on "
                 f"{endpoint.hostname}. Build with --base-iri, or set base_iri in the settings."
             )
         published = {key: digest for key, digest in load_uploads(directory).items() if redact(key) == key}
-        if published.pop(destination, None) == snapshot.digest() and not force:
+        if published.pop(destination, None) == build.digest and not force:
             return PublishReport(url, graph, None)
         # Imported late, since most runs of a scheduled build end above.
         from converter.store.remote import RemoteGraph
@@ -60,15 +60,15 @@ def publish(
 
         remote = RemoteGraph(endpoint, graph, timeout, Login.of(typed))
         save_uploads(directory, published)  # after a failure, nobody knows what the store holds
-        remote.replace(snapshot.store, directory.private)
-        save_uploads(directory, published | {destination: snapshot.digest()})
-        return PublishReport(url, graph, len(snapshot.store))
+        remote.replace(build.store, directory.private)
+        save_uploads(directory, published | {destination: build.digest})
+        return PublishReport(url, graph, len(build.store))
 
 
-def _unread_sources(snapshot: Build, directory: DataDirectory) -> list[str]:
-    if (unread := snapshot.unread_sources()) is not None:
+def _unread_sources(build: Build, directory: DataDirectory) -> list[str]:
+    if (unread := build.unread_sources()) is not None:
         return unread
-    sources = last_run.sources if (last_run := load_last_run(directory)) else []
+    sources = last.report.sources if (last := last_build(directory)) else []
     return [each.name or each.source for each in sources if each.failure and not each.units]
 
 

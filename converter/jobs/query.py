@@ -50,10 +50,8 @@ def open_result(query: Query, data: DataPath, parameters: Mapping[str, str]) -> 
         from converter.graph.bundled import bind_all
 
         substitutions = bind_all(parameters)
-    with open_build(DataDirectory.at(data)) as snapshot, evaluation_errors(path):
-        yield run_query(
-            snapshot.store, text, base_iri=snapshot.base_iri(), substitutions=substitutions, path=path
-        )
+    with open_build(DataDirectory.at(data)) as build, evaluation_errors(path):
+        yield run_query(build, text, substitutions=substitutions, path=path)
 
 
 def _read_query(file: Path) -> str:

@@ -8,7 +8,8 @@ from typing import Any
 import pyoxigraph
 from rdflib import Graph, Literal, URIRef
 
-from converter.jobs.build import raise_failure, run_build
+from converter.jobs.build.context import BuildOptions
+from converter.jobs.build.run import raise_failure, run_build
 from converter.jobs.build.settings import AnyPath, load_settings
 from converter.jobs.workers import Workers
 from converter.model.settings.check import CheckSettings
@@ -27,7 +28,7 @@ def to_graph(
     node = cache(_rdflib_node)
     with TemporaryDirectory(prefix="reqs2ttl-") as folder:
         directory = DataDirectory.at(folder)
-        raise_failure(run_build(settings, directory, Workers(jobs), False, lambda done, total: None))
+        raise_failure(run_build(settings, directory, BuildOptions(Workers(jobs))))
         # The files hold the store's triples, and are quicker to read through.
         for file in directory.ttl.rglob("*.ttl"):
             for subject, predicate, value, _ in pyoxigraph.parse(path=file):

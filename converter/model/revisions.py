@@ -1,6 +1,7 @@
-"""A file's past, as git's history hands it to the converter."""
+"""Files and their past, as git hands them to the converter."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol
 
 from converter.model.errors import InputError
 
@@ -38,3 +39,19 @@ def versions_of(lineage: str) -> list[Version]:
 
 def lineage_blobs(lineage: str) -> list[str]:
     return [version.rpartition(",")[2] for version in lineage.split()]
+
+
+class Files(Protocol):
+    """The files of a commit or folder, as sources/git/trees.py gives them."""
+
+    prefix: str
+    commit: str | None
+    branch: str | None
+    remote: str | None
+    submodules: dict[str, bool]
+
+    def paths(self) -> list[str]: ...
+    def blob(self, path: str) -> str: ...
+    def read(self, blobs: Iterable[str]) -> Contents: ...
+    def content(self, path: str) -> bytes: ...
+    def is_unfollowed_link(self, path: str) -> bool: ...

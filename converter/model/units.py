@@ -6,7 +6,10 @@ from typing import Any, NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
+from converter.model.documents import Document
 from converter.model.findings import Finding
+
+DOCUMENTS_FOLDER = "documents"
 
 Statement = tuple[NamedNode, NamedNode, NamedNode | Literal]
 
@@ -55,3 +58,15 @@ class OpenSource:
     # the (folder, key) of each that it looked at. None: it lists them all.
     scope: Collection[tuple[str, str]] | None = None
     checkpoint: bytes | None = None
+
+
+class DocumentConverter(NamedTuple):
+    """What `converter_for(settings, base_iri, documents)` gives, in the `units.py` of a kind of documents.
+
+    `documents` are there for a first look, and are None unless the settings are new.
+    """
+
+    context: object
+    describe: Callable[[Any, Any], Description | None]
+    unit_of: Callable[[Document], Unit | None]
+    notes: Sequence[str] = ()

@@ -56,13 +56,13 @@ def unproven_languages(
 
 def _text_votes(language: str, paths: list[str], rivals: set[str], read: Reader) -> int:
     """Above 0 if the texts are in the language, below if in a rival, 0 if they do not tell."""
-    from converter.requirements.text import read_text
+    from converter.requirements.shapes.whole_file import read_file
 
     own = primary(language)
     found: Counter[str | None] = Counter()
     for path, content in read(paths[:: len(paths) // _SAMPLES + 1]):
         try:
-            text = read_text(content, path, path)
+            text = read_file(content, path, path)
         except InputError:
             continue
         stated = named_language(text.first("lang"))

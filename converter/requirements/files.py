@@ -9,9 +9,10 @@ class File(NamedTuple):
     part: str  # "" for a requirement's or document's own file
     blob: str  # git's hash of the content; "" for a file whose content is not wanted
     lineage: str  # see model/revisions.py; "" without history
+    shape: str = "file"  # a row of shapes.SHAPES
 
 
-class Bundle(NamedTuple):
+class UnitFiles(NamedTuple):
     identifier: str
     is_document: bool
     files: list[File]

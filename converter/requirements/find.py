@@ -1,4 +1,4 @@
-"""From a tree's files to its conventions, requirements and documents."""
+"""The first stage: from a repository's files to its conventions, requirements and documents."""
 
 import re
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from converter.model.errors import InputError, UsageError
 from converter.model.iris import escape, url_node
 from converter.model.languages import language_tag
+from converter.model.revisions import Files
 from converter.model.settings.requirements import RequirementSettings
 from converter.model.text import decode
 from converter.requirements.address import find_address
@@ -20,7 +21,6 @@ from converter.requirements.identifiers import folded, id_shape, stem
 from converter.requirements.patterns import PatternLayout, fitting_patterns, glob_matcher, is_markdown
 from converter.requirements.pointers import refuse_pointer
 from converter.requirements.survey import Member, Survey, survey
-from converter.sources.git.trees import Tree
 
 _ADDRESS_SAMPLES = 100
 # What editors, macOS and site generators leave lying around.
@@ -32,7 +32,7 @@ class NoRequirements(InputError):
 
 
 @dataclass(frozen=True)
-class Catalogue:
+class FoundFiles:
     conventions: Conventions
     requirements: dict[str, list[Member]]
     consulted: frozenset[str]  # the requirement files whose content went into the conventions
@@ -40,7 +40,7 @@ class Catalogue:
     unread: list[str] = field(default_factory=list)  # Markdown files that may be documents
 
 
-def catalogue(tree: Tree, settings: RequirementSettings, base_iri: str) -> Catalogue:
+def find_files(tree: Files, settings: RequirementSettings, base_iri: str) -> FoundFiles:
     paths = wanted_paths(tree.paths(), settings)
     _refuse_absent_submodules(tree, paths, settings)
     layout, found, judged = _survey(tree, paths, settings)
@@ -77,7 +77,7 @@ def catalogue(tree: Tree, settings: RequirementSettings, base_iri: str) -> Catal
         ),
     )
     documents, unread = _documents(tree, found.others, conventions)
-    return Catalogue(conventions, found.members, frozenset(samples + judged), documents, unread)
+    return FoundFiles(conventions, found.members, frozenset(samples + judged), documents, unread)
 
 
 def wanted_paths(paths: list[str], settings: RequirementSettings) -> list[str]:
@@ -87,7 +87,7 @@ def wanted_paths(paths: list[str], settings: RequirementSettings) -> list[str]:
     return [path for path in paths if not (("_" in path or "#" in path) and _LITTER.search(path))]
 
 
-def _survey(tree: Tree, paths: list[str], settings: RequirementSettings) -> tuple[Layout, Survey, list[str]]:
+def _survey(tree: Files, paths: list[str], settings: RequirementSettings) -> tuple[Layout, Survey, list[str]]:
     """With the files whose text was asked whether their place names a language."""
     judged: list[str] = []
 
@@ -107,7 +107,7 @@ def _survey(tree: Tree, paths: list[str], settings: RequirementSettings) -> tupl
     return layout, found, judged
 
 
-def _layout(tree: Tree, paths: list[str], settings: RequirementSettings) -> tuple[Layout, set[str]]:
+def _layout(tree: Files, paths: list[str], settings: RequirementSettings) -> tuple[Layout, set[str]]:
     """With the languages that LANGS.md vouches for."""
     if settings.pattern:
         return PatternLayout(settings.pattern, settings.default_language, settings.languages), set()
@@ -117,7 +117,7 @@ def _layout(tree: Tree, paths: list[str], settings: RequirementSettings) -> tupl
     return layout, {language for language, _ in layout.folders.values() if listed}
 
 
-def contents_of(tree: Tree, paths: list[str]) -> Iterator[tuple[str, bytes]]:
+def contents_of(tree: Files, paths: list[str]) -> Iterator[tuple[str, bytes]]:
     """Of those that can be read."""
     for start in range(0, len(paths), 200):
         blobs = {path: tree.blob(path) for path in paths[start : start + 200]}
@@ -125,18 +125,18 @@ def contents_of(tree: Tree, paths: list[str]) -> Iterator[tuple[str, bytes]]:
         yield from ((path, data) for path, blob in blobs.items() if isinstance(data := contents[blob], bytes))
 
 
-def _stated_id(tree: Tree, path: str) -> str | None:
-    from converter.requirements.text import read_text, stated_id
+def _stated_id(tree: Files, path: str) -> str | None:
+    from converter.requirements.shapes.whole_file import read_file, stated_id
 
     # Without its ID, nothing tells which requirement should keep its triples: the whole source fails.
-    text = read_text(tree.content(path), path, None)
+    text = read_file(tree.content(path), path, None)
     for finding in text.findings:
         raise InputError(finding.message, path=path, line=finding.line)
     return stated_id(text)
 
 
 def _documents(
-    tree: Tree, others: list[str], conventions: Conventions
+    tree: Files, others: list[str], conventions: Conventions
 ) -> tuple[dict[str, list[Member]], list[str]]:
     """The files that include others or that an include tag names, and those that may but cannot be read."""
     visible = [path for path in others if not path.startswith(".") and "/." not in path]
@@ -163,7 +163,7 @@ def _file_name(path: str) -> str:
     return folded(stem(path, suffix=False))
 
 
-def _refuse_linked_folders(tree: Tree, others: list[str]) -> None:
+def _refuse_linked_folders(tree: Files, others: list[str]) -> None:
     """Passed over in silence, such a link would make a whole language look deleted."""
     for path in others:
         name = _file_name(path)
@@ -176,7 +176,7 @@ def _refuse_linked_folders(tree: Tree, others: list[str]) -> None:
             raise InputError(message, path=path)
 
 
-def _refuse_absent_submodules(tree: Tree, paths: list[str], settings: RequirementSettings) -> None:
+def _refuse_absent_submodules(tree: Files, paths: list[str], settings: RequirementSettings) -> None:
     """Passed over in silence, a submodule's requirements would look deleted."""
     for folder in wanted_paths([name for name, is_read in tree.submodules.items() if not is_read], settings):
         examples = wanted_paths(_layout(tree, paths, settings)[0].examples_in(folder), settings)

@@ -11,14 +11,13 @@ from converter.model.credentials import redact
 from converter.model.languages import language_tag
 from converter.requirements.conventions import Conventions
 from converter.requirements.identifiers import folded, stem
-from converter.requirements.text import Text
+from converter.requirements.item import Item
 
 _ABSOLUTE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 _BARE_URL = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:!?)\]']")
 _DIGIT = re.compile("[0-9]")
 _NUMBERED_ID = re.compile(r"[^\W\d_][\w-]*[0-9]")
 _HAS_SUFFIX = re.compile(r"\.[a-zA-Z]\w{0,7}$")
-_REFERRING_KEYS = ("links", "references", "parent", "parents", "depends_on", "related")
 
 
 class Target(NamedTuple):
@@ -29,16 +28,14 @@ class Target(NamedTuple):
     url: str | None = None  # anywhere else
 
 
-def link_targets(text: Text, path: str, conventions: Conventions) -> Iterator[Target]:
+def link_targets(item: Item, path: str, conventions: Conventions) -> Iterator[Target]:
     shape = conventions.shape
-    for key in _REFERRING_KEYS if text.properties else ():
-        for value in map(str, text.properties.get(key, ())):
-            line = text.markdown.count("\n", 0, max(text.markdown.find(value), 0)) + 1
-            if _ABSOLUTE.match(value) or _HAS_SUFFIX.search(value):
-                yield _link_target(value, line, path, conventions)
-            elif key == "links" or _NUMBERED_ID.fullmatch(value):
-                yield Target(value, line, shape.spelling(value))
-    for block in text.blocks:
+    for kind, value, line in item.links:
+        if _ABSOLUTE.match(value) or _HAS_SUFFIX.search(value):
+            yield _link_target(value, line, path, conventions)
+        elif kind == "links" or _NUMBERED_ID.fullmatch(value):
+            yield Target(value, line, shape.spelling(value))
+    for block in item.blocks:
         for link in block.links:
             if link.href and not link.href.startswith("#"):
                 yield _link_target(link.href, link.line, path, conventions)
@@ -54,8 +51,8 @@ def link_targets(text: Text, path: str, conventions: Conventions) -> Iterator[Ta
             )
 
 
-def include_targets(text: Text, path: str, conventions: Conventions) -> Iterator[Target]:
-    for block in text.blocks:
+def include_targets(item: Item, path: str, conventions: Conventions) -> Iterator[Target]:
+    for block in item.blocks:
         for include in block.includes:
             href = include.href.strip()
             # GitBook starts an absolute path at the book's root, which is the language's folder.

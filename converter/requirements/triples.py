@@ -1,4 +1,4 @@
-"""A requirement or document → its triples."""
+"""The last stage: a requirement or document → its triples."""
 
 import time
 from collections.abc import Iterable
@@ -8,19 +8,15 @@ from unicodedata import normalize
 
 from pyoxigraph import Literal, NamedNode
 
-from converter.model.errors import InputError
-from converter.model.findings import Finding
 from converter.model.iris import escape, url_node
-from converter.model.revisions import Contents
 from converter.model.units import Description, Statement
 from converter.model.vocabulary import DCTERMS, OSLC_RM, PREFIXES, RDF, RQ, XSD
 from converter.requirements.conventions import Conventions
-from converter.requirements.files import Bundle, File
 from converter.requirements.front_matter import Properties
-from converter.requirements.identifiers import folded, number_of
-from converter.requirements.merge import Translation, read_translations, statuses, text_per_language
+from converter.requirements.identifiers import number_of
+from converter.requirements.merge import Requirement, Translation, text_per_language
 from converter.requirements.targets import Target, include_targets, link_targets
-from converter.requirements.translation import Freshness, TranslationStatus
+from converter.requirements.translation import Freshness
 
 Fact = tuple[NamedNode, NamedNode | Literal]
 # Subject → what is said of it, in the order of the file.
@@ -29,78 +25,33 @@ Subjects = dict[NamedNode, list[Fact]]
 _STATUS = {Freshness.CURRENT: RQ.Current, Freshness.OUTDATED: RQ.Outdated}
 
 
-def describe(conventions: Conventions, payload: tuple[Bundle, Contents]) -> Description:
-    bundle, loaded = payload
-    for file in bundle.files:
-        if isinstance(problem := loaded.get(file.blob), InputError):
-            raise InputError(problem.message, path=file.path)
-    contents = {blob: data for blob, data in loaded.items() if isinstance(data, bytes)} | {"": b""}
-    identifier = bundle.identifier
-    iri = (conventions.document_iri if bundle.is_document else conventions.requirement_iri)(identifier)
+def triples_of(requirement: Requirement, conventions: Conventions) -> Description:
+    identifier, is_document = requirement.identifier, requirement.is_document
+    iri = (conventions.document_iri if is_document else conventions.requirement_iri)(identifier)
     stem, owner = iri.partition("#")[0] + "#", NamedNode(iri)
-    kind = RQ.Document if bundle.is_document else OSLC_RM.Requirement
+    kind = RQ.Document if is_document else OSLC_RM.Requirement
     subjects: Subjects = {owner: [(RDF.type, kind), (DCTERMS.identifier, Literal(identifier))]}
     if conventions.source_name:
         subjects[owner].append((RQ.sourceName, Literal(conventions.source_name)))
-    if not bundle.is_document:
-        present = {file.language for file in bundle.files if not file.part}
+    if not is_document:
         subjects[owner].append((RQ.hasId, Literal(number_of(identifier))))
-        subjects[owner] += [
-            (RQ.missingLanguage, Literal(tag)) for tag in conventions.languages if tag not in present
-        ]
-
-    by_part: dict[str, list[File]] = {}
-    for file in bundle.files:
-        by_part.setdefault(folded(file.part), []).append(file)
-    findings = []
-    for part, files in sorted(by_part.items()):
-        subject, prefix, name = owner, stem, identifier
-        if part:
-            subject = NamedNode(f"{stem}part/{escape(part)}")
-            prefix, name = subject.value + "/", f"{identifier}/{files[0].part}"
+    subjects[owner] += [(RQ.missingLanguage, Literal(tag)) for tag in requirement.missing_languages]
+    for name, part in {"": requirement, **requirement.parts}.items():
+        subject, prefix = owner, stem
+        if name:
+            subject = NamedNode(f"{stem}part/{escape(name)}")
+            prefix = subject.value + "/"
             subjects[owner].append((DCTERMS.hasPart, subject))
-            subjects[subject] = [(RDF.type, RQ.Part), (DCTERMS.identifier, Literal(name))]
-        translations = read_translations(name, files, contents, conventions)
-        _add_texts(subjects, subject, prefix, translations, bundle.is_document, conventions)
-        status_of = (
-            {}
-            if bundle.is_document
-            else statuses(name, translations, contents, bundle.accepted_at, conventions)
-        )
-        for translation in translations:
-            language = translation.file.language
-            source = NamedNode(prefix + language)
+            subjects[subject] = [(RDF.type, RQ.Part), (DCTERMS.identifier, Literal(part.identifier))]
+        _add_texts(subjects, subject, prefix, part.translations, is_document, conventions)
+        for translation in part.translations:
+            source = NamedNode(prefix + translation.file.language)
             subjects[subject].append((RQ.hasSource, source))
-            subjects[source] = _source_facts(translation, status_of.get(language), conventions)
-            if "{%" in translation.text.markdown:
-                _add_includes(subjects, owner, source, translation, bundle.is_document, conventions)
-            _add_links(subjects, owner, source, translation, bundle.is_document, conventions)
-            findings += translation.text.findings
-            if (
-                len(translations) > 1
-                and language in status_of
-                and status_of[language].status is Freshness.UNKNOWN
-            ):
-                findings += _missing_history(translation, conventions)
-    return Description(iri, _in_order(subjects, owner), findings)
-
-
-def _missing_history(translation: Translation, conventions: Conventions) -> list[Finding]:
-    """Worded alike for all files, so that it is shown once."""
-    causes = {
-        folder: "a submodule's history is not read"
-        for folder in conventions.submodules
-        if translation.file.path.startswith(folder)
-    }
-    if translation.versions[0].is_boundary:
-        causes["."] = "the clone is shallow (`git fetch --unshallow` mends that)"
-    source = f" (source {conventions.source_name})" if conventions.source_name else ""
-    return [
-        Finding(
-            "no-history", "warning", folder, None, f"outdated translations cannot be found: {cause}{source}"
-        )
-        for folder, cause in causes.items()
-    ]
+            subjects[source] = _source_facts(translation, conventions)
+            if "{%" in translation.item.markdown:
+                _add_includes(subjects, owner, source, translation, is_document, conventions)
+            _add_links(subjects, owner, source, translation, is_document, conventions)
+    return Description(iri, _in_order(subjects, owner), requirement.findings)
 
 
 def _in_order(subjects: Subjects, owner: NamedNode) -> list[Statement]:
@@ -121,12 +72,12 @@ def _add_texts(
     conventions: Conventions,
 ) -> None:
     said, chosen = subjects[subject], text_per_language(translations)
-    said += [(DCTERMS.title, Literal(each.text.title, language=each.language)) for each in chosen]
+    said += [(DCTERMS.title, Literal(each.item.title, language=each.language)) for each in chosen]
     if is_document:
         return
-    said += [(RQ.hasContent, Literal(each.text.content, language=each.language)) for each in chosen]
+    said += [(RQ.hasContent, Literal(each.item.content, language=each.language)) for each in chosen]
     for each in chosen:
-        for position, section in enumerate(each.text.sections(), 1):
+        for position, section in enumerate(each.item.sections(), 1):
             node = NamedNode(f"{prefix}{each.file.language}/section{position}")
             said.append((RQ.hasSection, node))
             subjects[node] = [
@@ -139,14 +90,12 @@ def _add_texts(
     leading = conventions.source_language or conventions.default_language
     properties: Properties = {}
     for each in sorted(translations, key=lambda each: each.file.language != leading):
-        properties = each.text.properties | properties
+        properties = each.item.attributes | properties
     said += _property_facts(properties)
 
 
-def _source_facts(
-    translation: Translation, status_of: TranslationStatus | None, conventions: Conventions
-) -> list[Fact]:
-    file, text, versions = translation.file, translation.text, translation.versions
+def _source_facts(translation: Translation, conventions: Conventions) -> list[Fact]:
+    file, item, _, versions, status = translation
     said: list[Fact] = [
         (RDF.type, RQ.SourceFile),
         (RQ.language, Literal(file.language)),
@@ -156,24 +105,24 @@ def _source_facts(
         said.append((RQ.url, node))
     if not file.blob:
         return said
-    said.append((RQ.markdown, Literal(text.markdown)))
+    said.append((RQ.markdown, Literal(item.markdown)))
     if versions[0].is_dated:
         said.append((DCTERMS.created, _date_time(versions[0].time)))
     if versions[-1].is_dated:
         said.append((DCTERMS.modified, _date_time(versions[-1].time)))
-    if status_of:
+    if status:
         if not translation.is_translated:
             said += [
                 (RQ.translationStatus, RQ.Untranslated),
                 (RQ.contentLanguage, Literal(translation.language)),
             ]
-        elif status_of.status in _STATUS:
-            said.append((RQ.translationStatus, _STATUS[status_of.status]))
-            earlier = {wording.language: wording.content for _, wording in sorted(status_of.missed.items())}
+        elif status.status in _STATUS:
+            said.append((RQ.translationStatus, _STATUS[status.status]))
+            earlier = {wording.language: wording.content for _, wording in sorted(status.missed.items())}
             said += [(RQ.earlierContent, Literal(content, language=tag)) for tag, content in earlier.items()]
-        if text.is_placeholder:
+        if item.is_placeholder:
             said.append((RQ.placeholder, Literal(True)))
-    return said + _property_facts(text.properties)
+    return said + _property_facts(item.attributes)
 
 
 @lru_cache(maxsize=4096)
@@ -204,7 +153,7 @@ def _add_links(
     conventions: Conventions,
 ) -> None:
     references: dict[tuple[NamedNode, int], Target] = {}
-    for target in link_targets(translation.text, translation.file.path, conventions):
+    for target in link_targets(translation.item, translation.file.path, conventions):
         if target.requirement:
             node = NamedNode(conventions.requirement_iri(target.requirement))
             if node != owner:
@@ -226,7 +175,7 @@ def _add_includes(
     conventions: Conventions,
 ) -> None:
     places = []
-    for target in include_targets(translation.text, translation.file.path, conventions):
+    for target in include_targets(translation.item, translation.file.path, conventions):
         if target.path is None:
             places.append(_place(RQ.Include, target))
             if url := url_node(target.url or ""):

@@ -1,1 +1,1 @@
-"""The SPARQL endpoint and the pages."""
+"""HTTP: the SPARQL endpoint, access, and the pool of workers."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 from urllib.parse import urlsplit
 
 from converter.model.iris import is_loopback
-from converter.server.messages import HttpError
+from converter.site.visit import HttpError
 
 
 def check_host(header: str, own_addresses: Callable[[], list[str]]) -> None:

@@ -15,11 +15,12 @@ from converter.graph.sparql import MAX_QUERY_BYTES
 from converter.model.errors import Reqs2ttlError
 from converter.server.access import check_host, check_token
 from converter.server.health import health
-from converter.server.messages import HttpError, Request, Response, redirect
+from converter.server.messages import Request, Response, error_response, redirect
 from converter.server.options import ServerOptions
-from converter.server.paths import ASSETS, ENDPOINT, HEALTH, PAGES, RESERVED
 from converter.server.pool import LimitPassed, WorkerPool
 from converter.server.sending import Sender
+from converter.site.paths import ASSETS, ENDPOINT, HEALTH, PAGES, RESERVED
+from converter.site.visit import HttpError
 from converter.store.directory import DataDirectory, current_generation
 
 # Percent-encoding makes up to three bytes of one.
@@ -53,7 +54,7 @@ class Application:
         try:
             response = await self._respond(scope, receive)
         except HttpError as error:
-            response = error.response()
+            response = error_response(error)
         await self._sender.send(response, send)
 
     async def _respond(self, scope: Scope, receive: Receive) -> Response:
@@ -103,8 +104,8 @@ class Application:
         generation = current_generation(self._directory)
         if generation != self._base_of[0]:
             try:
-                with open_build(self._directory) as snapshot:
-                    self._base_of = (generation, [snapshot.base_iri()])
+                with open_build(self._directory) as build:
+                    self._base_of = (generation, [build.base_iri])
             except (Reqs2ttlError, OSError):
                 pass  # the worker reports it
         return ([self._options.url] if self._options.url else []) + self._base_of[1]

@@ -2,16 +2,17 @@
 
 from pyoxigraph import Literal, NamedNode, QueryTriples, RdfFormat, Variable, parse
 
+from converter.graph.build import Build
 from converter.graph.bundled import bind_all
 from converter.graph.formats import RDF_FORMATS, RESULT_FORMATS
 from converter.graph.sparql import run_query
 from converter.model.errors import UsageError
 from converter.model.iris import url_node
-from converter.server.messages import HttpError, Request, Response, decode_form, redirect
+from converter.server.messages import Request, Response, redirect
 from converter.server.negotiation import HTML, RDF_OFFERS, RESULT_OFFERS, by_ending, negotiate
 from converter.server.options import Limits
 from converter.server.serializing import as_spreadsheet, serialize_result
-from converter.server.served_build import ServedBuild
+from converter.site.visit import HttpError, decode_form
 
 _READ_ONLY = "This endpoint is read-only: only a build changes the graph."
 
@@ -25,7 +26,7 @@ _DESCRIPTION = """
 """
 
 
-def answer(build: ServedBuild, request: Request, limits: Limits) -> Response:
+def answer(build: Build, request: Request, limits: Limits) -> Response:
     parameters: dict[str, list[str]] = {}
     for name, value in (*decode_form(request.query_string), *_posted_parameters(request)):
         parameters.setdefault(name, []).append(value)
@@ -38,9 +39,8 @@ def answer(build: ServedBuild, request: Request, limits: Limits) -> Response:
         raise HttpError(400, f"A request needs exactly one query, and this one has {len(queries)}.")
 
     result = run_query(
-        build.store,
+        build,
         queries[0],
-        base_iri=build.base_iri,
         default_graphs=_graphs(parameters, "default-graph-uri"),
         named_graphs=_graphs(parameters, "named-graph-uri"),
         substitutions=_substitutions(parameters),
@@ -92,7 +92,7 @@ def _substitutions(parameters: dict[str, list[str]]) -> dict[Variable, Literal]:
 def _describe_service(request: Request) -> Response:
     content_type, ending = negotiate(request.headers.get("accept", ""), (*RDF_OFFERS, (HTML, "html")))
     if ending == "html":
-        return redirect(f"{request.root}query")
+        return redirect(f"{request.visit.root}query")
     scheme = "https" if request.headers.get("x-forwarded-proto") == "https" else "http"
     root = request.public_url or f"{scheme}://{request.headers.get('host', 'localhost')}{request.mount}"
     if not (address := url_node(f"{root.rstrip('/')}/sparql")):

@@ -1,22 +1,21 @@
 """/health: the age and outcome of the last build."""
 
 import json
-from datetime import UTC, datetime
 
+from converter.graph.last_build import FAILURES_SHOWN, age_seconds, last_build
 from converter.server.messages import Response
 from converter.store.directory import DataDirectory, current_generation
-from converter.store.last_run import BuildReport, load_last_run
-
-FAILURES_SHOWN = 10
 
 
 def health(directory: DataDirectory) -> Response:
     """A failed build leaves the status at 200: the graph before it is still served."""
-    report = load_last_run(directory)
     serving = current_generation(directory) is not None
-    state: dict[str, object] = {"serving": serving, "outcome": outcome(report)}
-    if report:
+    state: dict[str, object] = {"serving": serving, "outcome": "unknown"}
+    if last := last_build(directory):
+        report = last.report
         state |= {
+            "outcome": "unfinished" if report.exit_code is None else last.outcome,
+            "state": last.outcome,
             "exit_code": report.exit_code,
             "started": report.started,
             "age_seconds": age_seconds(report.started),
@@ -26,15 +25,3 @@ def health(directory: DataDirectory) -> Response:
         }
     body = json.dumps(state, indent=1).encode() + b"\n"
     return Response(200 if serving else 503, "application/json", body, (("cache-control", "no-store"),))
-
-
-def outcome(report: BuildReport | None) -> str:
-    if report is None:
-        return "unknown"
-    if report.exit_code is None:
-        return "unfinished"
-    return "ok" if report.ok else "failed"
-
-
-def age_seconds(moment: str) -> int:
-    return max(0, int((datetime.now(UTC) - datetime.fromisoformat(moment)).total_seconds()))

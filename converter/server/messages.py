@@ -3,7 +3,8 @@
 import pickle
 import struct
 from typing import NamedTuple
-from urllib.parse import parse_qsl
+
+from converter.site.visit import HttpError, Visit
 
 FRAME_LENGTH = struct.Struct("!Q")
 
@@ -19,12 +20,8 @@ class Request(NamedTuple):
     failure: tuple[int, str] | None = None  # what ended the first attempt, for a page to show
 
     @property
-    def root(self) -> str:
-        """The way up to the start page. Links are relative, so that they hold under any proxy's prefix."""
-        return "../" * self.path.count("/") or "./"
-
-    def parameters(self) -> dict[str, str]:
-        return dict(decode_form(self.query_string))
+    def visit(self) -> Visit:
+        return Visit(self.path, self.query_string, self.mount, self.failure)
 
 
 class Response(NamedTuple):
@@ -34,26 +31,13 @@ class Response(NamedTuple):
     headers: tuple[tuple[str, str], ...] = ()
 
 
-class HttpError(Exception):
-    def __init__(self, status: int, message: str, *headers: tuple[str, str]) -> None:
-        super().__init__(message)
-        self.status = status
-        self.headers = headers
-
-    def response(self) -> Response:
-        body = f"{self}\n".encode(errors="replace")
-        return Response(self.status, "text/plain; charset=utf-8", body, self.headers)
+def error_response(error: HttpError) -> Response:
+    body = f"{error}\n".encode(errors="replace")
+    return Response(error.status, "text/plain; charset=utf-8", body, error.headers)
 
 
 def redirect(location: str) -> Response:
     return Response(303, headers=(("location", location),))
-
-
-def decode_form(encoded: bytes) -> list[tuple[str, str]]:
-    try:
-        return parse_qsl(encoded.decode(), keep_blank_values=True, errors="strict")
-    except UnicodeDecodeError:
-        raise HttpError(400, "The request's parameters are not valid UTF-8.") from None
 
 
 def frame(message: tuple[object, ...]) -> bytes:

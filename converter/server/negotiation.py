@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from converter.graph.formats import RDF_FORMATS, RESULT_FORMATS
-from converter.server.messages import HttpError
+from converter.site.visit import HttpError
 
 HTML = "text/html"
 

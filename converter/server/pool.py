@@ -11,8 +11,9 @@ import sys
 from collections import deque
 from typing import Any, NamedTuple
 
-from converter.server.messages import FRAME_LENGTH, HttpError, Request, Response, frame
+from converter.server.messages import FRAME_LENGTH, Request, Response, frame
 from converter.server.options import Limits
+from converter.site.visit import HttpError
 from converter.store.directory import DataDirectory
 
 # More workers than cores only help when slow queries hold all of them.

@@ -5,16 +5,19 @@ import re
 import zlib
 from importlib import import_module
 
+from converter.graph.build import Build
 from converter.graph.formats import UnfitFormat
 from converter.graph.sparql import evaluation_errors
 from converter.model.errors import InputError, Reqs2ttlError
 from converter.model.version import VERSION
 from converter.server import endpoint
-from converter.server.messages import HttpError, Request, Response
-from converter.server.negotiation import HTML
+from converter.server.following import BuildFollower
+from converter.server.messages import Request, Response, error_response
+from converter.server.negotiation import HTML, PAGE_OFFERS, by_ending, negotiate
 from converter.server.options import Limits
-from converter.server.paths import ENDPOINT, PAGES
-from converter.server.served_build import BuildFollower, ServedBuild
+from converter.server.serializing import serialize_result
+from converter.site.paths import ENDPOINT, PAGES
+from converter.site.visit import HttpError, View
 
 # These tell of the last build too, which may have left the graph as it was.
 _BEYOND_THE_GRAPH = ("", "findings")
@@ -37,11 +40,11 @@ def respond(builds: BuildFollower, request: Request, limits: Limits) -> Response
     if request.path not in ENDPOINT and HTML in request.headers.get("accept", ""):
         from converter.site.rendering import error_page
 
-        return error_page(request, failure)
-    return failure.response()
+        return _html(error_page(request.visit, failure))
+    return error_response(failure)
 
 
-def _unless_unchanged(build: ServedBuild, request: Request, limits: Limits) -> Response:
+def _unless_unchanged(build: Build, request: Request, limits: Limits) -> Response:
     if (
         request.method == "POST"
         or request.path in _BEYOND_THE_GRAPH
@@ -61,12 +64,22 @@ def _unless_unchanged(build: ServedBuild, request: Request, limits: Limits) -> R
     return unchanged if known == "*" else response._replace(headers=response.headers + validators)
 
 
-def _answer(build: ServedBuild, request: Request, limits: Limits) -> Response:
+def _answer(build: Build, request: Request, limits: Limits) -> Response:
     if request.path in ENDPOINT:
         return endpoint.answer(build, request, limits)
     if request.failure and request.path != "query":
         raise HttpError(*request.failure)
     # Imported on first use: a worker that only answers queries starts without templates and Markdown.
     page = import_module(f"converter.site.{PAGES.get(request.path, 'resource')}")
-    response: Response = page.show(build, request)
-    return response
+    visit = request.visit
+    if hasattr(page, "triples"):
+        triples, wanted = page.triples(build, visit), visit.parameters().get("format")
+        accept = request.headers.get("accept", "")
+        content_type, ending = by_ending(wanted, PAGE_OFFERS) if wanted else negotiate(accept, PAGE_OFFERS)
+        if ending != "html":
+            return Response(200, content_type, serialize_result(triples, ending))
+    return _html(page.show(build, visit))
+
+
+def _html(view: View) -> Response:
+    return Response(view.status, "text/html; charset=utf-8", view.html.encode(errors="replace"))

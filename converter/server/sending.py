@@ -2,7 +2,7 @@
 
 from starlette.types import Send
 
-from converter.server.messages import Response
+from converter.server.messages import Response, error_response
 from converter.server.pool import busy
 
 _CHUNK_BYTES = 1 << 20
@@ -25,7 +25,7 @@ class Sender:
 
     async def send(self, response: Response, send: Send) -> None:
         if len(response.body) > max(self._room, _CHUNK_BYTES):
-            response = busy().response()
+            response = error_response(busy())
         body = response.body
         headers = [(name.encode(), value.encode("latin-1")) for name, value in response.headers]
         if response.content_type:

@@ -6,7 +6,7 @@ from typing import Any
 
 from converter.graph.formats import Writable, write_result
 from converter.model.text import inert
-from converter.server.messages import HttpError
+from converter.site.visit import HttpError
 
 
 class _BoundedBuffer(io.BytesIO):

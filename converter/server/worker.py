@@ -9,10 +9,10 @@ import socket
 import sys
 from contextlib import suppress
 
+from converter.server.following import BuildFollower
 from converter.server.messages import FRAME_LENGTH, Request, frame
 from converter.server.options import Limits
 from converter.server.routes import respond
-from converter.server.served_build import BuildFollower
 from converter.store.directory import DataDirectory
 
 _IDLE_SECONDS = 1

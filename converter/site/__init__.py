@@ -1,1 +1,1 @@
-"""The pages. Each module that `web.paths` names has a function `show`."""
+"""The pages. Each module that `paths.py` names has `show`, and `triples` if it is also RDF."""

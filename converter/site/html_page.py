@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from markupsafe import escape
 
+from converter.graph.build import Build
+from converter.graph.lookups import pages_by_key
 from converter.graph.subjects import Subject
+from converter.html.urls import page_key
 from converter.model.vocabulary import RQ
-from converter.server.messages import Request, Response
-from converter.server.served_build import ServedBuild
 from converter.site.addresses import link_address
 from converter.site.markdown import Surroundings, render_markdown
 from converter.site.rendering import render
+from converter.site.visit import View, Visit
 
 
 class _ShownTable(NamedTuple):
@@ -20,19 +22,16 @@ class _ShownTable(NamedTuple):
     rows: list[list[str]]
 
 
-def show_web_page(build: ServedBuild, request: Request, subject: Subject) -> Response:
+def show_web_page(build: Build, visit: Visit, subject: Subject) -> View:
+    pages = build.derived(pages_by_key)
     links = [
-        (link.value(RQ.label), link.value(RQ.target), _staged(link)) for link in subject.linked(RQ.hasLink)
+        (link.value(RQ.label), link.value(RQ.target), pages.get(page_key(link.value(RQ.targetPage))))
+        for link in subject.linked(RQ.hasLink)
     ]
     tables = [_table(table) for table in subject.linked(RQ.hasTable)]
-    surroundings = Surroundings(partial(link_address, build, request), included=escape)
+    surroundings = Surroundings(partial(link_address, build, visit), included=escape)
     text = render_markdown(subject.value(RQ.hasContent), surroundings)
-    return render("html_page.html", build, request, subject=subject, text=text, links=links, tables=tables)
-
-
-def _staged(link: Subject) -> str | None:
-    """The link's target, if the graph holds that page too."""
-    return next((page for target in link.linked(RQ.targetPage) for page in target.linking(RQ.address)), None)
+    return render("html_page.html", build, visit, subject=subject, text=text, links=links, tables=tables)
 
 
 def _table(table: Subject) -> _ShownTable:

@@ -1,15 +1,14 @@
 """/documents, /pages and /records."""
 
-from converter.graph import requirements as catalog
-from converter.graph.subjects import Subject
-from converter.server.messages import Request, Response
-from converter.server.served_build import ServedBuild
+from converter.graph.build import Build
+from converter.graph.lookups import members
 from converter.site.paging import slice_of
 from converter.site.rendering import render, sections
+from converter.site.visit import View, Visit
 
 
-def show(build: ServedBuild, request: Request) -> Response:
-    kind = build.derived(sections).get(request.path)
-    page = slice_of(build.derived(catalog.members, kind.value) if kind else [], request)
-    subjects = [Subject(build.store, iri) for iri in page.entries]
-    return render("listing.html", build, request, section=request.path, page=page, subjects=subjects)
+def show(build: Build, visit: Visit) -> View:
+    kind = build.derived(sections).get(visit.path)
+    page = slice_of(build.derived(members, kind.value) if kind else [], visit)
+    subjects = [build.subject(iri) for iri in page.entries]
+    return render("listing.html", build, visit, section=visit.path, page=page, subjects=subjects)

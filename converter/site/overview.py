@@ -2,15 +2,14 @@
 
 from typing import NamedTuple
 
+from converter.graph.build import Build
 from converter.graph.coverage import Coverage, coverage
-from converter.graph.subjects import select
-from converter.graph.translations import STATUS_LABELS
-from converter.server.health import FAILURES_SHOWN, age_seconds, outcome
-from converter.server.messages import Request, Response
-from converter.server.served_build import ServedBuild
+from converter.graph.last_build import FAILURES_SHOWN, age_seconds, last_build
+from converter.graph.lookups import count
+from converter.graph.requirements import STATUS_LABELS
 from converter.site.findings import open_findings, tally
 from converter.site.rendering import render, sections
-from converter.store.last_run import load_last_run
+from converter.site.visit import View, Visit
 
 
 class Segment(NamedTuple):
@@ -21,14 +20,14 @@ class Segment(NamedTuple):
     width: float
 
 
-def show(build: ServedBuild, request: Request) -> Response:
-    report = load_last_run(build.directory)
+def show(build: Build, visit: Visit) -> View:
+    report, outcome = last_build(build.directory) or (None, "unknown")
     return render(
         "overview.html",
         build,
-        request,
+        visit,
         report=report,
-        outcome=outcome(report),
+        outcome=outcome,
         failures=report.failures()[:FAILURES_SHOWN] if report else [],
         age=age_seconds(report.started) if report else 0,
         counts=build.derived(_counts),
@@ -37,15 +36,12 @@ def show(build: ServedBuild, request: Request) -> Response:
     )
 
 
-def _counts(build: ServedBuild) -> dict[str, int]:
-    return {
-        path: int(next(select(build.store, f"SELECT (COUNT(*) AS ?n) {{ ?unit a {kind} }}"))[0].value)
-        for path, kind in build.derived(sections).items()
-    }
+def _counts(build: Build) -> dict[str, int]:
+    return {path: count(build, kind) for path, kind in build.derived(sections).items()}
 
 
-def _bars(build: ServedBuild) -> list[tuple[Coverage, list[Segment]]]:
-    languages = sorted(coverage(build.store), key=lambda language: -language.translated)
+def _bars(build: Build) -> list[tuple[Coverage, list[Segment]]]:
+    languages = sorted(coverage(build), key=lambda language: -language.translated)
     return [(language, _segments(language)) for language in languages]
 
 
@@ -53,9 +49,9 @@ def _segments(language: Coverage) -> list[Segment]:
     counts = {status: getattr(language, status) for status in STATUS_LABELS}
     counts = {"": language.requirements - sum(counts.values()), **counts}
     segments, start = [], 0.0
-    for status, count in counts.items():
-        if count > 0:
-            width = 100 * count / language.requirements
-            segments.append(Segment(status, STATUS_LABELS.get(status, "Present"), count, start, width))
+    for status, files in counts.items():
+        if files > 0:
+            width = 100 * files / language.requirements
+            segments.append(Segment(status, STATUS_LABELS.get(status, "Present"), files, start, width))
             start += width
     return segments

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from converter.server.messages import Request
+from converter.site.visit import Visit
 
 T = TypeVar("T")
 
@@ -19,11 +19,11 @@ class Slice(Generic[T]):
     total: int
 
 
-def slice_of(entries: Sequence[T], request: Request) -> Slice[T]:
+def slice_of(entries: Sequence[T], visit: Visit) -> Slice[T]:
     """A number out of range gives the nearest page: a list may have shrunk since its link was made."""
     last = max(1, -(-len(entries) // PAGE_SIZE))
     try:
-        number = min(last, max(1, int(request.parameters().get("page", ""))))
+        number = min(last, max(1, int(visit.parameters().get("page", ""))))
     except ValueError:
         number = 1
     return Slice(entries[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], number, last, len(entries))

@@ -6,14 +6,15 @@ from urllib.parse import urlencode
 
 from pyoxigraph import Literal, QueryBoolean, QueryTriples, Variable
 
+from converter.graph.build import Build
 from converter.graph.bundled import bundled_queries
 from converter.graph.formats import RESULT_FORMATS
+from converter.graph.lookups import named
 from converter.graph.sparql import evaluation_errors, run_query
 from converter.model.errors import InputError, UsageError
-from converter.model.vocabulary import DCTERMS, PREFIXES, RQ
-from converter.server.messages import Request, Response
-from converter.server.served_build import ServedBuild
+from converter.model.vocabulary import PREFIXES
 from converter.site.rendering import render
+from converter.site.visit import View, Visit
 
 _ROWS_SHOWN = 1000
 _FIRST_QUERY = """SELECT ?item ?title
@@ -29,8 +30,8 @@ class _ShownAnswer:
     downloads: dict[str, str]  # file ending to query string
 
 
-def show(build: ServedBuild, request: Request) -> Response:
-    parameters = request.parameters()
+def show(build: Build, visit: Visit) -> View:
+    parameters = visit.parameters()
     examples = {example.name: example for example in bundled_queries()}
     example = examples.get(parameters.get("example", ""))
     text = parameters.get("query") or (example.text if example else "")
@@ -39,7 +40,7 @@ def show(build: ServedBuild, request: Request) -> Response:
     wanted = example.parameters if example else ()
     values = {parameter.name: parameters.get(f"${parameter.name}", "") for parameter in wanted}
     ready = "query" in parameters or not any(parameter.required for parameter in wanted)
-    status, problem = request.failure or (200, "")
+    status, problem = visit.failure or (200, "")
     answer = None
     if text and ready and not problem:
         try:
@@ -49,7 +50,7 @@ def show(build: ServedBuild, request: Request) -> Response:
     return render(
         "query.html",
         build,
-        request,
+        visit,
         status=status,
         text=text or _FIRST_QUERY,
         examples=examples.values(),
@@ -58,12 +59,12 @@ def show(build: ServedBuild, request: Request) -> Response:
         answer=answer,
         problem=problem,
         prefixes=PREFIXES,
-        named=lambda name: _named(build, name),
+        named=lambda name: named(build, name),
     )
 
 
-def _answer(build: ServedBuild, text: str, bound: dict[Variable, Literal]) -> _ShownAnswer:
-    result = run_query(build.store, text, base_iri=build.base_iri, substitutions=bound)
+def _answer(build: Build, text: str, bound: dict[Variable, Literal]) -> _ShownAnswer:
+    result = run_query(build, text, substitutions=bound)
     endings = list(RESULT_FORMATS)
     with evaluation_errors():
         if isinstance(result, QueryBoolean):
@@ -74,18 +75,8 @@ def _answer(build: ServedBuild, text: str, bound: dict[Variable, Literal]) -> _S
         else:
             columns = [variable.value for variable in result.variables]
             rows = [list(solution) for solution in islice(result, _ROWS_SHOWN + 1)]
-    request = {"query": text, **{f"${variable.value}": value.value for variable, value in bound.items()}}
-    downloads = {ending: urlencode({**request, "download": ending}) for ending in endings}
+    asked = {"query": text, **{f"${variable.value}": value.value for variable, value in bound.items()}}
+    downloads = {ending: urlencode({**asked, "download": ending}) for ending in endings}
     return _ShownAnswer(
         columns, [list(row) for row in rows[:_ROWS_SHOWN]], len(rows) > _ROWS_SHOWN, downloads
     )
-
-
-def _named(build: ServedBuild, name: Literal) -> str | None:
-    """The one thing that has this ID or path, so that such cells are links too."""
-    quads = list(islice(build.store.quads_for_pattern(None, DCTERMS.identifier, name), 2)) or [
-        owner
-        for file in islice(build.store.quads_for_pattern(None, RQ.path, name), 20)
-        for owner in build.store.quads_for_pattern(None, RQ.hasSource, file.subject)
-    ]
-    return getattr(quads[0].subject, "value", None) if len(quads) == 1 else None

@@ -8,10 +8,11 @@ from urllib.parse import urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from pyoxigraph import Literal, NamedNode
 
-from converter.model.vocabulary import DCTERMS, OSLC_RM, RDF, RQ, SCHEMA, prefixed
-from converter.server.messages import HttpError, Request, Response
-from converter.server.served_build import ServedBuild
+from converter.graph.build import Build
+from converter.graph.lookups import has_any
+from converter.model.vocabulary import DCTERMS, OSLC_RM, RQ, SCHEMA, prefixed
 from converter.site.addresses import link_address, page_address
+from converter.site.visit import HttpError, View, Visit
 
 _SECTIONS = {
     "requirements": OSLC_RM.Requirement,
@@ -21,44 +22,36 @@ _SECTIONS = {
 }
 
 
-def render(
-    template: str, build: ServedBuild, request: Request, *, status: int = 200, **values: object
-) -> Response:
+def render(template: str, build: Build, visit: Visit, *, status: int = 200, **values: object) -> View:
     return _fill(
         template,
-        request,
+        visit,
         status,
         sections=build.derived(sections),
-        page_address=partial(page_address, build, request),
-        link_address=partial(link_address, build, request),
+        page_address=partial(page_address, build, visit),
+        link_address=partial(link_address, build, visit),
         short=lambda iri: prefixed(iri) or iri.removeprefix(build.base_iri) or iri,
         **values,
     )
 
 
-def error_page(request: Request, error: HttpError) -> Response:
+def error_page(visit: Visit, error: HttpError) -> View:
     reason = HTTPStatus(error.status).phrase
-    return _fill("error.html", request, error.status, sections={}, reason=reason, message=str(error))
+    return _fill("error.html", visit, error.status, sections={}, reason=reason, message=str(error))
 
 
-def sections(build: ServedBuild) -> dict[str, NamedNode]:
+def sections(build: Build) -> dict[str, NamedNode]:
     """The kinds of thing that this graph holds, by the path of their list."""
-    return {
-        path: kind
-        for path, kind in _SECTIONS.items()
-        if any(True for _ in build.store.quads_for_pattern(None, RDF.type, kind))
-    }
+    return {path: kind for path, kind in _SECTIONS.items() if has_any(build, kind)}
 
 
-def _fill(template: str, request: Request, status: int, **values: object) -> Response:
+def _fill(template: str, visit: Visit, status: int, **values: object) -> View:
     def this_page_with(**changes: object) -> str:
-        parameters = {**request.parameters(), **changes}
+        parameters = {**visit.parameters(), **changes}
         return "?" + urlencode({name: value for name, value in parameters.items() if value})
 
-    html = _TEMPLATES.get_template(template).render(
-        root=request.root, this_page_with=this_page_with, **values
-    )
-    return Response(status, "text/html; charset=utf-8", html.encode(errors="replace"))
+    html = _TEMPLATES.get_template(template).render(root=visit.root, this_page_with=this_page_with, **values)
+    return View(html, status)
 
 
 def _ago(seconds: int) -> str:

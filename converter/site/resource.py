@@ -1,15 +1,17 @@
 """Whatever the graph has at an IRI: as a page for people, or as RDF for programs."""
 
+from collections.abc import Iterator
+
+from pyoxigraph import Triple
+
+from converter.graph.build import Build
 from converter.graph.subjects import Subject
 from converter.model.vocabulary import OSLC_RM, RQ, SCHEMA
-from converter.server.messages import HttpError, Request, Response
-from converter.server.negotiation import PAGE_OFFERS, by_ending, negotiate
-from converter.server.serializing import serialize_result
-from converter.server.served_build import ServedBuild
 from converter.site.addresses import requested_subject
 from converter.site.html_page import show_web_page
 from converter.site.rendering import render
 from converter.site.units import show_document, show_requirement
+from converter.site.visit import HttpError, View, Visit
 
 _PAGE_OF_KIND = {
     OSLC_RM.Requirement: show_requirement,
@@ -19,23 +21,23 @@ _PAGE_OF_KIND = {
 }
 
 
-def show(build: ServedBuild, request: Request) -> Response:
-    subject = requested_subject(build, request)
+def subject_at(build: Build, visit: Visit) -> Subject:
+    subject = requested_subject(build, visit)
     if subject is None:
         raise HttpError(404, "The graph has nothing at this address.")
-    content_type, ending = requested_format(request)
-    if ending != "html":
-        return Response(200, content_type, serialize_result(subject.unit_triples(), ending))
+    return subject
+
+
+def triples(build: Build, visit: Visit) -> Iterator[Triple]:
+    return subject_at(build, visit).unit_triples()
+
+
+def show(build: Build, visit: Visit) -> View:
+    subject = subject_at(build, visit)
     page = next((page for kind, page in _PAGE_OF_KIND.items() if subject.is_a(kind)), _show_properties)
-    return page(build, request, subject)
+    return page(build, visit, subject)
 
 
-def requested_format(request: Request) -> tuple[str, str]:
-    if ending := request.parameters().get("format"):
-        return by_ending(ending, PAGE_OFFERS)
-    return negotiate(request.headers.get("accept", ""), PAGE_OFFERS)
-
-
-def _show_properties(build: ServedBuild, request: Request, subject: Subject) -> Response:
+def _show_properties(build: Build, visit: Visit, subject: Subject) -> View:
     section = "records" if subject.is_a(RQ.Record) else None
-    return render("properties.html", build, request, subject=subject, section=section)
+    return render("properties.html", build, visit, subject=subject, section=section)

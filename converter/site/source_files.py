@@ -5,13 +5,13 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 from markupsafe import Markup
 
+from converter.graph.build import Build
 from converter.graph.subjects import Subject
 from converter.model.vocabulary import DCTERMS, RQ
 from converter.requirements.front_matter import split_front_matter
-from converter.server.messages import Request
-from converter.server.served_build import ServedBuild
-from converter.site.addresses import is_subject, page_address
+from converter.site.addresses import page_address
 from converter.site.markdown import Surroundings, render_markdown
+from converter.site.visit import Visit
 
 # Includes can multiply. Past these limits a page links to a file instead of showing it.
 MAX_DEPTH = 20
@@ -22,9 +22,9 @@ MAX_INCLUDED_CHARACTERS = 3_000_000
 class FileRenderer:
     """Renders the files of one page."""
 
-    def __init__(self, build: ServedBuild, request: Request) -> None:
+    def __init__(self, build: Build, visit: Visit) -> None:
         self._build = build
-        self._request = request
+        self._visit = visit
         self._used: Counter[str] = Counter()
 
     def render(self, file: Subject, within: tuple[str, ...] = ()) -> Markup:
@@ -37,8 +37,8 @@ class FileRenderer:
 
         def address_of(href: str) -> str | None:
             target = references.get(unquote(href), "")
-            if is_subject(self._build, target):
-                return page_address(self._build, self._request, target)
+            if self._build.has_subject(target):
+                return page_address(self._build, self._visit, target)
             return _web_address(file.value(RQ.url), href)
 
         def included(href: str) -> Markup:
@@ -58,7 +58,7 @@ class FileRenderer:
             '<div class="included {}"><a class="origin" href="{}">{}</a><div lang="{}">{}</div></div>'
         ).format(
             "document" if target.is_a(RQ.Document) else "requirement",
-            page_address(self._build, self._request, target.iri),
+            page_address(self._build, self._visit, target.iri),
             target.name,
             text_language(file),
             self._reason_to_omit(file, within) or self.render(file, within),

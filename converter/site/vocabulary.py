@@ -1,32 +1,32 @@
 """/vocab: the product's own terms, as a page or as RDF."""
 
+from collections.abc import Iterator
 from functools import cache
 
-from pyoxigraph import NamedNode, Store
+from pyoxigraph import NamedNode, Store, Triple
 
+from converter.graph.build import Build
 from converter.graph.subjects import Subject
 from converter.model.vocabulary import PREFIXES, RDF, term, vocabulary_files
-from converter.server.messages import Request, Response
-from converter.server.serializing import serialize_result
-from converter.server.served_build import ServedBuild
 from converter.site.rendering import render
-from converter.site.resource import requested_format
+from converter.site.visit import View, Visit
 
 _GROUPS = {term("rdfs:Class"): "Classes", term("rdf:Property"): "Properties"}
 
 
-def show(build: ServedBuild, request: Request) -> Response:
+def triples(build: Build, visit: Visit) -> Iterator[Triple]:
+    return (quad.triple for quad in _vocabulary())
+
+
+def show(build: Build, visit: Visit) -> View:
     store = _vocabulary()
-    content_type, ending = requested_format(request)
-    if ending != "html":
-        return Response(200, content_type, serialize_result((quad.triple for quad in store), ending))
     groups: dict[str, list[Subject]] = {"Classes": [], "Properties": [], "Values": []}
     for quad in sorted(store.quads_for_pattern(None, RDF.type, None), key=lambda quad: str(quad.subject)):
         if isinstance(quad.subject, NamedNode) and isinstance(quad.object, NamedNode):
             groups[_GROUPS.get(quad.object, "Values")].append(Subject(store, quad.subject.value))
     label, comment = term("rdfs:label"), term("rdfs:comment")
     return render(
-        "vocabulary.html", build, request, groups=groups, prefixes=PREFIXES, label=label, comment=comment
+        "vocabulary.html", build, visit, groups=groups, prefixes=PREFIXES, label=label, comment=comment
     )
 
 

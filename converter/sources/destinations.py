@@ -1,12 +1,17 @@
 """Whether --output may replace what is there."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
 from converter.model.errors import UsageError
+from converter.sources.base import Source
+from converter.sources.copies import Add
+
+_URL_AS_PATH = re.compile(r"[\w+]{2,}:/")
 
 _ATTRIBUTE = "user.reqs2ttl.output"
 
@@ -50,3 +55,23 @@ def _mark(path: Path, origin: str) -> bytes:
             sha256(ascii([origin, file, status.st_size, status.st_mtime_ns]).encode()).digest()
         )
     return b"%x" % total
+
+
+def _reaches_into(destination: Path, source: Path) -> bool:
+    """Also from above: the copy of site/site/a.html in the current folder would be site/a.html."""
+    if destination.is_relative_to(source):
+        return True
+    return source.is_relative_to(destination) and (source / source.relative_to(destination)).exists()
+
+
+@contextmanager
+def open_copy(source: Source, suffix: str, destination: Path, replace: bool) -> Iterator[Add]:
+    path = source.path
+    if _URL_AS_PATH.match(str(destination)):
+        raise UsageError("--output takes a file or folder, not a URL. To change a table, use --apply.")
+    if path and source.is_single and destination.is_dir():
+        destination /= path.name
+    if path and _reaches_into(destination.resolve(), path.resolve()):
+        raise UsageError("--output must lie outside the source. To change the source itself, use --apply.")
+    with own_destination(destination, source.origin, replace), source.copy(destination, suffix) as add:
+        yield add

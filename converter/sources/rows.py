@@ -1,22 +1,28 @@
-"""The rows of datasets and tables as documents, each with its own address."""
+"""What datasets and tables share: their rows are documents, each with its own address."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urljoin
 
 from converter.model.credentials import redact_content
-from converter.model.documents import Document, Handle, SourceOptions, check_size
+from converter.model.documents import Content, Document, Handle, SourceOptions, check_size
 from converter.model.errors import InputError, UsageError
 from converter.model.findings import Finding, unreadable
-from converter.sources.cells import content_of, plain
-from converter.sources.dataset.file import Dataset, Record, open_dataset
+from converter.sources.base import Source
+from converter.sources.cells import find_column, plain
+from converter.sources.copies import Add, copy_by_key
+from converter.sources.dataset.file import (
+    DATASET_SUFFIXES,
+    writing_dataset,
+)
 
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 
 
-class _Addresses:
+class RowAddresses:
     """A row's address, from --url-column or --url-template, relative to --base-url."""
 
     def __init__(self, source: SourceOptions, column: Callable[[str], str]) -> None:
@@ -45,8 +51,8 @@ class _Addresses:
             raise InputError("the row's address is not a URL") from None
 
 
-def _document(
-    key: str, handle: Handle, content: object, fields: dict[str, Any], addresses: _Addresses, keep: bool
+def row_document(
+    key: str, handle: Handle, content: object, fields: dict[str, Any], addresses: RowAddresses, keep: bool
 ) -> Document | Finding:
     try:
         if type(content) is str or type(content) is bytes:
@@ -60,58 +66,25 @@ def _document(
     return Document(key, content, url, None, fields if keep else None, handle)
 
 
-def source_dataset(source: SourceOptions) -> Dataset:
-    return open_dataset(Path(source.source), source.column or "")
+class RowSource(Source):
+    has_rows = True
 
+    def copy_needs_fields(self, destination: Path) -> bool:
+        return not self.options.fetch and destination.suffix.lower() in DATASET_SUFFIXES
 
-def keyed_records(dataset: Dataset, key: str | None) -> Iterator[tuple[str, Record]]:
-    """Each record with its key: without a key column, the row's number. What is no row has the key ''."""
-    key = key and dataset.column(key)
-    number = 0
-    for record in dataset.records():
-        number += bool(record.fields is not None or record.fault)
-        if record.fields is None:
-            yield "", record
-        elif text := plain(record.fields.get(key)).strip() if key else str(number):
-            yield text, record
-        else:
-            yield "", record._replace(fault=f"the row has no {key}")
+    def copy(self, destination: Path, suffix: str) -> AbstractContextManager[Add]:
+        if self.copy_needs_fields(destination):
+            return self._copy_as_dataset(destination)
+        others = "" if self.options.fetch else ", or a .csv or .jsonl file"
+        return copy_by_key(self.path, destination, suffix, others)
 
+    @contextmanager
+    def _copy_as_dataset(self, destination: Path) -> Iterator[Add]:
+        columns, _ = self.columns_and_key()
+        column = find_column(self.options.column or "", columns, self.options.source) if columns else ""
+        with writing_dataset(destination, columns, self.path) as write:
 
-def read_dataset(source: SourceOptions, with_fields: bool) -> Iterator[Document | Finding]:
-    dataset = source_dataset(source)
-    column = dataset.column(source.column or "")
-    addresses = _Addresses(source, dataset.column)
-    for key, record in keyed_records(dataset, source.key):
-        if record.fault:
-            yield Finding("faulty-row", "error", source.source, record.line, record.fault)
-        elif record.fields is not None:
-            content = content_of(record.fields, column, source.result_column)
-            yield _document(key, key, content, record.fields, addresses, with_fields)
+            def add(document: Document, content: Content) -> None:
+                write((document.fields or {}) | {column: content})
 
-
-def read_table(source: SourceOptions, with_fields: bool) -> Iterator[Document | Finding]:
-    from converter.sources.database import tables
-    from converter.sources.database.connection import connect
-
-    with connect(source.source) as database:
-        table = tables.open_table(database, source.table or "")
-        key = tables.optional_key(table, source)
-        column = table.column(source.column or "")
-        addresses = _Addresses(source, table.column)
-        needed = [column, key or column, *addresses.columns]
-        is_whole = with_fields or source.result_column
-        names = list(table.columns if is_whole else dict.fromkeys(needed))
-        content_at, key_at = names.index(column), names.index(key or column)
-        if key:
-            tables.check_unique(table, key, source.where)
-            if keyless := tables.count_keyless(table, key, source.where):
-                message = (
-                    f"rows whose {key} is NULL are left out: {keyless:,}. Use another --key, or --where."
-                )
-                yield Finding("no-key", "error", table.name, None, message)
-        for number, row in enumerate(tables.read_rows(table, key, names, source.where), 1):
-            handle = tables.handle_of(row[key_at]) if key else number
-            fields = dict(zip(names, row, strict=False)) if is_whole or addresses.columns else {}
-            content = content_of(fields, column, source.result_column) if is_whole else row[content_at]
-            yield _document(tables.key_text(handle), handle, content, fields, addresses, with_fields)
+            yield add

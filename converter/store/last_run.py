@@ -1,8 +1,9 @@
 """The record of the last build, which `status` and /health show."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 
+from converter.model.errors import Reqs2ttlError
 from converter.model.findings import Finding
 from converter.store.directory import DataDirectory
 
@@ -38,6 +39,9 @@ class BuildReport:
     @property
     def ok(self) -> bool:
         return self.exit_code == 0
+
+    def failed_by(self, error: Reqs2ttlError) -> "BuildReport":
+        return replace(self, failure=str(error), exit_code=max(self.exit_code or 0, error.exit_code))
 
     def failures(self) -> list[str]:
         of_sources = [

@@ -25,7 +25,7 @@ CREATE TABLE IF NOT EXISTS units (
     stamp TEXT, findings TEXT);
 CREATE INDEX IF NOT EXISTS with_findings ON units (file) WHERE findings IS NOT NULL;
 CREATE TABLE IF NOT EXISTS bodies (id INTEGER PRIMARY KEY, body BLOB);
--- The published units that this build has taken out, or replaced.
+-- The committed units that this build has taken out, or replaced.
 CREATE TABLE IF NOT EXISTS replaced (file TEXT PRIMARY KEY, checksum BLOB, body BLOB);
 -- Files that are still to be deleted.
 CREATE TABLE IF NOT EXISTS removals (file TEXT PRIMARY KEY);
@@ -62,7 +62,7 @@ class Ledger:
     def _start_transaction(self) -> None:
         self._execute("BEGIN IMMEDIATE")
         # The units that this build adds are those with a higher ID.
-        self._last_id = self._last_published = self._execute("SELECT max(id) FROM units").fetchone()[0] or 0
+        self._last_id = self._last_committed = self._execute("SELECT max(id) FROM units").fetchone()[0] or 0
 
     def commit(self) -> None:
         """Makes the changes lasting, and goes on in a new transaction."""
@@ -137,8 +137,8 @@ class Ledger:
         self._execute("INSERT INTO bodies VALUES (?, ?)", [self._last_id, entry.body])
 
     def remove(self, file: str) -> None:
-        published = "SELECT file, checksum, body FROM units JOIN bodies USING (id) WHERE file = ? AND id <= ?"
-        self._execute(f"INSERT INTO replaced {published}", [file, self._last_published])
+        committed = "SELECT file, checksum, body FROM units JOIN bodies USING (id) WHERE file = ? AND id <= ?"
+        self._execute(f"INSERT INTO replaced {committed}", [file, self._last_committed])
         self._execute("DELETE FROM bodies WHERE id = (SELECT id FROM units WHERE file = ?)", [file])
         self._execute("DELETE FROM units WHERE file = ?", [file])
 
@@ -156,7 +156,7 @@ class Ledger:
 
     def bodies(self, *, changed: bool) -> Iterator[bytes]:
         side = ">" if changed else "<="
-        return self._bodies(f"units JOIN bodies USING (id) WHERE id {side} ?", self._last_published)
+        return self._bodies(f"units JOIN bodies USING (id) WHERE id {side} ?", self._last_committed)
 
     def replaced_bodies(self) -> Iterator[bytes]:
         return self._bodies("replaced")
@@ -169,7 +169,7 @@ class Ledger:
 
     def settle(self) -> tuple[list[str], list[str], str]:
         """Once a build: the files to write, those to delete, and a digest of all the units."""
-        new = dict(self._execute("SELECT file, checksum FROM units WHERE id > ?", [self._last_published]))
+        new = dict(self._execute("SELECT file, checksum FROM units WHERE id > ?", [self._last_committed]))
         old = dict(self._execute("SELECT file, checksum FROM replaced"))
         digest = int(self.note("digest") or "0", 16)
         for each in (*new.values(), *old.values()):

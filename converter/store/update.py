@@ -1,4 +1,4 @@
-"""One build's change to the data directory: collect units, then publish them all or none."""
+"""One build's change to the data directory: collect units, then commit them all or none."""
 
 import json
 import sqlite3
@@ -10,7 +10,6 @@ from typing import Any
 
 import pyoxigraph
 
-from converter.graph.build import Build, read_generation
 from converter.model.credentials import known_secrets
 from converter.model.vocabulary import DCTERMS
 from converter.store import generations
@@ -19,7 +18,7 @@ from converter.store.generations import Loader
 from converter.store.ledger import Holder, Ledger, LedgerEntry
 from converter.store.ttl_files import TtlFiles, file_name
 from converter.store.turtle import HEADER, MARK, checksum
-from converter.system.permissions import inherit
+from converter.system.permissions import inherit, make_folder
 
 # Oxigraph never frees deleted strings, and each patch leaves files. Now and then the store starts afresh.
 _MOST_PATCHES = 100
@@ -32,7 +31,8 @@ class Update:
         self, directory: DataDirectory, ledger: Ledger, full: bool, folders: Collection[str]
     ) -> None:
         self.ledger = ledger
-        self._directory = directory
+        self.sources: set[str] = set()
+        self.directory = directory
         self._files = TtlFiles(directory)
         self._recent: list[str] = (ledger.note("generations") or "").split()
         self._base = self._intact_generation()
@@ -43,11 +43,18 @@ class Update:
             self._base = None
         self._loader = None if self._base else Loader(generations.new_folder(directory))
 
-    def put(self, source: str, entry: LedgerEntry, live_sources: Collection[str]) -> str | None:
+    def set_sources(self, keys: Collection[str]) -> None:
+        """Those of this build. Others may take over the units of one that has left, so its notes go."""
+        self.sources = set(keys)
+        for note in ("memo ", "read "):
+            self.ledger.drop_notes(note, but=keys)
+        make_folder(self.directory.caches)
+
+    def put(self, source: str, entry: LedgerEntry) -> str | None:
         """Adds or replaces a unit, or says what holds its file or IRI."""
         holders = self.ledger.holders(entry.file, entry.iri)
         for holder in holders:
-            if holder.source in live_sources and (holder.source, holder.file) != (source, entry.file):
+            if holder.source in self.sources and (holder.source, holder.file) != (source, entry.file):
                 return _clash(holder, entry)
         if all(holder.file != entry.file for holder in holders) and self._is_in_the_way(entry):
             return f"ttl/{entry.file} is in the way, and reqs2ttl did not write it"
@@ -81,8 +88,8 @@ class Update:
             self.stop_loading()
             raise
 
-    def publish(
-        self, about: dict[str, Any], gate: Callable[[Build], None] | None, is_whole: bool
+    def commit(
+        self, about: dict[str, Any], gate: Callable[[Path], None] | None, is_whole: bool
     ) -> tuple[int, int]:
         """Gives the numbers of files written and deleted. If `gate` raises, nothing changes."""
         written, removed, digest = self.ledger.settle()
@@ -105,17 +112,17 @@ class Update:
             for name, text in notes.items():
                 (folder / name).write_text(text)
             if gate:
-                gate(read_generation(folder))
+                gate(folder)
             inherit(folder)
             self._recent = [folder.name] if must_purge else [*self._recent[-9:], folder.name]
             self.ledger.set_note("generations", " ".join(self._recent))
             self.ledger.set_note("inventory", generations.inventory(folder))
         elif gate and self._base:
-            gate(read_generation(self._base))
+            gate(self._base)
         self.ledger.commit()
         # From here on, a kill loses nothing: the next build starts by finishing these steps.
         if self._recent:
-            generations.switch_to(self._directory, self._recent[-1])
+            generations.switch_to(self.directory, self._recent[-1])
         self._files.install(written)
         self._files.delete(self.ledger.take_removals())
         if must_purge:
@@ -132,17 +139,17 @@ class Update:
     def tidy(self) -> None:
         self.stop_loading()
         self._files.discard_staged()
-        generations.sweep(self._directory, self._recent)
+        generations.sweep(self.directory, self._recent)
 
     def _intact_generation(self) -> Path | None:
-        folder = self._directory.generations / self._recent[-1] if self._recent else None
+        folder = self.directory.generations / self._recent[-1] if self._recent else None
         return folder if folder and generations.inventory(folder) == self.ledger.note("inventory") else None
 
     def _finish_last_build(self, read_all: bool) -> int:
         """Brings the link and the files in line with the ledger, after a kill or someone's edit."""
         if self._base:
             inherit(self._base)
-            generations.switch_to(self._directory, self._base.name)
+            generations.switch_to(self.directory, self._base.name)
         self._files.delete(self.ledger.take_removals())
         stamp_now, restored = self._files.stamp, []
         for file in [file for file, stamp in self.ledger.stamps() if read_all or stamp != stamp_now(file)]:
@@ -172,12 +179,12 @@ class Update:
         patches, churn = (ledger.note("patches") or 0) + 1, (ledger.note("churn") or 0) + changes
         needs_reload = patches > _MOST_PATCHES or churn > max(_LEAST_CHURN, ledger.count() // 8)
         if self._base and not needs_reload and changes <= _MOST_PATCHED_UNITS:
-            folder = generations.new_folder(self._directory)
+            folder = generations.new_folder(self.directory)
             generations.patch(self._base, folder, ledger.replaced_bodies(), ledger.bodies(changed=True))
         else:
             missing = ledger.bodies(changed=False)
             if not self._loader:
-                self._loader = Loader(generations.new_folder(self._directory))
+                self._loader = Loader(generations.new_folder(self.directory))
                 missing = chain(missing, ledger.bodies(changed=True))
             for body in missing:
                 self._loader.add(body)

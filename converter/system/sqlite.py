@@ -12,6 +12,7 @@ from converter.model.errors import EnvironmentFailure, Reqs2ttlError, refuse_new
 @dataclass(frozen=True)
 class SqliteFormat:
     name: str  # as in "this is not …"
+    noun: str  # as in "cannot write …"
     version: int
     mark: bytes  # SQLite's application_id
     tables: tuple[str, ...]
@@ -42,5 +43,7 @@ class SqliteFormat:
             if cause in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
                 raise self.refusal(f"{path}: this is not {self.name}, or a damaged one") from None
             if cause.startswith("SQLITE_BUSY"):
-                raise EnvironmentFailure(f"another run is using {path}") from None
-            raise EnvironmentFailure(f"cannot write {path}: {error}") from None
+                raise EnvironmentFailure(
+                    f"another run or another program is using {self.noun} {path}"
+                ) from None
+            raise EnvironmentFailure(f"cannot write {self.noun} {path}: {error}") from None

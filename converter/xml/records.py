@@ -10,7 +10,7 @@ from converter.model.findings import Finding
 from converter.model.iris import escape
 from converter.model.settings.tables import suggestion
 from converter.model.units import Description, Statement
-from converter.model.vocabulary import DCTERMS, PREFIXES, RDF, RQ
+from converter.model.vocabulary import DCTERMS, PREFIXES, RDF, RQ, prefixed
 from converter.xml.literals import XSD_TYPES, typed_literal
 from converter.xml.parsing import parse
 from converter.xml.settings import FieldSettings, XmlSettings
@@ -104,7 +104,7 @@ def describe_record(context: RecordContext, row: tuple[str, bytes | str]) -> Des
             elif text:
                 value = typed_literal(text, field.datatype)
                 if value is None:
-                    kind = field.datatype.replace(PREFIXES["xsd"], "xsd:")
+                    kind = prefixed(field.datatype) or field.datatype
                     message = f"{field.name} is {text[:60]!r}, which is no {kind}; it is kept as a string"
                     findings.append(Finding("wrong-datatype", "warning", key, None, message))
                 triples.append((subject, field.predicate, Literal(text) if value is None else value))

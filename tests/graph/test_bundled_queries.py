@@ -11,38 +11,38 @@ from converter.store.directory import DataDirectory
 from tests.repositories import graph_of_files
 
 
-def column(store, name, key="id", **values):
-    return [row[key] for row in bundled_rows(store, name, **values)]
+def column(opened, name, key="id", **values):
+    return [row[key] for row in bundled_rows(opened, name, **values)]
 
 
-def test_each_query_is_described_and_takes_its_parameters(store):
+def test_each_query_is_described_and_takes_its_parameters(opened):
     assert {"coverage", "missing", "outdated", "orphans", "traceability", "search"} <= set(bundled_names())
     for query in bundled_queries():
         assert query.description.endswith(".")
         values = {parameter.name: "nothing like this" for parameter in query.parameters}
-        assert not (list(bundled_rows(store, query.name, **values)) and values)
+        assert not (list(bundled_rows(opened, query.name, **values)) and values)
 
 
 @pytest.mark.parametrize("name", ["coverage", "missing", "orphans", "traceability", "dangling-includes"])
-def test_another_engine_gives_the_same_answer(store, flawed, name):
+def test_another_engine_gives_the_same_answer(opened, flawed, name):
     graph = graph_of_files(flawed)
     theirs = [
         [str(term if term is not None else "") for term in row]
         for row in graph.query(bundled_query(name).text)
     ]
-    assert [list(row.values()) for row in bundled_rows(store, name)] == theirs != []
+    assert [list(row.values()) for row in bundled_rows(opened, name)] == theirs != []
 
 
-def test_coverage_counts_each_language(store):
-    assert coverage(store) == [
+def test_coverage_counts_each_language(opened):
+    assert coverage(opened) == [
         Coverage("de", requirements=5, translated=4, current=3, outdated=1, untranslated=0, missing=1),
         Coverage("en", requirements=5, translated=4, current=4, outdated=0, untranslated=1, missing=0),
     ]
 
 
 def test_coverage_of_the_real_repository(real_data):
-    with open_build(DataDirectory.at(real_data)) as snapshot:
-        found = [(row.language, row.translated, row.percent) for row in coverage(snapshot.store)]
+    with open_build(DataDirectory.at(real_data)) as build:
+        found = [(row.language, row.translated, row.percent) for row in coverage(build)]
     assert found == [("de", 90, 50), ("en", 133, 73)]
 
 
@@ -55,27 +55,27 @@ def test_coverage_of_the_real_repository(real_data):
         ("placeholders", "de", "en", "req0005"),
     ],
 )
-def test_a_language_narrows_the_answer(store, name, language, other, expected):
-    assert column(store, name) == column(store, name, language=language) == [expected]
-    assert column(store, name, language=other) == []
+def test_a_language_narrows_the_answer(opened, name, language, other, expected):
+    assert column(opened, name) == column(opened, name, language=language) == [expected]
+    assert column(opened, name, language=other) == []
 
 
-def test_traceability_goes_both_ways(store):
-    rows = bundled_rows(store, "traceability", id="req0002")
+def test_traceability_goes_both_ways(opened):
+    rows = bundled_rows(opened, "traceability", id="req0002")
     assert [(row["relation"], row["other"]) for row in rows] == [
         ("referenced by", "req0001"),
         ("used by", "manual"),
     ]
 
 
-def test_search_finds_requirements_and_parts_whatever_the_case_and_accents_form(store):
-    assert column(store, "search", text="PASSWORD") == ["req0001", "req0001/ac001"]
-    assert column(store, "search", "language", text="fu\u0308r zehn") == ["de"]
+def test_search_finds_requirements_and_parts_whatever_the_case_and_accents_form(opened):
+    assert column(opened, "search", text="PASSWORD") == ["req0001", "req0001/ac001"]
+    assert column(opened, "search", "language", text="fu\u0308r zehn") == ["de"]
 
 
 @pytest.mark.parametrize("text", ['")) || true #', "\\", ".*", "?content"])
-def test_a_parameter_is_only_ever_text(store, text):
-    assert column(store, "search", text=text) == []
+def test_a_parameter_is_only_ever_text(opened, text):
+    assert column(opened, "search", text=text) == []
 
 
 @pytest.mark.parametrize(

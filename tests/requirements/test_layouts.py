@@ -104,7 +104,9 @@ def test_a_template_shapes_the_iris(built):
         [("https://x.example/r/resource/0114#en", "https://x.example/r/resource/0114#this")],
     )
     with pytest.raises(InputError, match=r"already the IRI of ttl/req0114\.ttl"):
-        built(texts("en/sys0114.md"), 'iri_template = "resource/{number}#this"')
+        built(
+            texts("en/sys0114.md"), 'iri_template = "resource/{number}#this"', base_iri="https://x.example/r"
+        )
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,13 @@
 import pytest
 
 from converter import InputError
-from converter.requirements.text import read_text
+from converter.requirements.shapes.whole_file import read_file
 
 TITLE, BODY = "Größe prüfen", "Das System prüft die Größe für 5 €."
 
 
 def read(markdown, encoding="utf-8"):
-    return read_text(markdown.encode(encoding), "de/req1.md", "req1")
+    return read_file(markdown.encode(encoding), "de/req1.md", "req1")
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_a_placeholder_in_angle_brackets_stays():
 
 
 def test_a_link_that_is_part_of_the_sentence_stays():
-    assert read_text(b"[Logs](logs.md) are streams", "en/logs.md", "logs").content == "Logs are streams"
+    assert read_file(b"[Logs](logs.md) are streams", "en/logs.md", "logs").content == "Logs are streams"
     assert read("[req2](req2.md) comes first").content == "req2 comes first"
 
 
@@ -86,7 +86,7 @@ def test_a_section_reaches_to_the_next_heading_of_its_rank():
 
 def test_front_matter_keeps_values_as_typed():
     text = read("---\nID: 0114\nlevel: 1.10\nlang: no\nn: 3\nok: true\nowner:\n  team: [a, b]\n---\nT")
-    assert text.properties == {
+    assert text.attributes == {
         "id": ["0114"],
         "level": ["1.10"],
         "lang": ["no"],
@@ -132,7 +132,7 @@ def test_nesting_past_the_limit_is_refused_instead_of_cut_off():
 
 def test_a_binary_file_is_refused_by_name():
     with pytest.raises(InputError, match=r"de/req1\.md"):
-        read_text(b"\xd0\xcf\x11\xe0\x00\x00\x01\x02" * 9, "de/req1.md", "req1")
+        read_file(b"\xd0\xcf\x11\xe0\x00\x00\x01\x02" * 9, "de/req1.md", "req1")
 
 
 @pytest.mark.parametrize(

@@ -48,13 +48,13 @@ def command(
     """
     from converter.jobs.html.text import extract_text, save_text
     from converter.jobs.html.text_rows import result_field
-    from converter.sources.resolve import kind_of
+    from converter.sources.resolve import resolve_source
 
     reporter = Reporter(quiet)
     options.update(source=source, on_finding=reporter, links=links)
-    kind = kind_of(SourceOptions(source=source, table=options["table"], column=options["column"]))
-    goes_back = kind in ("table", "dataset") and (apply or policy or output_table)
-    if output or goes_back or (kind in ("file", "url") and not record_format):
+    pages = resolve_source(SourceOptions(source=source, table=options["table"], column=options["column"]))
+    goes_back = pages.has_rows and (apply or policy or output_table)
+    if output or goes_back or (pages.is_single and not record_format):
         written = save_text(
             output=output,
             output_table=output_table,

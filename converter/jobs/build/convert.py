@@ -1,11 +1,14 @@
-"""A batch of units → their Turtle. This is what a build's workers run."""
+"""Changed units → their Turtle, in workers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
+from converter.jobs.build.changes import ChangedUnit, Failed
+from converter.jobs.workers import Workers, batched, map_batches
 from converter.model.errors import InputError
-from converter.model.findings import Finding, unreadable
-from converter.model.units import Description
+from converter.model.findings import unreadable
+from converter.model.units import Description, OpenSource
 from converter.store.ledger import LedgerEntry
 from converter.store.turtle import checksum, turtle_body
 
@@ -20,12 +23,23 @@ class NoTriples(NamedTuple):
     file: str
 
 
-class Failed(NamedTuple):
-    file: str
-    finding: Finding
+def convert_units(
+    changed: Iterable[ChangedUnit], source: OpenSource, workers: Workers
+) -> Iterator[LedgerEntry | NoTriples | Failed]:
+    def tasks(batch: list[ChangedUnit]) -> list[Task]:
+        payloads = source.load([each.unit.payload for each in batch])
+        return [
+            (file, unit.key, fingerprint, payload)
+            for (file, fingerprint, unit), payload in zip(batch, payloads, strict=True)
+        ]
+
+    batches = map(tasks, batched(changed, lambda each: each.unit.size, count=512))
+    return chain.from_iterable(
+        map_batches(_convert_batch, (source.describe, source.context), batches, workers)
+    )
 
 
-def convert_batch(how: tuple[Describe, object], tasks: list[Task]) -> list[LedgerEntry | NoTriples | Failed]:
+def _convert_batch(how: tuple[Describe, object], tasks: list[Task]) -> list[LedgerEntry | NoTriples | Failed]:
     describe, context = how
     results: list[LedgerEntry | NoTriples | Failed] = []
     for file, key, fingerprint, payload in tasks:

@@ -11,7 +11,6 @@ from urllib.parse import unquote
 from converter.jobs.build.settings import AnyPath, Settings
 from converter.model.credentials import redact
 from converter.model.errors import UsageError
-from converter.model.settings.requirements import RequirementSettings
 from converter.store.directory import ABOUT_FILE, DataDirectory
 from converter.store.last_run import load_last_run
 from converter.store.ledger import Ledger
@@ -43,15 +42,15 @@ def inputs_of(
 ) -> list[Input]:
     return [
         Input(
-            kind,
-            each.name,
-            _spellings(each.source, directory),
+            source.kind.name,
+            source.settings.name,
+            _spellings(source.settings.source, directory),
             settings.base_iri,
-            list(each.exclude) if isinstance(each, RequirementSettings) else [],
+            list(getattr(source.settings, "exclude", ())),
             _spellings(os.path.abspath(config), directory) if config else [],
-            [option for option in typed if kind == "requirements" or option == "base_iri"],
+            [option for option in typed if source.kind.name == "requirements" or option == "base_iri"],
         )
-        for kind, each in settings.sources()
+        for source in settings.sources
     ]
 
 

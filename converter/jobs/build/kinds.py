@@ -1,23 +1,32 @@
-"""How each kind of source joins a build.
-
-`[[html]]` in the settings is read by `kinds/html.py`, and so on. Each such module has
-`read(settings, workshop)`, a context manager that gives a `OpenSource`. An error raised by it, or by the
-reading's units, fails that source alone.
-"""
+"""The kinds of input. A new one is a folder with its pure part, and a row here."""
 
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
 
-from converter.jobs.workers import Workers
+from converter.html.settings import HtmlSettings
+from converter.model.settings.requirements import RequirementSettings
+from converter.xml.settings import XmlSettings
 
 
 @dataclass(frozen=True)
-class SourceContext:
-    """What a build lends to one source."""
+class Kind:
+    name: str  # of its folder below converter/, and of its [[table]] in the settings
+    settings: type[Any]  # a dataclass with `source` and `name`
+    noun: str  # for one of its units
+    # The module whose `open_source(settings, context)` is a context manager that gives an `OpenSource`.
+    # This one serves any kind whose units are documents, by way of `units.py` in the kind's folder.
+    opener: str = "converter.jobs.build.documents"
 
-    base_iri: str
-    cache: Path  # the source's own folder in the data directory; it may not exist yet
-    workers: Workers
-    checkpoint: bytes | None = (
-        None  # the `OpenSource.checkpoint` of the last run, if that had these settings and no failure
+    @property
+    def package(self) -> str:
+        return f"converter.{self.name}"
+
+
+KINDS = {
+    kind.name: kind
+    for kind in (
+        Kind("requirements", RequirementSettings, "requirement", "converter.jobs.build.requirements"),
+        Kind("html", HtmlSettings, "page"),
+        Kind("xml", XmlSettings, "record"),
     )
+}

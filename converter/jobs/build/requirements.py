@@ -9,20 +9,19 @@ from hashlib import blake2b
 from importlib import import_module
 from itertools import chain
 
-from converter.jobs.build.kinds import SourceContext
-from converter.jobs.build.settings import DOCUMENTS_FOLDER
-from converter.jobs.workers.fingerprint import converter_fingerprint
+from converter.jobs.build.context import SourceContext
+from converter.jobs.workers.fingerprint import code_fingerprint
 from converter.jobs.workers.head_start import head_start
 from converter.model.credentials import redact
 from converter.model.errors import InputError
 from converter.model.findings import Finding
 from converter.model.revisions import Contents, lineage_blobs
 from converter.model.settings.requirements import RequirementSettings
-from converter.model.units import Description, FailedUnit, OpenSource, Unit
+from converter.model.units import DOCUMENTS_FOLDER, Description, FailedUnit, OpenSource, Unit
 from converter.requirements.conventions import Conventions
 from converter.requirements.detection import load_model
-from converter.requirements.files import Bundle, File
-from converter.requirements.find import Catalogue, catalogue, wanted_paths
+from converter.requirements.files import File, UnitFiles
+from converter.requirements.find import FoundFiles, find_files, wanted_paths
 from converter.requirements.identifiers import folded, stem
 from converter.requirements.patterns import is_markdown
 from converter.requirements.survey import survey
@@ -44,15 +43,15 @@ class _Checkpoint:
 
 
 @contextmanager
-def read(settings: RequirementSettings, workshop: SourceContext) -> Iterator[OpenSource]:
+def open_source(settings: RequirementSettings, context: SourceContext) -> Iterator[OpenSource]:
     with ExitStack() as stack:
-        with head_start(_slow_loads(settings) if not workshop.cache.exists() else []):
-            fetch(settings.source, workshop.cache, settings.timeout)
-        tree = stack.enter_context(open_tree(settings, workshop.cache))
-        whole = cache(partial(catalogue, tree, settings, workshop.base_iri))
-        with head_start([] if workshop.checkpoint else [whole]):
-            walked_by = converter_fingerprint() + tree.prefix
-            walk = open_history(tree, workshop.cache, walked_by) if tree.commit else None
+        with head_start(_slow_loads(settings) if not context.cache.exists() else []):
+            fetch(settings.source, context.cache, settings.timeout)
+        tree = stack.enter_context(open_tree(settings, context.cache))
+        whole = cache(partial(find_files, tree, settings, context.base_iri))
+        with head_start([] if context.checkpoint else [whole]):
+            walked_by = code_fingerprint("converter.sources.git") + tree.prefix
+            walk = open_history(tree, context.cache, walked_by) if tree.commit else None
             history = stack.enter_context(walk) if walk else None
         accepted = _accepted_steps(settings, history)
         cache_key = (
@@ -61,7 +60,7 @@ def read(settings: RequirementSettings, workshop: SourceContext) -> Iterator[Ope
             history.cache_key if history else None,
             repr(accepted),
         )
-        checkpoint = pickle.loads(workshop.checkpoint) if workshop.checkpoint else None
+        checkpoint = pickle.loads(context.checkpoint) if context.checkpoint else None
         edited = None
         if checkpoint and checkpoint.cache_key == cache_key and history and isinstance(tree, CommitTree):
             edited = _edited_part(tree, history, checkpoint, settings)
@@ -71,7 +70,7 @@ def read(settings: RequirementSettings, workshop: SourceContext) -> Iterator[Ope
         # A folder, a symbolic link or an ID in the content can change a unit without a commit to its files.
         is_traceable = isinstance(tree, CommitTree) and not tree.has_links and settings.id_from == "name"
         checkpoint = _Checkpoint(str(tree.commit), cache_key, found.conventions, found.consulted)
-        is_checkout = tree.commit and not tree.folder.is_relative_to(workshop.cache)
+        is_checkout = tree.commit and not tree.folder.is_relative_to(context.cache)
         passed_over = ", ".join(found.conventions.layout.passed_over)
         unknown = () if edited else _unknown_accepted(found, settings)
         yield OpenSource(
@@ -91,12 +90,14 @@ def read(settings: RequirementSettings, workshop: SourceContext) -> Iterator[Ope
 
 def _slow_loads(settings: RequirementSettings) -> list[Callable[[], object]]:
     """What a first build will need. Loaded during the clone, it is there for all the workers."""
-    modules = ["converter.requirements.triples", "turbohtml"]
+    modules = ["converter.requirements.convert", "turbohtml"]
     steps: list[Callable[[], object]] = [partial(import_module, name) for name in modules]
     return [*steps, partial(import_module, "py3langid"), load_model] if settings.language_check else steps
 
 
-def units(tree: Tree, found: Catalogue, lineages: dict[str, str], accepted: dict[str, int]) -> Iterator[Unit]:
+def units(
+    tree: Tree, found: FoundFiles, lineages: dict[str, str], accepted: dict[str, int]
+) -> Iterator[Unit]:
     for folder, members_of in (("", found.requirements), (DOCUMENTS_FOLDER, found.documents)):
         for identifier, members in members_of.items():
             files = [
@@ -112,7 +113,7 @@ def units(tree: Tree, found: Catalogue, lineages: dict[str, str], accepted: dict
             ]
             accepted_at = accepted.get(folded(identifier)) if accepted else None
             facts = "\0".join([str(accepted_at), *map("\0".join, files)])
-            bundle = Bundle(identifier, bool(folder), files, accepted_at)
+            bundle = UnitFiles(identifier, bool(folder), files, accepted_at)
             yield Unit(
                 identifier,
                 blake2b(facts.encode(), digest_size=16).digest(),
@@ -122,7 +123,7 @@ def units(tree: Tree, found: Catalogue, lineages: dict[str, str], accepted: dict
             )
 
 
-def _unread_documents(found: Catalogue) -> Iterator[FailedUnit]:
+def _unread_documents(found: FoundFiles) -> Iterator[FailedUnit]:
     for path in found.unread:
         finding = Finding(
             "unreadable", "error", path, None, "the document is too large, not text, or a Git LFS pointer"
@@ -132,7 +133,7 @@ def _unread_documents(found: Catalogue) -> Iterator[FailedUnit]:
         )
 
 
-def _unknown_accepted(found: Catalogue, settings: RequirementSettings) -> Iterator[FailedUnit]:
+def _unknown_accepted(found: FoundFiles, settings: RequirementSettings) -> Iterator[FailedUnit]:
     """A mistyped ID fails the build, but holds nothing back: its requirement may just have been deleted."""
     known = set(map(folded, found.requirements)) if settings.accepted else set()
     for identifier in settings.accepted:
@@ -142,7 +143,7 @@ def _unknown_accepted(found: Catalogue, settings: RequirementSettings) -> Iterat
             yield FailedUnit(key, Finding("unknown-id", "error", key, None, message))
 
 
-def load(tree: Tree, bundles: list[Bundle]) -> list[tuple[Bundle, Contents]]:
+def load(tree: Tree, bundles: list[UnitFiles]) -> list[tuple[UnitFiles, Contents]]:
     wanted = [_needed_blobs(bundle) for bundle in bundles]
     contents = tree.read(blob for blobs in wanted for blob in blobs)
     return [
@@ -151,7 +152,7 @@ def load(tree: Tree, bundles: list[Bundle]) -> list[tuple[Bundle, Contents]]:
     ]
 
 
-def _needed_blobs(bundle: Bundle) -> list[str]:
+def _needed_blobs(bundle: UnitFiles) -> list[str]:
     """Earlier versions matter only where one language can fall behind another."""
     first = 0 if len(bundle.files) > 1 and not bundle.is_document else -1
     return [
@@ -162,9 +163,9 @@ def _needed_blobs(bundle: Bundle) -> list[str]:
     ]
 
 
-def _describe(conventions: Conventions, payload: tuple[Bundle, Contents]) -> Description:
+def _describe(conventions: Conventions, payload: tuple[UnitFiles, Contents]) -> Description:
     # A run with nothing new does not pay for the Markdown parser.
-    from converter.requirements.triples import describe
+    from converter.requirements.convert import describe
 
     try:
         return describe(conventions, payload)
@@ -176,7 +177,7 @@ def _describe(conventions: Conventions, payload: tuple[Bundle, Contents]) -> Des
 
 def _edited_part(
     tree: CommitTree, history: History, checkpoint: _Checkpoint, settings: RequirementSettings
-) -> Catalogue | None:
+) -> FoundFiles | None:
     """The requirements edited since the last run, provided that nothing else can have changed."""
     conventions, layout = checkpoint.conventions, checkpoint.conventions.layout
     edited = history.edited_since(checkpoint.commit)
@@ -200,7 +201,7 @@ def _edited_part(
     covered = {path for members in requirements.values() for path, _, _ in members}
     if not edited <= covered or edited & checkpoint.consulted:
         return None
-    return Catalogue(conventions, requirements, checkpoint.consulted)
+    return FoundFiles(conventions, requirements, checkpoint.consulted)
 
 
 def _accepted_steps(settings: RequirementSettings, history: History | None) -> dict[str, int]:

@@ -4,26 +4,24 @@ import os
 import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from types import GenericAlias
+from typing import Any
 
 from pyoxigraph import NamedNode
 
-from converter.html.settings import HtmlSettings
+from converter.jobs.build.kinds import KINDS, Kind
 from converter.model.credentials import keep_source_secret, redact
 from converter.model.errors import InputError, UsageError
 from converter.model.iris import DEFAULT_BASE_IRI
 from converter.model.settings.check import CheckSettings
 from converter.model.settings.publish import PublishSettings
 from converter.model.settings.requirements import RequirementSettings
-from converter.model.settings.tables import INVISIBLE, character_name, read_table
+from converter.model.settings.tables import INVISIBLE, character_name, read_table, read_value
 from converter.model.text import decode
-from converter.xml.settings import XmlSettings
+from converter.model.units import DOCUMENTS_FOLDER
 
 DEFAULT_FILE = "reqs2ttl.toml"
-DOCUMENTS_FOLDER = "documents"
 
-SourceSettings = RequirementSettings | HtmlSettings | XmlSettings
-Source = TypeVar("Source", RequirementSettings, HtmlSettings, XmlSettings)
 AnyPath = str | os.PathLike[str]
 
 _REMOTE = re.compile(r"[\w+.-]+://|[\w.@-]+:(?!\\)")
@@ -31,29 +29,31 @@ _SPACE_IN_PASSWORD = re.compile(r"(?i)https?://[^/@:]*:[^/@ ]* [^/@]*@")  # git 
 _RELATIVE_SQLITE = re.compile(r"(sqlite[\w+]*:///)(?!/)(.+)")
 
 
+@dataclass(frozen=True)
+class BuildSource:
+    kind: Kind
+    settings: Any  # of the kind's class
+    key: str  # its name in the ledger
+
+    def folder(self, below: str = "") -> str:
+        """Where its files lie below ttl/."""
+        own = f"{self.settings.name}/" if self.settings.name else ""
+        return f"{own}{below}/" if below else own
+
+
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     base_iri: str = DEFAULT_BASE_IRI
-    requirements: tuple[RequirementSettings, ...] = ()
-    html: tuple[HtmlSettings, ...] = ()
-    xml: tuple[XmlSettings, ...] = ()
     check: CheckSettings = field(default_factory=CheckSettings)
     publish: PublishSettings | None = None
+    sources: tuple[BuildSource, ...] = field(default=(), metadata={"internal": True})
 
     def __post_init__(self) -> None:
-        if not self.sources():
-            raise UsageError("name at least one [[requirements]], [[html]] or [[xml]] source")
         object.__setattr__(self, "base_iri", _checked_base(self.base_iri))
-        taken = {DOCUMENTS_FOLDER}
-        for name in (source.name for _, source in self.sources() if source.name is not None):
-            if not re.fullmatch(r"\w[\w\u0300-\u036f -]{0,63}", name):
-                raise UsageError(f"the name {name!r} may hold only letters, digits, spaces, - and _")
-            if name.casefold() in taken:
-                raise UsageError(f"the name {name!r} is taken; give the source another")
-            taken.add(name.casefold())
 
-    def sources(self) -> list[tuple[str, SourceSettings]]:
-        return [(kind, source) for kind in ("requirements", "html", "xml") for source in getattr(self, kind)]
+    @property
+    def requirements(self) -> list[RequirementSettings]:
+        return [source.settings for source in self.sources if source.kind.name == "requirements"]
 
 
 def load_settings(
@@ -74,19 +74,38 @@ def load_settings(
         table["requirements"] = [written[0] | overrides]
     if base_iri:
         table["base_iri"] = base_iri
-    settings = read_table(Settings, table, str(file or "the options"))
-    home = file.parent if file else Path()
+    place, home = str(file or "the options"), file.parent if file else Path()
+    general = {key: value for key, value in table.items() if key not in KINDS}
+    settings = read_table(Settings, general, place, KINDS)
+    check = replace(settings.check, shapes=tuple(_locate(path, home) for path in settings.check.shapes))
+    return replace(settings, check=check, sources=_sources(table, place, home))
 
-    def located(sources: tuple[Source, ...]) -> tuple[Source, ...]:
-        return tuple(replace(source, source=_locate(source.source, home)) for source in sources)
 
-    return replace(
-        settings,
-        requirements=located(settings.requirements),
-        html=located(settings.html),
-        xml=located(settings.xml),
-        check=replace(settings.check, shapes=tuple(_locate(path, home) for path in settings.check.shapes)),
-    )
+def source_key(source: Any) -> str:
+    return str(source.name or redact(source.source).encode(errors="replace").decode())
+
+
+def _sources(table: dict[str, Any], place: str, home: Path) -> tuple[BuildSource, ...]:
+    sources: dict[str, BuildSource] = {}
+    taken = {DOCUMENTS_FOLDER}
+    for kind in KINDS.values():
+        tables = GenericAlias(tuple, (kind.settings, ...))
+        for each in read_value(tables, table.get(kind.name, []), f"{place}: {kind.name}"):
+            if (name := each.name) is not None:
+                if not re.fullmatch(r"\w[\w\u0300-\u036f -]{0,63}", name):
+                    raise UsageError(
+                        f"{place}: the name {name!r} may hold only letters, digits, spaces, - and _"
+                    )
+                if name.casefold() in taken:
+                    raise UsageError(f"{place}: the name {name!r} is taken; give the source another")
+                taken.add(name.casefold())
+            key = source_key(located := replace(each, source=_locate(each.source, home)))
+            while key in sources:
+                key += " (again)"
+            sources[key] = BuildSource(kind, located, key)
+    if not sources:
+        raise UsageError(f"{place}: name at least one source: {', '.join(f'[[{name}]]' for name in KINDS)}")
+    return tuple(sources.values())
 
 
 def _read_toml(file: Path) -> dict[str, Any]:

@@ -2,16 +2,15 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from converter.graph.build import Build, open_build
-from converter.graph.findings import last_run_findings, rule_findings
+from converter.graph.findings import last_run_findings, rule_findings, settled
 from converter.jobs.workers import Workers
 from converter.model.errors import InputError
 from converter.model.findings import Finding
 from converter.model.settings.check import CheckSettings, Level
 from converter.store.directory import DataDirectory, DataPath
-from converter.store.last_run import load_last_run
 
 _LISTED_BY_THE_GATE = 20
 
@@ -44,8 +43,8 @@ def check(
     """Checks the newest build. The arguments add to the [check] table that it was built with."""
     files = [os.fspath(file) for file in ([shapes] if isinstance(shapes, str | os.PathLike) else shapes)]
     directory = DataDirectory.at(data)
-    with open_build(directory) as snapshot:
-        saved = CheckSettings(**snapshot.check_settings())
+    with open_build(directory) as build:
+        saved = CheckSettings(**build.check_settings())
         levels = dict(saved.severity)
         if files and levels.get("shape") == "off":
             del levels["shape"]  # whoever names shapes wants them run
@@ -54,12 +53,12 @@ def check(
             severity={**levels, **(severity or {})},
             strict=strict or saved.strict,
         )
-        return _report(snapshot, settings, Workers(jobs), last_run_findings(load_last_run(directory)))
+        return _report(build, settings, Workers(jobs), last_run_findings(directory))
 
 
-def require_passing(snapshot: Build, jobs: int | None = None) -> None:
+def require_passing(build: Build, jobs: int | None = None) -> None:
     """The build's gate."""
-    failing = _report(snapshot, CheckSettings(**snapshot.check_settings()), Workers(jobs)).failing
+    failing = _report(build, CheckSettings(**build.check_settings()), Workers(jobs)).failing
     if failing:
         lines = [f"  {finding}" for finding in failing[:_LISTED_BY_THE_GATE]]
         if len(failing) > len(lines):
@@ -67,29 +66,13 @@ def require_passing(snapshot: Build, jobs: int | None = None) -> None:
         raise InputError("\n".join(["the new graph fails the check, so it was not published:", *lines]))
 
 
-def graph_findings(snapshot: Build) -> list[Finding]:
-    """All findings but those of SHACL, which take far longer."""
-    settings = CheckSettings(**snapshot.check_settings())
-    return _settled([*snapshot.findings(), *rule_findings(snapshot.store)], settings)
-
-
 def _report(
-    snapshot: Build, settings: CheckSettings, workers: Workers, further: Iterable[Finding] = ()
+    build: Build, settings: CheckSettings, workers: Workers, further: Iterable[Finding] = ()
 ) -> CheckReport:
-    findings = [*further, *snapshot.findings()]
+    findings = [*further, *build.findings()]
     if settings.severity.get("shape") != "off":
         from converter.jobs.check.shacl import shape_findings
 
-        findings += shape_findings(snapshot.store, settings.shapes, workers)
-    findings += rule_findings(snapshot.store)
-    return CheckReport(_settled(findings, settings), settings.strict)
-
-
-def _settled(findings: Iterable[Finding], settings: CheckSettings) -> list[Finding]:
-    """With the team's severities, each once, by place."""
-    settled = set()
-    for finding in findings:
-        level = settings.severity.get(finding.code, finding.severity)
-        if level != "off":
-            settled.add(finding if level == finding.severity else replace(finding, severity=level))
-    return sorted(settled, key=lambda f: (f.path, f.line or 0, f.code, f.message, f.severity))
+        findings += shape_findings(build.store, settings.shapes, workers)
+    findings += rule_findings(build)
+    return CheckReport(settled(findings, settings), settings.strict)

@@ -8,8 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Literal, NamedTuple
 
 from converter.graph.build import open_build
-from converter.jobs.build.settings import AnyPath, load_settings
-from converter.jobs.build.sync import source_key
+from converter.jobs.build.settings import AnyPath, load_settings, source_key
 from converter.jobs.diff.impact import Impact, impacts
 from converter.jobs.workers import Workers
 from converter.model.errors import EnvironmentFailure, InputError, UsageError
@@ -17,9 +16,10 @@ from converter.model.iris import DEFAULT_BASE_IRI
 from converter.model.settings.requirements import RequirementSettings
 from converter.model.settings.tables import read_table
 from converter.requirements.changes import marked_changes, word_changes
-from converter.requirements.find import Catalogue, NoRequirements, catalogue
+from converter.requirements.files import File
+from converter.requirements.find import FoundFiles, NoRequirements, find_files
 from converter.requirements.identifiers import folded
-from converter.requirements.text import read_text
+from converter.requirements.shapes import item_in
 from converter.sources.git.clone import UnknownRevision, start_clone
 from converter.sources.git.trees import Tree, clone_in, fetch, open_tree
 from converter.store.directory import DataDirectory, DataPath, current_generation
@@ -47,7 +47,7 @@ class _File(NamedTuple):
 @dataclass(frozen=True)
 class _Revision:
     tree: Tree
-    found: Catalogue | None
+    found: FoundFiles | None
 
     def files(self) -> dict[tuple[str, str], _File]:
         files = (
@@ -60,10 +60,10 @@ class _Revision:
     def wording(self, file: _File | None) -> str:
         if file is None:
             return ""
-        text = read_text(self.tree.content(file.path), file.path, file.name)
-        keys = sorted(text.properties.keys() - {"title"})
+        text = item_in(File(file.path, file.language, "", "", ""), self.tree.content(file.path), file.name)
+        keys = sorted(text.attributes.keys() - {"title"})
         return "\n".join(
-            [text.content, *(f"{key}: {', '.join(map(str, text.properties[key]))}" for key in keys)]
+            [text.content, *(f"{key}: {', '.join(map(str, text.attributes[key]))}" for key in keys)]
         )
 
     def impacts(self, identifiers: set[str], workers: Workers) -> dict[str, Impact]:
@@ -86,11 +86,11 @@ def diff(
     if source or config or not current_generation(directory):
         sources = list(load_settings(source, config, None, **options).requirements)
     else:
-        with open_build(directory) as snapshot:
+        with open_build(directory) as build:
             given = {key: value for key, value in options.items() if value}
             sources = [
                 read_table(RequirementSettings, table | given, "diff")
-                for table in snapshot.requirement_settings()
+                for table in build.requirement_settings()
             ]
     changes: list[Change] = []
     unknown = []
@@ -128,7 +128,7 @@ def _diff_source(
 
 def _revision(tree: Tree, settings: RequirementSettings) -> _Revision:
     with suppress(NoRequirements):
-        return _Revision(tree, catalogue(tree, settings, DEFAULT_BASE_IRI))
+        return _Revision(tree, find_files(tree, settings, DEFAULT_BASE_IRI))
     return _Revision(tree, None)
 
 

@@ -14,10 +14,10 @@ from converter.model.revisions import Contents
 from converter.model.text import decode
 from converter.model.vocabulary import DCTERMS, OSLC_RM, RQ
 from converter.requirements.conventions import Conventions
-from converter.requirements.files import Bundle
-from converter.requirements.find import Catalogue, contents_of
+from converter.requirements.convert import describe
+from converter.requirements.files import UnitFiles
+from converter.requirements.find import FoundFiles, contents_of
 from converter.requirements.identifiers import folded, stem
-from converter.requirements.triples import describe
 from converter.sources.git.trees import Tree
 
 # Up to this many requirements, it pays to parse only the files that name one.
@@ -36,7 +36,7 @@ class _User(NamedTuple):
 
 
 def impacts(
-    tree: Tree, found: Catalogue, identifiers: Collection[str], workers: Workers
+    tree: Tree, found: FoundFiles, identifiers: Collection[str], workers: Workers
 ) -> dict[str, Impact]:
     conventions = found.conventions
     if len(identifiers) <= _MOST_SOUGHT:
@@ -63,7 +63,7 @@ def impacts(
     return {identifier: impact(identifier) for identifier in identifiers}
 
 
-def _naming(tree: Tree, found: Catalogue, identifiers: Collection[str]) -> set[str]:
+def _naming(tree: Tree, found: FoundFiles, identifiers: Collection[str]) -> set[str]:
     """The requirements that may refer to one of these."""
     aliases = [alias for alias, meant in found.conventions.shape.exceptions.items() if meant in identifiers]
     names = {folded(stem(name, suffix=False)) for name in (*identifiers, *aliases)}
@@ -76,7 +76,7 @@ def _naming(tree: Tree, found: Catalogue, identifiers: Collection[str]) -> set[s
     return naming
 
 
-def _uses(conventions: Conventions, payloads: list[tuple[Bundle, Contents]]) -> list[tuple[str, _User]]:
+def _uses(conventions: Conventions, payloads: list[tuple[UnitFiles, Contents]]) -> list[tuple[str, _User]]:
     uses = []
     for bundle, contents in payloads:
         # A file that is broken elsewhere in that revision is no reason to withhold the answer.

@@ -6,23 +6,19 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from pyoxigraph import RdfFormat, Store
-
-from converter.graph.build import open_build
-from converter.jobs.export.rdf import write_rdf, write_rdf_xml
+from converter.graph.build import Build, open_build
+from converter.graph.formats import RDF_ENDINGS, write_graph
+from converter.graph.lookups import has_any
 from converter.jobs.export.reqif import write_reqif
 from converter.jobs.export.sheets import write_csv, write_xlsx
 from converter.model.errors import UsageError
+from converter.model.vocabulary import OSLC_RM
 from converter.store.directory import DataDirectory, DataPath
 from converter.system.files import replacing
 
-_WRITERS: dict[str, Callable[[Store, BinaryIO], None]] = {
-    ".ttl": partial(write_rdf, RdfFormat.TURTLE),
-    ".nt": partial(write_rdf, RdfFormat.N_TRIPLES),
-    ".jsonld": partial(write_rdf, RdfFormat.JSON_LD),
-    ".json": partial(write_rdf, RdfFormat.JSON_LD),
-    ".rdf": write_rdf_xml,
-    ".xml": write_rdf_xml,
+_RDF = ("ttl", "nt", "jsonld", "json", "rdf", "xml")
+_WRITERS: dict[str, Callable[[Build, BinaryIO], None]] = {
+    **{f".{name}": partial(write_graph, RDF_ENDINGS[name]) for name in _RDF},
     ".csv": write_csv,
     ".xlsx": write_xlsx,
     ".reqif": write_reqif,
@@ -41,6 +37,10 @@ def export(file: str | os.PathLike[str], *, data: DataPath = None) -> Path:
         raise UsageError(f"{path} is there already, and is not a regular file")
     if any(target.is_relative_to(folder.resolve()) for folder in (directory.ttl, directory.private)):
         raise UsageError(f"{path} lies among the build's own files. Export to another folder.")
-    with open_build(directory) as snapshot, replacing(target) as output:
-        write(snapshot.store, output)
+    with open_build(directory) as build, replacing(target) as output:
+        if path.suffix.lower()[1:] not in _RDF and not has_any(build, OSLC_RM.Requirement):
+            raise UsageError(
+                "this format holds requirements, and the graph has none. Export to .ttl instead."
+            )
+        write(build, output)
     return path

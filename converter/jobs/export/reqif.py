@@ -3,54 +3,43 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from hashlib import sha256
-from itertools import groupby
 from typing import Any, BinaryIO
 
-from pyoxigraph import Store
-
-from converter.jobs.export.requirements import Requirement, languages, listed, read_requirement, select
+from converter.graph.build import Build
+from converter.graph.documents import collections, requirements_of
+from converter.graph.requirements import languages, last_changes, references, requirements
+from converter.graph.subjects import Subject
 from converter.model.text import NOT_IN_XML
 from converter.model.version import VERSION
+from converter.model.vocabulary import RQ
 
 _REQIF = "http://www.omg.org/spec/ReqIF/20110401/reqif.xsd"
 _XHTML = "http://www.w3.org/1999/xhtml"
 
-_MODIFIED = """SELECT ?item (MAX(?time) AS ?newest) {
-  ?item rq:hasSource ?file . ?file dcterms:modified ?time
-} GROUP BY ?item"""
-_REFERENCES = """SELECT ?source ?target {
-  ?source dcterms:references ?target
-  FILTER EXISTS { ?source a oslc_rm:Requirement . ?target a oslc_rm:Requirement }
-} ORDER BY ?source ?target"""
-_DOCUMENTS = """SELECT ?document ?id ?requirement {
-  ?file rq:hasInclude ?include . ?include rq:target ?requirement ; rq:line ?line .
-  ?document rq:hasSource ?file ; dcterms:identifier ?id
-  FILTER EXISTS { ?document a oslc_rm:RequirementCollection . ?requirement a oslc_rm:Requirement }
-} ORDER BY ?id ?document ?file ?line ?include"""
 
-
-def write_reqif(store: Store, output: BinaryIO) -> None:
+def write_reqif(build: Build, output: BinaryIO) -> None:
     from lxml import etree
 
-    tags, requirements = languages(store), listed(store)
+    tags, listed = sorted(languages(build)), requirements(build)
     output.write(b'<?xml version="1.0" encoding="UTF-8"?>\n')
     streaming: Any = etree
     with streaming.xmlfile(output, encoding="UTF-8") as file:
-        xml = _Writer(file, dict(select(store, _MODIFIED)))
+        xml = _Writer(file, last_changes(build))
         with file.element(f"{{{_REQIF}}}REQ-IF", nsmap={None: _REQIF, "xhtml": _XHTML}):
             _header(xml)
             with xml.element("CORE-CONTENT"), xml.element("REQ-IF-CONTENT"):
                 _types(xml, tags)
                 with xml.element("SPEC-OBJECTS"):
-                    for entry in requirements:
-                        _object(xml, read_requirement(store, *entry))
+                    for entry in listed:
+                        _object(xml, build.subject(entry.iri))
                 with xml.element("SPEC-RELATIONS"):
-                    for source, target in select(store, _REFERENCES):
+                    for source, target in references(build):
                         _relation(xml, source, target)
                 with xml.element("SPECIFICATIONS"):
-                    _specification(xml, "all", "All requirements", (iri for iri, _, _ in requirements))
-                    for (iri, name), rows in groupby(select(store, _DOCUMENTS), lambda row: row[:2]):
-                        _specification(xml, iri, name, dict.fromkeys(row[2] for row in rows))
+                    _specification(xml, "all", "All requirements", (entry.iri for entry in listed))
+                    for iri, name in collections(build):
+                        if members := requirements_of(build, iri):
+                            _specification(xml, iri, name, members)
     output.write(b"\n")
 
 
@@ -127,13 +116,13 @@ def _types(xml: _Writer, tags: list[str]) -> None:
             pass
 
 
-def _object(xml: _Writer, requirement: Requirement) -> None:
-    with xml.thing("SPEC-OBJECT", requirement.iri, requirement.id):
+def _object(xml: _Writer, requirement: Subject) -> None:
+    with xml.thing("SPEC-OBJECT", requirement.iri, requirement.name):
         xml.refer("TYPE", "SPEC-OBJECT-TYPE", "requirement")
         with xml.element("VALUES"):
-            with xml.element("ATTRIBUTE-VALUE-STRING", {"THE-VALUE": _legal(requirement.id)}):
+            with xml.element("ATTRIBUTE-VALUE-STRING", {"THE-VALUE": _legal(requirement.name)}):
                 xml.refer("DEFINITION", "ATTRIBUTE-DEFINITION-STRING", "id")
-            for tag, content in sorted(requirement.contents.items()):
+            for tag, content in sorted(requirement.texts(RQ.hasContent).items()):
                 with xml.element("ATTRIBUTE-VALUE-XHTML"):
                     xml.refer("DEFINITION", "ATTRIBUTE-DEFINITION-XHTML", f"text {tag}")
                     with xml.element("THE-VALUE"):

@@ -8,19 +8,19 @@ import traceback
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from pyoxigraph import Store
-
-from converter.jobs.export.requirements import front_matter_keys, languages, listed, read_requirement
+from converter.graph.build import Build
+from converter.graph.requirements import attribute_keys, languages, requirements
 from converter.model.errors import InputError
 from converter.model.text import inert
+from converter.model.vocabulary import RQ
 
 _CELL_UNITS = 32_767  # Excel's limit, in UTF-16 units
 
 
-def _table(store: Store) -> Iterator[list[str]]:
+def _table(build: Build) -> Iterator[list[str]]:
     """The header, then the rows."""
-    tags, keys, requirements = languages(store), front_matter_keys(store), listed(store)
-    named = any(source for _, _, source in requirements)
+    tags, keys, listed = sorted(languages(build)), attribute_keys(build), requirements(build)
+    named = any(source for _, _, source in listed)
     yield [
         "id",
         "number",
@@ -28,29 +28,30 @@ def _table(store: Store) -> Iterator[list[str]]:
         *(f"fm:{key}" for key in keys),
         *["source"] * named,
     ]
-    for entry in requirements:
-        requirement = read_requirement(store, *entry)
+    for iri, identifier, source in listed:
+        requirement = build.subject(iri)
+        contents, attributes = requirement.texts(RQ.hasContent), requirement.attributes if keys else {}
         yield [
-            requirement.id,
-            requirement.number,
-            *(requirement.contents.get(tag, "") for tag in tags),
-            *("\n".join(requirement.front_matter.get(key, ())) for key in keys),
-            *[requirement.source] * named,
+            identifier,
+            requirement.value(RQ.hasId),
+            *(contents.get(tag, "") for tag in tags),
+            *("\n".join(attributes.get(key, ())) for key in keys),
+            *[source] * named,
         ]
 
 
-def write_csv(store: Store, output: BinaryIO) -> None:
-    rows = _table(store)
+def write_csv(build: Build, output: BinaryIO) -> None:
+    rows = _table(build)
     text = codecs.getwriter("utf-8-sig")(output)  # without the mark, Excel assumes a legacy code page
     csv.writer(text).writerow(next(rows))
     csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(inert, row) for row in rows)
 
 
-def write_xlsx(store: Store, output: BinaryIO) -> None:
+def write_xlsx(build: Build, output: BinaryIO) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
-    rows = _table(store)
+    rows = _table(build)
     header = next(rows)
     packed = io.BytesIO()
     with tempfile.TemporaryDirectory() as scratch:

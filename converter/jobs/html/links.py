@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from converter.html.links import links_of
+from converter.html.markup import HTML_SUFFIXES
 from converter.html.urls import known
-from converter.jobs.html.reading import HTML_SUFFIXES, html_source, placed
+from converter.jobs.html.reading import html_source, placed
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding, map_documents
 from converter.model.documents import Document
-from converter.sources.resolve import read_documents
 
 
 class LinkRecord(NamedTuple):
@@ -31,9 +31,9 @@ def extract_links(
 ) -> Iterator[LinkRecord]:
     """Streams the links in the order of the source. With `resources`, also images, scripts and the like."""
     pages = html_source(source, source_options)
-    documents = read_documents(pages, HTML_SUFFIXES)
+    documents = pages.documents(HTML_SUFFIXES)
     results = map_documents(
-        _links, (pages.base_url, resources), documents, Workers(jobs, scheduler), on_finding
+        _links, (pages.options.base_url, resources), documents, Workers(jobs, scheduler), on_finding
     )
     return (LinkRecord._make(record) for _, records in results for record in records)
 

@@ -63,7 +63,7 @@ def migrate_pages(
     """
     pages, graph = html_source(source, source_options), LinkGraph()
     with open_state(Path(state)) as stored:
-        run = _Migration(stored, pages.base_url, create, update, find, on_finding)
+        run = _Migration(stored, pages.options.base_url, create, update, find, on_finding)
         for document, position in read_positions(pages, Workers(jobs, scheduler), run.tell, with_fields=True):
             if run.admit(document, position):
                 add_document(graph, document.key, position, run.tell)

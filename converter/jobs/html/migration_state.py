@@ -11,7 +11,7 @@ from converter.model.errors import UsageError
 from converter.system.sqlite import SqliteFormat
 
 _TABLE = "CREATE TABLE documents (key TEXT PRIMARY KEY, old_url TEXT, new_url TEXT, links TEXT)"
-_FORMAT = SqliteFormat("the state of a migration", 1, b"rqmg", (_TABLE,), UsageError)
+_FORMAT = SqliteFormat("the state of a migration", "the state", 1, b"rqmg", (_TABLE,), UsageError)
 
 
 class Recorded(NamedTuple):

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from converter.html.markup import HTML_SUFFIXES
 from converter.html.order import LinkGraph, Step, load_order, places_of, targets_of
 from converter.html.urls import address_of
-from converter.jobs.html.reading import HTML_SUFFIXES, html_source, placed
+from converter.jobs.html.reading import html_source, placed
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding, map_documents
 from converter.model.credentials import redact
-from converter.model.documents import Document, SourceOptions
+from converter.model.documents import Document
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
-from converter.sources.resolve import kind_of, read_documents
+from converter.sources.base import Source
 
 
 class OrderRecord(NamedTuple):
@@ -47,13 +48,14 @@ def order(
 
 
 def read_positions(
-    pages: SourceOptions, workers: Workers, on_finding: OnFinding, *, with_fields: bool = False
+    pages: Source, workers: Workers, on_finding: OnFinding, *, with_fields: bool = False
 ) -> Iterator[tuple[Document, Position]]:
-    are_rows = kind_of(pages) in ("table", "dataset")
-    if are_rows and not (pages.url_column or pages.url_template or pages.fetch):
+    are_rows = pages.has_rows
+    options = pages.options
+    if are_rows and not (options.url_column or options.url_template or options.fetch):
         raise UsageError("to tell which row a link leads to, give --url-column or --url-template")
-    documents = read_documents(pages, HTML_SUFFIXES, with_fields=with_fields)
-    return map_documents(_position, (pages.base_url, are_rows), documents, workers, on_finding)
+    documents = pages.documents(HTML_SUFFIXES, with_fields=with_fields)
+    return map_documents(_position, (pages.options.base_url, are_rows), documents, workers, on_finding)
 
 
 def _position(context: tuple[str | None, bool], document: Document) -> Position:
@@ -68,9 +70,9 @@ def add_document(graph: LinkGraph, key: str, position: Position, on_finding: OnF
         on_finding(Finding("same-address", "warning", key, None, message))
 
 
-def steps_of(graph: LinkGraph, pages: SourceOptions, on_finding: OnFinding) -> list[Step]:
+def steps_of(graph: LinkGraph, pages: Source, on_finding: OnFinding) -> list[Step]:
     links = graph.links()
     if len(links) > 1 and not any(links):
         message = "no document links to another; if some should, check --base-url and --url-template"
-        on_finding(Finding("no-links", "warning", redact(pages.source), None, message))
+        on_finding(Finding("no-links", "warning", redact(pages.options.source), None, message))
     return load_order(links)

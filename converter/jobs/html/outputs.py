@@ -8,7 +8,6 @@ from converter.model.errors import UsageError
 from converter.model.findings import Finding
 from converter.sources.dataset import output as to_dataset
 from converter.sources.dataset.file import DATASET_SUFFIXES
-from converter.sources.in_place import local_path
 from converter.sources.outputs import OutputPlan, Row, Written
 from converter.sources.spool import spooled
 from converter.system.permissions import start_like
@@ -63,11 +62,14 @@ def write_rows(plan: OutputPlan, rows: Iterable[tuple[str | None, Row]], failure
     check: Callable[[OutputPlan], object]
     if plan.table is None:
         check, write = to_dataset.existing_dataset, to_dataset.write_dataset
+        file: Path | None = Path(plan.output)
     else:
         from converter.sources.database import output as to_table
+        from converter.sources.database.connection import sqlite_file
 
         check, write = to_table.check_output, to_table.write_table
-    if file := local_path(SourceOptions(source=plan.output)):
+        file = sqlite_file(plan.output)
+    if file:
         start_like(file, plan.original)
     check(plan)  # a mistake in the destination shows before hours of work, not after
     with spooled(rows) as spool:

@@ -7,15 +7,15 @@ from typing import Any
 from converter.html.urls import check_base_url
 from converter.model.credentials import redact
 from converter.model.documents import Document, SourceOptions
+from converter.sources.base import Source
+from converter.sources.resolve import resolve_source
 
-HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 
-
-def html_source(source: str | Path, options: dict[str, Any]) -> SourceOptions:
+def html_source(source: str | Path, options: dict[str, Any]) -> Source:
     pages = SourceOptions(source=str(source), **options)
     check_base_url(pages.base_url)
     # Every resolved link would repeat a password.
-    return replace(pages, base_url=pages.base_url and redact(pages.base_url))
+    return resolve_source(replace(pages, base_url=pages.base_url and redact(pages.base_url)))
 
 
 def placed(document: Document, base_url: str | None) -> Document:

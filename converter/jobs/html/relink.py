@@ -8,9 +8,10 @@ from typing import Any, Literal, NamedTuple
 
 from converter.html.link_map import LABEL_HEADER, URL_HEADER, LinkMap, label_map, url_map
 from converter.html.links import Link
+from converter.html.markup import HTML_SUFFIXES
 from converter.html.rewrite import rewrite
 from converter.html.urls import address_of, site_of
-from converter.jobs.html.reading import HTML_SUFFIXES, html_source, placed
+from converter.jobs.html.reading import html_source, placed
 from converter.jobs.rewrite import Chain, Rewrite, RewriteCounts, rewrite_documents
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding
@@ -18,7 +19,6 @@ from converter.model.documents import Document, Rewritten
 from converter.model.errors import InputError, UsageError
 from converter.sources.dataset.map_headers import header_or_values, is_address, named_columns, old_and_new
 from converter.sources.dataset.maps import MapRow, read_map
-from converter.sources.in_place import is_writable
 
 
 class RelinkRecord(NamedTuple):
@@ -69,12 +69,12 @@ def relink(
 ) -> RelinkReport:
     """Only previews, unless given `output` for a changed copy or `apply` to change the source."""
     pages = html_source(source, source_options)
-    has_addresses = bool(pages.url_column or pages.url_template) or not is_writable(pages)
-    link_map = read_link_map(Path(map), pages.base_url, has_addresses)
+    has_addresses = bool(pages.options.url_column or pages.options.url_template) or not pages.is_writable
+    link_map = read_link_map(Path(map), pages.options.base_url, has_addresses)
     if resources and link_map.by_label:
         raise UsageError("--resources needs a map by URL, since only links have labels")
     with open(map, "rb") as file:
-        digest = repr([file_digest(file, "sha256").hexdigest(), pages.base_url, resources])
+        digest = repr([file_digest(file, "sha256").hexdigest(), pages.options.base_url, resources])
     used: set[int] = set()
     changed = unmapped = 0
 
@@ -88,7 +88,7 @@ def relink(
             for record in records:
                 on_record(RelinkRecord._make(record))
 
-    context = _Relinking(link_map, pages.base_url, resources, is_listed=on_record is not None)
+    context = _Relinking(link_map, pages.options.base_url, resources, is_listed=on_record is not None)
     chain = link_map.chain and Chain(str(map), link_map.chain, _lines_for)
     documents = rewrite_documents(
         pages,

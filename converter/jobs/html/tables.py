@@ -4,18 +4,18 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from converter.html.markup import HTML_SUFFIXES
 from converter.html.tables import TableChoice, tables_of
 from converter.html.tree import check_selector
 from converter.jobs.html.outputs import Failures, is_database, is_source, takes_rows, write_rows
-from converter.jobs.html.reading import HTML_SUFFIXES, html_source
+from converter.jobs.html.reading import html_source
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding, map_documents
-from converter.model.documents import Document, SourceOptions
+from converter.model.documents import Document
 from converter.model.errors import UsageError
+from converter.sources.base import Source
 from converter.sources.folder.output import ResultFolder, csv_text
-from converter.sources.in_place import local_path
 from converter.sources.outputs import OutputPlan, Policy, Row, Written
-from converter.sources.resolve import kind_of, read_documents
 
 STAGING_TABLE = "html_tables"
 _STAGING_COLUMNS = ("document", "table_no", "row_no", "column_no", "column_name", "value")
@@ -40,12 +40,16 @@ def extract_tables(
     **source_options: Any,
 ) -> Iterator[TableRecord]:
     """Streams the tables in the order of the source."""
-    pages = html_source(source, source_options)
-    if selector is not None:
-        check_selector(selector)
-    choice = TableChoice(selector, caption, header_rows)
-    documents = read_documents(pages, HTML_SUFFIXES)
-    results = map_documents(_tables, choice, documents, Workers(jobs, scheduler), on_finding)
+    choice, workers = TableChoice(selector, caption, header_rows), Workers(jobs, scheduler)
+    return _read_tables(html_source(source, source_options), choice, workers, on_finding)
+
+
+def _read_tables(
+    pages: Source, choice: TableChoice, workers: Workers, tell: OnFinding
+) -> Iterator[TableRecord]:
+    if choice.selector is not None:
+        check_selector(choice.selector)
+    results = map_documents(_tables, choice, pages.documents(HTML_SUFFIXES), workers, tell)
     return (record for _, records in results for record in records)
 
 
@@ -60,24 +64,26 @@ def save_tables(
     output_table: str | None = None,
     policy: Policy = "overwrite",
     apply: bool = False,
+    selector: str | None = None,
+    caption: str | None = None,
+    header_rows: int | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
     on_finding: OnFinding = log_finding,
-    **options: Any,
+    **source_options: Any,
 ) -> Written:
     """A CSV file for each table in a folder, or a row for each cell in a database or dataset file."""
-    failures = Failures(on_finding)
-    tables = extract_tables(source, on_finding=failures, **options)
-    original = local_path(SourceOptions(source=str(source)))
-    if not takes_rows(str(output), output_table):
-        keys_are_paths = not options.get("column") and kind_of(html_source(source, {})) in ("file", "folder")
-        return _write_files(tables, ResultFolder(Path(output), keys_are_paths, original))
-    name = (output_table or STAGING_TABLE) if is_database(str(output)) else None
-    if is_source(SourceOptions(source=str(source), table=options.get("table")), str(output), name):
-        raise UsageError("the cells cannot be staged in the source itself")
-    return write_rows(
-        OutputPlan(str(output), name, _STAGING_COLUMNS, None, policy, apply, None, original),
-        _cells(tables),
-        failures,
+    pages, failures = html_source(source, source_options), Failures(on_finding)
+    tables = _read_tables(
+        pages, TableChoice(selector, caption, header_rows), Workers(jobs, scheduler), failures
     )
+    if not takes_rows(str(output), output_table):
+        return _write_files(tables, ResultFolder(Path(output), pages.keys_are_paths, pages.path))
+    name = (output_table or STAGING_TABLE) if is_database(str(output)) else None
+    if is_source(pages.options, str(output), name):
+        raise UsageError("the cells cannot be staged in the source itself")
+    plan = OutputPlan(str(output), name, _STAGING_COLUMNS, None, policy, apply, None, pages.path)
+    return write_rows(plan, _cells(tables), failures)
 
 
 def _write_files(tables: Iterable[TableRecord], folder: ResultFolder) -> Written:

@@ -7,21 +7,21 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from converter.html.embedded import EMBEDDING_SUFFIXES, embedded_html
+from converter.html.markup import HTML_SUFFIXES
 from converter.html.text import main_text
 from converter.jobs.html.outputs import Failures, takes_rows, write_rows
-from converter.jobs.html.reading import HTML_SUFFIXES, html_source, placed
+from converter.jobs.html.reading import html_source, placed
 from converter.jobs.html.text_in_place import write_texts
 from converter.jobs.html.text_rows import text_rows
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding, map_documents
-from converter.model.documents import Document, SourceOptions
+from converter.model.documents import Document
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
+from converter.sources.base import Source
 from converter.sources.destinations import own_destination
 from converter.sources.folder.output import ResultFolder
-from converter.sources.in_place import local_path, origin_of
 from converter.sources.outputs import Policy, Written
-from converter.sources.resolve import kind_of, read_documents
 
 FILE_ENDING = "_html_body_extraction.md"
 # Word files are read only to be refused by name, since whoever has them in the folder expects their text.
@@ -68,16 +68,14 @@ def save_text(
 ) -> Written:
     """Without `output`, rows go back to their source, and files into the current folder."""
     pages, workers = html_source(source, source_options), Workers(jobs, scheduler)
-    kind = kind_of(pages)
-    has_rows = kind in ("table", "dataset")
-    place = str(output or (source if has_rows else "."))
-    if (has_rows and not output) or takes_rows(place, output_table):
+    place = str(output or (source if pages.has_rows else "."))
+    if (pages.has_rows and not output) or takes_rows(place, output_table):
         kept = [keep] if isinstance(keep, str) else keep
         layout = text_rows(pages, place, output_table, policy, apply, kept, rename or {})
         failures = Failures(on_finding)
         texts = partial(_texts, pages, links, workers, failures, layout.needs_fields or layout.into_source)
         if layout.into_source:
-            text_of = partial(_text, _TextOptions(pages.base_url, links, keys_are_names=False))
+            text_of = partial(_text, _TextOptions(pages.options.base_url, links, keys_are_names=False))
             path = Path(journal) if journal else None
             return write_texts(
                 pages, layout.result, texts, text_of, apply=apply, journal=path, on_finding=failures
@@ -87,13 +85,13 @@ def save_text(
         raise UsageError(
             "--keep, --rename and --policy append need a database, .csv or .jsonl file as --output"
         )
-    is_one_file = kind in ("file", "url") and place.lower().endswith(".md") and not Path(place).is_dir()
+    is_one_file = pages.is_single and place.lower().endswith(".md") and not Path(place).is_dir()
     if is_one_file and Path(place).resolve() == Path(source).resolve():
         raise UsageError("--output would replace the source")
     folder = ResultFolder(
-        Path(place).parent if is_one_file else Path(place), kind in ("file", "folder"), local_path(pages)
+        Path(place).parent if is_one_file else Path(place), pages.keys_are_paths, pages.path
     )
-    with own_destination(Path(place), origin_of(pages), replace) if is_one_file else nullcontext():
+    with own_destination(Path(place), pages.origin, replace) if is_one_file else nullcontext():
         for document, text in _texts(pages, links, workers, on_finding):
             if text is not None:
                 name = Path(place).name if is_one_file else folder.stem_for(document.key) + FILE_ENDING
@@ -102,15 +100,14 @@ def save_text(
 
 
 def _texts(
-    source: SourceOptions, links: bool, workers: Workers, on_finding: OnFinding, with_fields: bool = False
+    source: Source, links: bool, workers: Workers, on_finding: OnFinding, with_fields: bool = False
 ) -> Texts:
-    documents = read_documents(source, _SUFFIXES, with_fields=with_fields)
-    kind = kind_of(source)
-    if kind == "folder":
+    documents = source.documents(_SUFFIXES, with_fields=with_fields)
+    if source.keys_are_paths and not source.is_single:
         documents = (
             item for item in documents if isinstance(item, Finding) or not item.key.endswith(FILE_ENDING)
         )
-    context = _TextOptions(source.base_url, links, kind in ("file", "folder", "url", "staged"))
+    context = _TextOptions(source.options.base_url, links, not source.has_rows)
     return _warning_of_empty(map_documents(_text, context, documents, workers, on_finding), on_finding)
 
 

@@ -8,15 +8,16 @@ from typing import Any
 from converter.jobs.rewrite import Result, Rewrite, rewrite_documents
 from converter.jobs.workers import Workers, batched
 from converter.jobs.workers.documents import OnFinding
-from converter.model.documents import Document, Rewritten, SourceOptions, size_of
+from converter.model.documents import Document, Rewritten, size_of
 from converter.model.errors import InputError
 from converter.model.findings import Finding
+from converter.sources.base import Source
 from converter.sources.cells import content_of, join_cells, match_column, split_cells
 from converter.sources.outputs import Written
 
 
 def write_texts(
-    source: SourceOptions,
+    source: Source,
     column: str,
     read_texts: Callable[[], Iterable[tuple[Document, str | None]]],
     text_of: Callable[[Document], str | None],
@@ -30,16 +31,16 @@ def write_texts(
     def results() -> Iterator[tuple[list[Document | Finding], list[Result]]]:
         texts = (item for item in read_texts() if _has_more_than(item[0], column))
         for batch in batched(texts, lambda item: size_of(item[0]), count=2000):
-            rows = [_with_cells(document, source.column or "", column) for document, _ in batch]
+            rows = [_with_cells(document, source.options.column or "", column) for document, _ in batch]
             yield [*rows], [_with_text(row, text) for row, (_, text) in zip(rows, batch, strict=True)]
 
     def again(_: Any, row: Document) -> Rewritten:
-        if source.fetch:
+        if source.options.fetch:
             raise InputError("someone else changed the row meanwhile; run the command again")
         return _with_text(row, text_of(row._replace(content=split_cells(row.content)[0])))
 
     counts = rewrite_documents(
-        replace(source, fetch=False, result_column=column),
+        replace(source, options=replace(source.options, fetch=False, result_column=column)),
         Rewrite(again, None, (), f"text into {column.casefold()}"),
         results=results(),
         apply=apply,

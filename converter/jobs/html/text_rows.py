@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from converter.jobs.html.outputs import is_database, is_source
 from converter.model.documents import Document, SourceOptions
 from converter.model.errors import UsageError
+from converter.sources.base import Source
 from converter.sources.cells import find_column, match_column
-from converter.sources.in_place import local_path
 from converter.sources.outputs import OutputPlan, Policy, Row
-from converter.sources.resolve import column_names, kind_of
 
 TEXT_TABLE = "html_text"
-_DOCUMENT = "document"
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,7 @@ def result_field(fetch: bool) -> str:
 
 
 def text_rows(
-    source: SourceOptions,
+    pages: Source,
     output: str,
     table: str | None,
     policy: Policy | None,
@@ -46,12 +44,13 @@ def text_rows(
     keep: Sequence[str],
     rename: Mapping[str, str],
 ) -> TextRows:
-    if output == source.source and kind_of(source) == "table":
+    source = pages.options
+    if output == source.source and source.table:
         table = table or source.table
     elif is_database(output):
         table = table or (source.table if is_source(source, output, source.table) else TEXT_TABLE)
     into_source = is_source(source, output, table)
-    columns, key = _columns_and_key(source)
+    columns, key = pages.columns_and_key()
     result = result_field(source.fetch)
     renamed = {find_column(old, {*columns, result}, "the result"): new for old, new in rename.items()}
     kept = (
@@ -68,25 +67,10 @@ def text_rows(
     policy = policy if policy and not into_source else "update" if key else "append"
     header = names[0] if key else names[-1]
     plan = OutputPlan(
-        output, table, tuple(names), names[0] if key else None, policy, apply, header, local_path(source)
+        output, table, tuple(names), names[0] if key else None, policy, apply, header, pages.path
     )
     copied = [key, *passed] if key and source.column else passed
     return TextRows(plan, {renamed.get(name, name): name for name in copied}, names[-1], into_source)
-
-
-def _columns_and_key(source: SourceOptions) -> tuple[Sequence[str], str | None]:
-    kind = kind_of(source)
-    if kind == "dataset":
-        columns = column_names(source)
-        return columns, source.key and find_column(source.key, columns, source.source)
-    if kind != "table":
-        return [_DOCUMENT], _DOCUMENT
-    from converter.sources.database.connection import connect
-    from converter.sources.database.tables import open_table, optional_key
-
-    with connect(source.source) as database:
-        table = open_table(database, source.table or "")
-        return table.columns, optional_key(table, source)
 
 
 def _check_into_source(

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from converter.jobs.rewrite.copies import Add, copies_columns, open_copy
 from converter.jobs.rewrite.journal import Journal, JournalEntry, JournalHeader, State
 from converter.jobs.rewrite.journal_choice import check_not_elsewhere, journal_for
 from converter.jobs.workers import Workers
@@ -14,9 +13,9 @@ from converter.jobs.workers.documents import OnFinding, attempt, map_document_ba
 from converter.model.documents import Content, Document, Edit, Rewritten, SourceOptions
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
-from converter.sources.base import Writer
-from converter.sources.in_place import is_writable, open_target, storable
-from converter.sources.resolve import kind_of, read_documents
+from converter.sources.base import Source, Writer
+from converter.sources.copies import Add
+from converter.sources.destinations import open_copy
 
 # A Rewritten as a plain tuple, which is pickled several times as fast; None for an empty document.
 Result = tuple[Content, Any] | Finding | None
@@ -66,7 +65,7 @@ class RewriteCounts:
 
 
 def rewrite_documents(
-    source: SourceOptions,
+    source: Source,
     rewrite: Rewrite,
     *,
     results: Iterable[tuple[list[Document | Finding], list[Result]]] | None = None,
@@ -93,14 +92,14 @@ def rewrite_documents(
     destination: AbstractContextManager[None]
     if output:
         destination = _into_copy(run, source, output, replace)
-    elif apply or is_writable(source):
+    elif apply or source.is_writable:
         destination = _in_place(run, source, journal, apply)
     else:
         destination = nullcontext()
     with destination:
         if results is None:
-            with_fields = bool(output and copies_columns(source, output))
-            documents = read_documents(source, rewrite.suffixes, with_fields=with_fields)
+            with_fields = bool(output and source.copy_needs_fields(output))
+            documents = source.documents(rewrite.suffixes, with_fields=with_fields)
             results = map_document_batches(_unless_blank, rewrite, documents, workers)
         for batch in results:
             run.take(*batch)
@@ -109,25 +108,29 @@ def rewrite_documents(
 
 
 @contextmanager
-def _into_copy(run: "_Run", source: SourceOptions, output: Path, replace: bool) -> Iterator[None]:
+def _into_copy(run: "_Run", source: Source, output: Path, replace: bool) -> Iterator[None]:
     with open_copy(source, run.rewrite.suffixes[0], output, replace) as run.add_to_copy:
         yield
 
 
 @contextmanager
-def _in_place(run: "_Run", source: SourceOptions, path: Path | None, apply: bool) -> Iterator[None]:
-    """A preview opens journal and target too, so that it shows what would be skipped or refused."""
-    header = JournalHeader(storable(source), run.rewrite.suffixes, run.rewrite.digest)
+def _in_place(run: "_Run", source: Source, path: Path | None, apply: bool) -> Iterator[None]:
+    """A preview opens journal and writer too, so that it shows what would be skipped or refused."""
+    # Without filters and addresses, which an undo does not need.
+    names = {name: getattr(source.options, name) for name in ("table", "key", "column", "result_column")}
+    header = JournalHeader(
+        SourceOptions(source=source.location, **names), run.rewrite.suffixes, run.rewrite.digest
+    )
     is_chained = run.rewrite.chain is not None
     if is_chained and path:
         check_not_elsewhere(path, header.source, run.rewrite.map_file)
     with journal_for(header, path, is_chained=is_chained, apply=apply) as journal:
         run.journal = journal
         run.resumes = bool(journal and not journal.is_empty())
-        if journal and is_chained and kind_of(source) == "dataset" and not source.key:
+        if journal and is_chained and source.has_rows and not (source.options.table or source.options.key):
             run.rows_may_have_moved = journal.has_written()
-        with open_target(source) as target:
-            run.target = target if apply else None
+        with source.writer() as writer:
+            run.writer = writer if apply else None
             yield
         if journal and not journal.is_empty():
             run.counts.journal = journal.path
@@ -151,7 +154,7 @@ class _Run:
         self.rewrite, self.on_details, self.on_finding = rewrite, on_details, on_finding
         self.counts = RewriteCounts()
         self.add_to_copy: Add | None = None
-        self.target: Writer | None = None
+        self.writer: Writer | None = None
         self.journal: Journal | None = None
         self.resumes = False
         self.rows_may_have_moved = False  # the journal knows them only by their numbers
@@ -172,12 +175,12 @@ class _Run:
             if self.add_to_copy:
                 if reason := self.add_to_copy(document, document.content if new is None else new):
                     result = _not_written(document, reason)
-            elif self.target and new is not None:
+            elif self.writer and new is not None:
                 pending[document.handle] = document, result
                 continue
             self._count(document.key, result)
-        if pending and self.target and self.journal:
-            self._write(pending, self.target, self.journal)
+        if pending and self.writer and self.journal:
+            self._write(pending, self.writer, self.journal)
 
     def _is_skipped(self, document: Document, entry: JournalEntry | None, new: Content) -> bool:
         """Counts a document that an earlier run has dealt with, or may have."""
@@ -205,7 +208,7 @@ class _Run:
             self._count(document.key, _not_written(document, reason))
         return True
 
-    def _write(self, pending: dict[Any, tuple[Document, Result]], target: Writer, journal: Journal) -> None:
+    def _write(self, pending: dict[Any, tuple[Document, Result]], writer: Writer, journal: Journal) -> None:
         def settle(change: Edit, current: Content) -> Edit | None:
             document = pending[change.handle][0]._replace(content=current)
             result = attempt(_unless_blank, self.rewrite, document)
@@ -219,9 +222,9 @@ class _Run:
 
         changes = [change for entry in pending.values() if (change := _change(*entry))]
         journal.record(changes)
-        refused = target.swap(changes, settle)
+        refused = writer.swap(changes, settle)
         journal.forget(refused)
-        if target.writes_at_once:
+        if writer.writes_at_once:
             journal.confirm()
         for handle, (document, result) in pending.items():
             self._count(

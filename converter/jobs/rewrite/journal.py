@@ -20,7 +20,7 @@ _TABLES = (
     # Without types, so that keys, text and bytes come back as they went in.
     "CREATE TABLE changes (handle NOT NULL UNIQUE, old NOT NULL, new NOT NULL, state INTEGER NOT NULL)",
 )
-_FORMAT = SqliteFormat("a journal", 1, b"rq2J", _TABLES, InputError)
+_FORMAT = SqliteFormat("a journal", "the journal", 1, b"rq2J", _TABLES, InputError)
 
 
 class State(IntEnum):

@@ -8,12 +8,11 @@ from pathlib import Path
 from converter.jobs.rewrite.journal import Journal, State, open_journal
 from converter.jobs.workers import batched
 from converter.jobs.workers.documents import OnFinding, log_finding
-from converter.model.documents import Content, Document, Edit, Handle, SourceOptions, size_of
+from converter.model.documents import Content, Document, Edit, Handle, size_of
 from converter.model.errors import InputError
 from converter.model.findings import Finding
 from converter.sources.base import Writer
-from converter.sources.in_place import key_of, open_target
-from converter.sources.resolve import read_documents
+from converter.sources.resolve import resolve_source
 
 _CHANGED_SINCE = "it has been changed since, and is left as it is"
 _GONE = "it has been deleted since, or cannot be read"
@@ -38,21 +37,21 @@ def undo(
     with open_journal(Path(journal)) as opened:
         if opened.header is None:
             raise InputError("this journal is empty", path=os.fspath(journal))
-        origin: SourceOptions = opened.header.source
-        origin = replace(origin, source=os.fspath(source)) if source else origin
+        options = opened.header.source
+        origin = resolve_source(replace(options, source=os.fspath(source)) if source else options)
 
         def leave(handle: Handle, reason: str) -> None:
             report.left += 1
-            finding = Finding("not-restored", "error", key_of(origin, handle), None, reason)
+            finding = Finding("not-restored", "error", origin.key_of(handle), None, reason)
             on_finding(finding)
 
-        with open_target(origin) as target:
-            documents = read_documents(origin, opened.header.suffixes)
+        with origin.writer() as writer:
+            documents = origin.documents(opened.header.suffixes)
             for batch in batched(documents, size_of, count=2000):
                 contents = {
                     d.handle: d.content for d in batch if isinstance(d, Document) and d.handle is not None
                 }
-                _undo_batch(contents, opened, target if apply else None, report, leave)
+                _undo_batch(contents, opened, writer if apply else None, report, leave)
         for handle in opened.not_seen():
             leave(handle, _GONE)
         if apply:
@@ -63,7 +62,7 @@ def undo(
 def _undo_batch(
     contents: dict[Handle, Content],
     journal: Journal,
-    target: Writer | None,
+    writer: Writer | None,
     report: UndoReport,
     leave: Callable[[Handle, str], None],
 ) -> None:
@@ -83,8 +82,8 @@ def _undo_batch(
     def settle(change: Edit, _: Content) -> None:
         reasons[change.handle] = _CHANGED_SINCE
 
-    if target:
-        refused = target.swap(changes, settle)
+    if writer:
+        refused = writer.swap(changes, settle)
         reasons.update(refused)
     report.restored += sum(change.handle not in reasons for change in changes)
     journal.mark_seen((handle, handle not in reasons) for handle in entries)

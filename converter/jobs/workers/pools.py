@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from converter.jobs.workers.fingerprint import converter_fingerprint
+from converter.jobs.workers.fingerprint import code_fingerprint
 from converter.model.errors import EnvironmentFailure, Reqs2ttlError, missing_extra
 
 Work = Callable[[Any, Any], Any]
@@ -81,7 +81,7 @@ def cluster_pool(function: Work, context: object, scheduler: str) -> Iterator[Po
     # Pickled by us, since Dask would search plain arguments for keys and tasks. The context goes once, as
     # a task, which the scheduler can run again when the worker that held it dies.
     work = client.submit(
-        _unpack, converter_fingerprint(), pickle.dumps(partial(function, context)), pure=False
+        _unpack, code_fingerprint("converter.jobs"), pickle.dumps(partial(function, context)), pure=False
     )
     try:
         yield (
@@ -95,7 +95,7 @@ def cluster_pool(function: Work, context: object, scheduler: str) -> Iterator[Po
 
 
 def _unpack(fingerprint: str, work: bytes) -> object:
-    if fingerprint != converter_fingerprint():
+    if fingerprint != code_fingerprint("converter.jobs"):
         raise EnvironmentFailure("the Dask workers have another version of reqs2ttl, its libraries or Python")
     return pickle.loads(work)
 

@@ -11,7 +11,8 @@ from converter.model.credentials import redact
 from converter.model.documents import Document, SourceOptions
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
-from converter.sources.resolve import read_documents
+from converter.sources.base import Source
+from converter.sources.resolve import resolve_source
 from converter.xml.parsing import SUFFIXES, Element, parse
 from converter.xml.paths import count_paths
 from converter.xml.xpath import Selector, no_match, selector
@@ -33,7 +34,7 @@ def extract_fields(
     if "document" in fields:
         raise UsageError("`document` is the record's own key; give the field another name")
     selectors = {name: selector(xpath, namespaces or {}) for name, xpath in fields.items()}
-    origin = SourceOptions(source=os.fspath(source), **source_options)
+    origin = resolve_source(SourceOptions(source=os.fspath(source), **source_options))
     results = _each_tree(origin, _fields, selectors, Workers(jobs, scheduler), on_finding)
 
     def records() -> Iterator[dict[str, Any]]:
@@ -57,7 +58,7 @@ def extract_paths(
     **source_options: Any,
 ) -> list[dict[str, Any]]:
     """Each path, with the number of its matches and of the documents that have it."""
-    origin = SourceOptions(source=os.fspath(source), **source_options)
+    origin = resolve_source(SourceOptions(source=os.fspath(source), **source_options))
     matches: Counter[str] = Counter()
     documents: Counter[str] = Counter()
     for key, paths in _each_tree(origin, _paths, None, Workers(jobs, scheduler), on_finding):
@@ -80,10 +81,10 @@ def _paths(_: None, root: Element) -> dict[str, int]:
 
 
 def _each_tree(
-    source: SourceOptions, function: Callable[..., Any], context: object, workers: Workers, tell: OnFinding
+    source: Source, function: Callable[..., Any], context: object, workers: Workers, tell: OnFinding
 ) -> Iterator[tuple[str, Any]]:
     """Opens the source at once, so that a wrong option fails before anything is printed."""
-    documents = read_documents(source, SUFFIXES)
+    documents = source.documents(SUFFIXES)
 
     def results() -> Iterator[tuple[str, Any]]:
         empty = 0
@@ -93,7 +94,7 @@ def _each_tree(
             else:
                 yield document.key, result
         if empty:
-            place = source.table or redact(source.source)
+            place = source.options.table or redact(source.options.source)
             tell(Finding("empty", "info", place, None, f"NULL or empty, and skipped: {empty:,}"))
 
     return results()

@@ -14,9 +14,10 @@ from converter.jobs.xml.maps import ValueMap, checked_map, map_from_file, map_fr
 from converter.model.documents import SourceOptions, size_of
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
+from converter.sources.base import Source
 from converter.sources.dataset.map_headers import header_or_values
 from converter.sources.dataset.maps import MapRow
-from converter.sources.resolve import kind_of, read_documents
+from converter.sources.resolve import resolve_source
 from converter.xml.migration import Migration, map_values, mapped_values, selected_nodes
 from converter.xml.parsing import SUFFIXES, parse
 from converter.xml.xpath import Selector, no_match, selector
@@ -56,10 +57,11 @@ def migrate(
     on_progress: Callable[[int, int | None], object] = lambda done, total: None,
 ) -> MigrationReport:
     """Previews, unless given `apply` or `output`. `map` is a CSV file or a dict of old and new values."""
-    origin = SourceOptions(source=os.fspath(source), table=table, key=key, column=column, where=where)
+    options = SourceOptions(source=os.fspath(source), table=table, key=key, column=column, where=where)
+    origin = resolve_source(options)
     chosen = selector(xpath, namespaces or {})
     selected_nodes(chosen, parse("<probe/>"))
-    values = _value_map(origin, map, map_table)
+    values = _value_map(options, map, map_table)
     _refuse_dropped_values(origin, values, chosen, Workers(jobs, scheduler))
     report = MigrationReport()
     steps = values.chain()
@@ -109,14 +111,12 @@ def migrate(
     return report
 
 
-def _refuse_dropped_values(
-    source: SourceOptions, values: ValueMap, chosen: Selector, workers: Workers
-) -> None:
+def _refuse_dropped_values(source: Source, values: ValueMap, chosen: Selector, workers: Workers) -> None:
     """A row in doubt is harmless to leave out only if it would map nothing."""
     rows = {cell: row for row in values.doubtful for cell in row.cells if cell not in values.new_values}
     if not rows:
         return
-    documents = (item for item in read_documents(source, SUFFIXES) if size_of(item))
+    documents = (item for item in source.documents(SUFFIXES) if size_of(item))
     for _, result in map_documents(map_values, Migration(chosen, {}), documents, workers, lambda _: None):
         if row := next((rows[value] for value in result.details if value in rows), None):
             raise header_or_values(row, values.name)
@@ -126,7 +126,7 @@ def _value_map(
     source: SourceOptions, given: PathLike | Mapping[str, str] | None, table: str | None
 ) -> ValueMap:
     if table and given is None:
-        if kind_of(source) != "table":
+        if not source.table:
             raise UsageError("--map-table needs SOURCE to be a database; use --map for a CSV file")
         return map_from_table(source.source, table)
     if table or given is None:

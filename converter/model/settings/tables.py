@@ -4,6 +4,7 @@ import dataclasses
 import os
 import re
 import unicodedata
+from collections.abc import Iterable
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -18,18 +19,21 @@ INVISIBLE = r"[\u00a0\u00ad\u2000-\u200b\u200e\u200f\u2028-\u202f\u205f\u2060\u3
 _NAMES = {str: "a string", bool: "true or false", int: "a whole number", float: "a number"}
 
 
-def read_table(record: type[Record], table: object, place: str) -> Record:
-    """Fields may be str, bool, int, float, Literal, tuple[X, ...], dict[str, X], dataclasses or unions."""
+def read_table(record: type[Record], table: object, place: str, also: Iterable[str] = ()) -> Record:
+    """Fields may be str, bool, int, float, Literal, tuple[X, ...], dict[str, X], dataclasses or unions.
+
+    `also` are keys that the caller reads itself.
+    """
     if not isinstance(table, dict):
         raise UsageError(f"{place} must be a table")
     declared = dataclasses.fields(record)  # type: ignore[arg-type]
     fields = {field.name: field for field in declared if "internal" not in field.metadata}
     for key in table.keys() - fields.keys():
-        raise UsageError(f"{place}: unknown key {key!r}. {suggestion(key, list(fields))}")
+        raise UsageError(f"{place}: unknown key {key!r}. {suggestion(key, [*fields, *also])}")
     for name, field in fields.items():
         if name not in table and field.default is field.default_factory is dataclasses.MISSING:
             raise UsageError(f"{place}: the key {name!r} is missing")
-    values = {key: _read(fields[key].type, value, f"{place}: {key}") for key, value in table.items()}
+    values = {key: read_value(fields[key].type, value, f"{place}: {key}") for key, value in table.items()}
     try:
         return record(**values)
     except UsageError as error:
@@ -43,25 +47,25 @@ def suggestion(word: str, known: list[str]) -> str:
     return f"Did you mean {close[0]!r}?" if close else f"Known are: {', '.join(known)}."
 
 
-def _read(kind: Any, value: object, place: str) -> Any:
+def read_value(kind: Any, value: object, place: str) -> Any:
     origin, arguments = get_origin(kind), get_args(kind)
     if origin in (Union, UnionType):
         options = [option for option in arguments if option is not NoneType]
         fitting = (
             option for option in options if dataclasses.is_dataclass(option) == isinstance(value, dict)
         )
-        return _read(next(fitting, options[0]), value, place)
+        return read_value(next(fitting, options[0]), value, place)
     if origin is Literal:
         if value not in arguments:
             raise UsageError(f"{place} must be one of {', '.join(arguments)}, not {value!r}")
         return value
     if origin is tuple:
         items = value if isinstance(value, list) else [value]
-        return tuple(_read(arguments[0], item, f"{place} {n}") for n, item in enumerate(items, 1))
+        return tuple(read_value(arguments[0], item, f"{place} {n}") for n, item in enumerate(items, 1))
     if origin is dict:
         if not isinstance(value, dict):
             raise UsageError(f"{place} must be a table")
-        return {key: _read(arguments[1], item, f"{place}.{key}") for key, item in value.items()}
+        return {key: read_value(arguments[1], item, f"{place}.{key}") for key, item in value.items()}
     if isinstance(kind, type) and dataclasses.is_dataclass(kind):
         return read_table(kind, value, place)
     if type(value) is not kind and not (kind is float and type(value) is int):

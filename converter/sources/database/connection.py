@@ -193,6 +193,11 @@ def database_url(source: str) -> URL:
     return url.set(database=str(Path(url.database or "").resolve())) if dialect == "sqlite" else url
 
 
+def sqlite_file(source: str) -> Path | None:
+    url = database_url(source)
+    return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+
+
 def without_password(source: str) -> str:
     url = database_url(source)
     query = {name: value for name, value in url.query.items() if "pass" not in name.lower()}

@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from converter.model.documents import MAX_DOCUMENT_BYTES
+from converter.model.documents import MAX_DOCUMENT_BYTES, SourceOptions
 from converter.model.errors import InputError, UsageError
 from converter.model.separators import SEPARATORS, likeliest_separators, split_rows
 from converter.model.text import decode
@@ -243,3 +243,21 @@ def writing_dataset(
                 yield lambda row: text.write(encode(row) + "\n")
         finally:
             text.detach()
+
+
+def source_dataset(source: SourceOptions) -> Dataset:
+    return open_dataset(Path(source.source), source.column or "")
+
+
+def keyed_records(dataset: Dataset, key: str | None) -> Iterator[tuple[str, Record]]:
+    """Each record with its key: without a key column, the row's number. What is no row has the key ''."""
+    key = key and dataset.column(key)
+    number = 0
+    for record in dataset.records():
+        number += bool(record.fields is not None or record.fault)
+        if record.fields is None:
+            yield "", record
+        elif text := plain(record.fields.get(key)).strip() if key else str(number):
+            yield text, record
+        else:
+            yield "", record._replace(fault=f"the row has no {key}")

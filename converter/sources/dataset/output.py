@@ -7,9 +7,8 @@ from pathlib import Path
 
 from converter.model.errors import InputError, UsageError
 from converter.sources.cells import match_column, plain
-from converter.sources.dataset.file import Dataset, open_dataset, writing_dataset
+from converter.sources.dataset.file import Dataset, keyed_records, open_dataset, writing_dataset
 from converter.sources.outputs import OutputPlan, Preview, Written, check_overwrite, key_exists
-from converter.sources.rows import keyed_records
 from converter.sources.spool import Spool
 from converter.system.files import replacing, still_as_now
 

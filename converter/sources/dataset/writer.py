@@ -6,12 +6,16 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from converter.model.documents import Edit, Handle, SourceOptions
+from converter.model.documents import Content, Document, Edit, Handle, SourceOptions
 from converter.model.errors import EnvironmentFailure, InputError
 from converter.sources.base import Settle
 from converter.sources.cells import content_of, match_column, split_cells
-from converter.sources.dataset.file import Record
-from converter.sources.rows import keyed_records, source_dataset
+from converter.sources.copies import Add
+from converter.sources.dataset.file import (
+    Record,
+    keyed_records,
+    source_dataset,
+)
 from converter.system.files import replacing, still_as_now
 
 
@@ -100,3 +104,16 @@ def check_dataset_key(source: SourceOptions) -> None:
                 raise InputError(message, path=source.source, line=record.line) from None
             except sqlite3.OperationalError as error:
                 raise EnvironmentFailure(f"cannot write a temporary file: {error}") from None
+
+
+@contextmanager
+def copy_dataset(source: SourceOptions, destination: Path) -> Iterator[Add]:
+    with dataset_writer(source, destination) as target:
+
+        def add(document: Document, content: Content) -> str | None:
+            if content is None or document.content in (None, content):
+                return None
+            change = Edit(document.key, str(document.content), content)
+            return target.swap([change], lambda *_: None).get(document.key)
+
+        yield add

@@ -15,7 +15,7 @@ _TABLE = """CREATE TABLE fetches (
     url TEXT PRIMARY KEY, status INTEGER, fetched_at REAL NOT NULL, failure TEXT, file TEXT, final_url TEXT,
     charset TEXT, etag TEXT, last_modified TEXT, size INTEGER, checksum INTEGER
 ) WITHOUT ROWID"""
-_FORMAT = SqliteFormat("a fetch log", 1, b"", (_TABLE,), EnvironmentFailure)
+_FORMAT = SqliteFormat("a fetch log", "the log", 1, b"", (_TABLE,), EnvironmentFailure)
 
 
 class LoggedFetch(NamedTuple):

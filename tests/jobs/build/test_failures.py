@@ -157,12 +157,12 @@ def test_a_directory_of_a_newer_release_is_refused_untouched(repo, reqs2ttl, dat
 
 def test_a_reader_keeps_its_build_while_old_generations_go(repo, data):
     converter.build(repo.url, data=data)
-    with open_build(DataDirectory.at(data)) as snapshot:
-        before = len(snapshot.store)
+    with open_build(DataDirectory.at(data)) as build:
+        before = len(build.store)
         for number in range(4, 10):
             repo.commit({f"en/requirements/req{number}.md": "New"})
             converter.build(repo.url, data=data)
-        assert (snapshot.folder.exists(), len(snapshot.store)) == (True, before)
+        assert (build.folder.exists(), len(build.store)) == (True, before)
     converter.build(repo.url, data=data)
     assert len(list(data.glob("private/generations/*"))) == 3
 

@@ -12,6 +12,11 @@ from tests.preferences import doc, fill
 BASE = "http://localhost:7878/"
 
 
+@pytest.fixture(autouse=True)
+def _in_the_tests_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 def configure(source, fields='theme = "/p/theme"', rest='table = "prefs"\ncolumn = "doc"'):
     settings = f'[[xml]]\nname = "prefs"\nsource = "{source}"\n{rest}\n[xml.fields]\n{fields}\n'
     Path("reqs2ttl.toml").write_text(settings)

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import converter
-from converter.jobs.build import sync
-from converter.requirements import triples
+from converter.jobs.build import opening
+from converter.requirements import convert
 from tests.repositories import (
     Repository,
     assert_store_equals_files,
@@ -26,9 +26,9 @@ def stamps(data):
 @pytest.fixture
 def converted(monkeypatch):
     """The IDs that were converted."""
-    seen, describe = [], triples.describe
+    seen, describe = [], convert.describe
     monkeypatch.setattr(
-        triples, "describe", lambda *given: seen.append(given[1][0].identifier) or describe(*given)
+        convert, "describe", lambda *given: seen.append(given[1][0].identifier) or describe(*given)
     )
     return seen
 
@@ -57,7 +57,7 @@ def test_only_what_changed_is_redone(repo, data, converted, kind):
 def test_a_new_converter_redoes_all_but_rewrites_only_what_differs(repo, data, converted, monkeypatch):
     converter.build(repo.url, data=data)
     before = stamps(data)
-    monkeypatch.setattr(sync, "converter_fingerprint", lambda: "another")
+    monkeypatch.setattr(opening, "kind_fingerprint", lambda kind: "another")
     converter.build(repo.url, data=data)
     assert (len(converted), stamps(data)) == (6, before)
 

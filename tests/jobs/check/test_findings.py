@@ -6,7 +6,7 @@ import pytest
 
 import converter
 from converter.graph.build import open_build
-from converter.jobs.check import graph_findings
+from converter.graph.findings import graph_findings
 from converter.store.directory import DataDirectory
 from converter.store.last_run import BuildReport, save_last_run
 from tests.flawed_project import SHAPES_HEADER, SOUND
@@ -36,8 +36,8 @@ def test_each_fault_is_found_at_its_file_and_line(reqs2ttl, flawed):
 
 
 def test_the_quick_findings_are_the_same(flawed):
-    with open_build(DataDirectory.at(flawed)) as snapshot:
-        assert list(map(str, graph_findings(snapshot))) == EXPECTED.splitlines()
+    with open_build(DataDirectory.at(flawed)) as build:
+        assert list(map(str, graph_findings(build))) == EXPECTED.splitlines()
 
 
 def test_json_is_one_array_of_findings(reqs2ttl, flawed):

@@ -9,6 +9,7 @@ import converter
 from converter.jobs.rewrite import Rewrite, rewrite_documents
 from converter.jobs.workers import Workers
 from converter.model.documents import Rewritten, SourceOptions
+from converter.sources.resolve import resolve_source
 
 
 @pytest.fixture(autouse=True)
@@ -26,7 +27,7 @@ def rewrite(source, new="new", function=substitute, on_progress=lambda *_: None,
     how = {name: options.pop(name) for name in ("output", "apply") if name in options}
     findings = []
     counts = rewrite_documents(
-        SourceOptions(source=str(source), **options),
+        resolve_source(SourceOptions(source=str(source), **options)),
         Rewrite(function, new, (".html",), new),
         workers=Workers(1),
         on_details=print,

@@ -4,13 +4,13 @@ import pytest
 
 from converter import EnvironmentFailure, InputError, UsageError
 from converter.model.documents import SourceOptions
-from converter.sources.resolve import read_documents
+from converter.sources.resolve import resolve_source
 from tests.databases import PASSWORD
 
 
 def read(url, **options):
     source = SourceOptions(source=url, **{"table": "posts", "column": "body", **options})
-    return list(read_documents(source, (), with_fields=True))
+    return list(resolve_source(source).documents((), with_fields=True))
 
 
 def fill(database, key="INTEGER PRIMARY KEY", size=100):

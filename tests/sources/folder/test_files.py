@@ -5,11 +5,11 @@ import pytest
 
 from converter import InputError, UsageError
 from converter.model.documents import MAX_DOCUMENT_BYTES, SourceOptions
-from converter.sources.resolve import read_documents
+from converter.sources.resolve import resolve_source
 
 
 def read(path, **options):
-    return list(read_documents(SourceOptions(source=str(path), **options), (".html",)))
+    return list(resolve_source(SourceOptions(source=str(path), **options)).documents((".html",)))
 
 
 def test_a_folder_gives_its_visible_files_in_order_with_their_addresses(tmp_path):

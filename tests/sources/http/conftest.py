@@ -2,7 +2,7 @@ import pytest
 
 import converter
 from converter.sources.http import client
-from converter.sources.http.staged import read_staged
+from converter.sources.http.source import read_staged
 from tests.sites import running_site
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from converter.model.documents import Document
 from converter.sources.http.column import fetch_documents
-from converter.sources.http.staged import read_staged
+from converter.sources.http.source import read_staged
 from tests.sites import Answer, redirect
 
 

@@ -6,8 +6,8 @@ import pytest
 
 from converter import EnvironmentFailure
 from converter.sources.http.log import LOG_FILE
+from converter.sources.http.source import read_staged
 from converter.sources.http.stage import open_stage
-from converter.sources.http.staged import read_staged
 from tests.sites import Answer, redirect
 
 

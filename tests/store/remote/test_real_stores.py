@@ -33,8 +33,8 @@ def remote_triples(endpoint, graph):
 
 
 def local_triples(data):
-    with open_build(DataDirectory.at(data)) as snapshot:
-        return {(s.value, p.value, o.value, getattr(o, "language", None)) for s, p, o, _ in snapshot.store}
+    with open_build(DataDirectory.at(data)) as build:
+        return {(s.value, p.value, o.value, getattr(o, "language", None)) for s, p, o, _ in build.store}
 
 
 def test_the_named_graph_is_replaced_and_no_other(store, build):

@@ -1,12 +1,15 @@
-"""Reading a folder that `html fetch` filled, or is filling."""
+"""One URL as a source, or a folder that `html fetch` filled or is filling."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from converter.model.credentials import redact
 from converter.model.documents import Document
 from converter.model.findings import Finding
+from converter.sources.base import Documents, Source
+from converter.sources.copies import Add, copy_as_files
 from converter.sources.http.log import LOG_FILE, open_log
 
 _NEXT_PAGES = """
@@ -43,3 +46,28 @@ def read_staged(folder: Path) -> Iterator[Document | Finding]:
                 yield Finding("unreadable", "error", url, None, f"{file} is lost; run `html fetch` again")
             else:
                 yield Document(url, content, final_url and redact(final_url), charset)
+
+
+class StagedSource(Source):
+    is_writable = False
+
+    def _read(self, suffixes: Collection[str], with_fields: bool) -> Documents:
+        return read_staged(Path(self.options.source))
+
+
+class UrlSource(Source):
+    is_single, is_writable, path = True, False, None
+
+    @property
+    def origin(self) -> str:
+        return self.options.source
+
+    def _read(self, suffixes: Collection[str], with_fields: bool) -> Documents:
+        from converter.sources.http.column import fetch_documents
+
+        return fetch_documents([Document(redact(self.options.source), self.options.source)])
+
+    def copy(self, destination: Path, suffix: str) -> AbstractContextManager[Add]:
+        if destination.suffix:
+            return copy_as_files(lambda _: destination, None)
+        return super().copy(destination, suffix)

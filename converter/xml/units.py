@@ -1,39 +1,39 @@
 """An [[xml]] source: a unit for each row or file."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from hashlib import blake2b
 
-from converter.jobs.build.documents import document_units
-from converter.jobs.build.kinds import SourceContext
 from converter.model.documents import Document
 from converter.model.errors import InputError
-from converter.model.units import OpenSource, Unit
-from converter.model.vocabulary import PREFIXES
-from converter.sources.resolve import read_documents, survey_folder
+from converter.model.units import DocumentConverter, Unit
+from converter.model.vocabulary import prefixed
+from converter.xml import parsing
 from converter.xml.literals import stored_datatype
-from converter.xml.parsing import SUFFIXES, parse
+from converter.xml.parsing import parse
 from converter.xml.records import RecordContext, describe_record, record_context
 from converter.xml.settings import XmlSettings
 
+SUFFIXES = parsing.SUFFIXES
 
-@contextmanager
-def read(settings: XmlSettings, workshop: SourceContext) -> Iterator[OpenSource]:
-    context = record_context(settings, workshop.base_iri)
-    note = survey_folder(settings, SUFFIXES)
+
+def converter_for(
+    settings: XmlSettings, base_iri: str, documents: Iterator[Document] | None
+) -> DocumentConverter:
+    context = record_context(settings, base_iri)
     # Only for new settings: a field that is rightly rare must not make every update parse every row.
-    unmatched = [] if workshop.checkpoint or settings.fetch else _unmatched(settings, context)
-    notes = [note, f"no record has a match for {', '.join(unmatched)}" if unmatched else None]
-    note = "; ".join(filter(None, notes if workshop.checkpoint else [*notes, *_widened(context)])) or None
-    units = document_units(read_documents(settings, SUFFIXES), _unit)
-    yield OpenSource(context, units, describe_record, note=note, checkpoint=b"fields tried")
+    if documents is None:
+        return DocumentConverter(context, describe_record, _unit)
+    unmatched = _unmatched(documents, context)
+    notes = [f"no record has a match for {', '.join(unmatched)}"] if unmatched else []
+    return DocumentConverter(context, describe_record, _unit, [*notes, *_widened(context)])
 
 
-def _unmatched(settings: XmlSettings, context: RecordContext) -> list[str]:
+def _unmatched(documents: Iterator[Document], context: RecordContext) -> list[str]:
     """The fields whose XPath finds nothing anywhere, which is most likely a typing error."""
     fields = list(context.fields)
-    for document in read_documents(settings, SUFFIXES):
-        if isinstance(document, Document) and document.content:
+    for document in documents:
+        if document.content:
             with suppress(InputError):  # the conversion reports it
                 root = parse(document.content)
                 fields = [field for field in fields if not field.selector.values(root)]
@@ -45,9 +45,7 @@ def _unmatched(settings: XmlSettings, context: RecordContext) -> list[str]:
 def _widened(context: RecordContext) -> Iterator[str]:
     for field in context.fields:
         if field.datatype and (stored := stored_datatype(field.datatype)) != field.datatype:
-            yield f"{field.name} is checked as {field.datatype} and stored as {stored}".replace(
-                PREFIXES["xsd"], "xsd:"
-            )
+            yield f"{field.name} is checked as {prefixed(field.datatype)} and stored as {prefixed(stored)}"
 
 
 def _unit(document: Document) -> Unit | None:

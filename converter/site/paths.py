@@ -4,7 +4,7 @@ ENDPOINT = ("sparql", "sparql/")
 HEALTH = "health"
 ASSETS = {"static/style.css": "text/css; charset=utf-8", "static/icon.svg": "image/svg+xml"}
 
-# Path to module of `pages`.
+# Path to module.
 PAGES = {
     "": "overview",
     "findings": "findings",

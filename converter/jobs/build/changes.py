@@ -1,0 +1,75 @@
+"""Which of a source's units have changed, cannot be read, or are gone."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from converter.jobs.build.context import BuildOptions
+from converter.jobs.build.settings import BuildSource
+from converter.model.findings import Finding
+from converter.model.units import FailedUnit, OpenSource, Unit
+from converter.store.ledger import Ledger
+from converter.store.ttl_files import enclosing, file_name
+
+
+class ChangedUnit(NamedTuple):
+    file: str
+    fingerprint: bytes
+    unit: Unit
+
+
+class Failed(NamedTuple):
+    """A unit that keeps its last triples."""
+
+    file: str
+    finding: Finding
+
+
+def duplicate(file: str, path: str, message: str) -> Failed:
+    return Failed(file, Finding("duplicate", "error", path, None, message))
+
+
+class Comparison:
+    """Of a source with the ledger. The units stream by once, so `changed` is read to its end first."""
+
+    def __init__(self, source: BuildSource, opened: OpenSource, ledger: Ledger, prefix: bytes) -> None:
+        self._source, self._opened = source, opened
+        self._prefix = prefix  # of each fingerprint: it stands for the code and the context
+        scope = [source.folder(folder) + file_name(key) for folder, key in opened.scope or ()]
+        self._unseen = ledger.fingerprints(source.key, None if opened.scope is None else scope)
+        self._unreadable_folders: dict[str, Finding] = {}
+        self._failed: list[Failed] = []
+
+    def changed(self, options: BuildOptions) -> Iterator[ChangedUnit]:
+        seen, failed, unseen = set(), set(), self._unseen
+        for number, unit in enumerate(self._opened.units):
+            if not number % 256:
+                options.progress(number, self._opened.total)
+            file = self._source.folder(unit.folder) + file_name(unit.key)
+            known = unseen.pop(file, None)
+            if isinstance(unit, FailedUnit):
+                if known is not None or not unit.only_if_known:
+                    self._failed.append(Failed(file, unit.finding))
+                    failed.add(file)
+                else:
+                    self._unreadable_folders[file] = unit.finding
+            elif file in seen:
+                self._failed.append(duplicate(file, unit.key, "this key is not unique"))
+            elif file not in failed:
+                seen.add(file)
+                if (fingerprint := self._prefix + unit.fingerprint) != known or options.full:
+                    yield ChangedUnit(file, fingerprint, unit)
+
+    def unreadable(self) -> list[Failed]:
+        """With the units of folders that cannot be looked into."""
+        folders = self._unreadable_folders
+        inside = ((file, above) for file in self._unseen for above in enclosing(file) if above in folders)
+        return [*self._failed, *(Failed(file, folders[above]) for file, above in inside)]
+
+    def gone(self, failed: list[Failed]) -> list[str]:
+        """The files of the units that have surely left the source."""
+        # A row so broken that its key is unknown may be any of them.
+        if any(each.finding.code == "faulty-row" for each in failed):
+            return []
+        # A requirement may fail under another spelling of its ID than it last had.
+        kept = {each.file.casefold() for each in failed}
+        return [file for file in self._unseen if file.casefold() not in kept]

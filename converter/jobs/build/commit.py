@@ -1,0 +1,75 @@
+"""A build's last stage: make it the current one, if the gate lets it, and say what it did."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from converter.graph.build import Build
+from converter.jobs.build.entries import SourceResult
+from converter.jobs.build.settings import Settings
+from converter.model.credentials import redact
+from converter.model.errors import InputError, UsageError
+from converter.model.units import DOCUMENTS_FOLDER
+from converter.store.last_run import BuildReport, SourceReport
+from converter.store.ledger import Ledger
+from converter.store.update import Update
+
+
+def commit_build(
+    results: list[SourceResult], settings: Settings, update: Update, report: BuildReport
+) -> BuildReport:
+    def gate(generation: Path) -> None:
+        from converter.jobs.check import require_passing
+
+        require_passing(Build(update.directory, generation))
+
+    report = replace(
+        report,
+        sources=[_source_report(result, update.ledger) for result in results],
+        findings=[
+            finding
+            for result in results
+            for finding in dict.fromkeys([*(each.finding for each in result.failed), *result.remarks])
+        ],
+        exit_code=max(result.exit_code for result in results),
+        restored=update.restored,
+    )
+    try:
+        about = _about(settings, update.ledger)
+        written, removed = update.commit(about, gate if settings.check.gate else None, is_whole=report.ok)
+    except (InputError, UsageError) as error:
+        return report.failed_by(error)
+    return replace(report, written=written, removed=removed)
+
+
+def _about(settings: Settings, ledger: Ledger) -> dict[str, object]:
+    """What other commands learn from a build besides its triples."""
+    tables = (asdict(source).items() for source in settings.requirements)
+    keys = [source.key for source in settings.sources]
+    return {
+        "base_iri": settings.base_iri,
+        "check": asdict(settings.check),
+        "requirements": [
+            {
+                key: redact(value) if isinstance(value, str) else value
+                for key, value in table
+                if value is not None
+            }
+            for table in tables
+        ],
+        "unread": [key for key in keys if not ledger.note(f"read {key}") and not ledger.count(key)],
+    }
+
+
+def _source_report(result: SourceResult, ledger: Ledger) -> SourceReport:
+    source = result.source
+    documents = ledger.count(source.key, source.folder(DOCUMENTS_FOLDER))
+    return SourceReport(
+        kind=source.kind.name,
+        source=redact(source.settings.source),
+        name=source.settings.name,
+        commit=result.commit,
+        note=result.note,
+        units=ledger.count(source.key) - documents,
+        documents=documents,
+        failure=str(result.error) if result.error else None,
+    )

@@ -1,0 +1,87 @@
+"""Opening one source of a build, with what it kept from the last, so that it can fail alone."""
+
+import os
+import shutil
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from hashlib import blake2b
+from importlib import import_module
+from pathlib import Path
+
+from converter.jobs.build.context import BuildOptions, SourceContext
+from converter.jobs.build.entries import SourceResult
+from converter.jobs.build.kinds import Kind
+from converter.jobs.build.settings import BuildSource, Settings
+from converter.jobs.workers.fingerprint import code_fingerprint
+from converter.model.credentials import redact
+from converter.model.errors import DamagedCache, Reqs2ttlError
+from converter.model.units import OpenSource
+from converter.store.update import Update
+from converter.system.permissions import inherit
+
+_Sync = Callable[[BuildSource, Update, Settings, BuildOptions], SourceResult]
+
+
+def isolated(
+    sync: _Sync, source: BuildSource, update: Update, settings: Settings, options: BuildOptions
+) -> SourceResult:
+    """A source that fails is rolled back. One whose cache is damaged gets a second try without it."""
+    cache = update.directory.cache(source.key)
+
+    def attempt() -> SourceResult:
+        try:
+            with update.all_or_nothing():
+                return sync(source, update, settings, options)
+        except Reqs2ttlError as error:
+            return SourceResult(source, error=error)
+        finally:
+            inherit(cache)
+
+    if isinstance((result := attempt()).error, DamagedCache):
+        _discard(cache)
+        return attempt()
+    return result
+
+
+def open_source(
+    source: BuildSource, update: Update, settings: Settings, options: BuildOptions
+) -> AbstractContextManager[OpenSource]:
+    key, saved = _cache_key(source, settings), update.ledger.note(f"memo {source.key}")
+    checkpoint = saved[len(key) :] if saved and saved.startswith(key) and not options.full else None
+    cache = update.directory.cache(source.key)
+    context = SourceContext(source.kind.package, settings.base_iri, cache, options.workers, checkpoint)
+    opened: AbstractContextManager[OpenSource] = import_module(source.kind.opener).open_source(
+        source.settings, context
+    )
+    return opened
+
+
+def save_checkpoint(result: SourceResult, opened: OpenSource, update: Update, settings: Settings) -> None:
+    source, is_whole = result.source, not (result.failed or result.conflicts)
+    saved = _cache_key(source, settings) + opened.checkpoint if is_whole and opened.checkpoint else None
+    update.ledger.set_note(f"memo {source.key}", saved)
+    if is_whole:
+        update.ledger.set_note(f"read {source.key}", 1)
+
+
+def unit_prefix(source: BuildSource, opened: OpenSource) -> bytes:
+    return _digest(kind_fingerprint(source.kind), repr(opened.context))[:8]
+
+
+def kind_fingerprint(kind: Kind) -> str:
+    """Of all the code that makes its triples, and of no other."""
+    return code_fingerprint(kind.package, kind.opener, "converter.store.turtle")
+
+
+def _cache_key(source: BuildSource, settings: Settings) -> bytes:
+    return _digest(kind_fingerprint(source.kind), settings.base_iri, redact(repr(source.settings)))
+
+
+def _discard(cache: Path) -> None:
+    shutil.rmtree(cache, ignore_errors=True)
+    if cache.exists():  # another user's killed build left it, and a build that may delete it will
+        cache.rename(cache.with_name(os.urandom(8).hex()))
+
+
+def _digest(*parts: str) -> bytes:
+    return blake2b("\0".join(parts).encode(errors="backslashreplace"), digest_size=16).digest()

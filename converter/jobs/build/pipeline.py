@@ -1,0 +1,37 @@
+"""A build's stages: source → changed units → triples → ledger → .ttl files and store."""
+
+from converter.jobs.build.changes import Comparison
+from converter.jobs.build.commit import commit_build
+from converter.jobs.build.context import BuildOptions
+from converter.jobs.build.convert import convert_units
+from converter.jobs.build.entries import SourceResult, drop_removed_sources, enter_units, retry_conflicts
+from converter.jobs.build.opening import isolated, open_source, save_checkpoint, unit_prefix
+from converter.jobs.build.settings import BuildSource, Settings
+from converter.store.last_run import BuildReport
+from converter.store.update import Update
+
+
+def sync_sources(
+    settings: Settings, update: Update, options: BuildOptions, report: BuildReport
+) -> BuildReport:
+    update.set_sources([source.key for source in settings.sources])
+    results = [isolated(_sync_source, source, update, settings, options) for source in settings.sources]
+    retry_conflicts(results, update)
+    # After a failure, a source that left the settings may only be mistyped there.
+    if not any(result.exit_code for result in results):
+        drop_removed_sources(update)
+    return commit_build(results, settings, update, report)
+
+
+def _sync_source(
+    source: BuildSource, update: Update, settings: Settings, options: BuildOptions
+) -> SourceResult:
+    with open_source(source, update, settings, options) as opened:
+        comparison = Comparison(source, opened, update.ledger, unit_prefix(source, opened))
+        converted = convert_units(comparison.changed(options), opened, options.workers)
+        result = enter_units(converted, SourceResult(source, opened.commit, opened.note), update)
+        result.failed[:0] = comparison.unreadable()
+        for file in comparison.gone(result.failed):
+            update.ledger.remove(file)
+        save_checkpoint(result, opened, update, settings)
+        return result

@@ -1,0 +1,52 @@
+"""The plainest shape: a Markdown file is one item, and its front matter holds the attributes."""
+
+import re
+from unicodedata import normalize
+
+from converter.model.errors import InputError
+from converter.model.findings import Finding
+from converter.requirements.front_matter import Properties, read_properties, split_front_matter
+from converter.requirements.identifiers import folded, stem
+from converter.requirements.item import Item, StatedLink, first_value
+from converter.requirements.text import NUMBERED, opens_with_link, read_markdown, read_text, refuse_conflict
+
+_LINK_KEYS = ("links", "references", "parent", "parents", "depends_on", "related")
+_UNCLOSED_FRONT_MATTER = re.compile(r"(?:---|\+\+\+)[ \t]*\n[a-z][\w-]* ?[:=]")
+
+
+def split(data: bytes, path: str, name: str) -> list[Item]:
+    return [read_file(data, path, name)]
+
+
+def read_file(data: bytes, path: str, own_id: str | None) -> Item:
+    """Without `own_id`, the self-link stays in the text."""
+    markdown = read_markdown(data, path)
+    front = split_front_matter(normalize("NFC", markdown))
+    properties: Properties = {}
+    findings = []
+    if not front.syntax and _UNCLOSED_FRONT_MATTER.match(markdown):
+        findings.append(Finding("front-matter", "error", path, 1, "the front matter has no closing line"))
+    elif front.syntax:
+        try:
+            properties = read_properties(front)
+        except InputError as error:
+            message = f"the front matter cannot be read: {error.message}"
+            findings.append(Finding("front-matter", "error", path, error.line, message))
+    refuse_conflict(front.source, [], path, front.line)
+    own_names = {folded(stem(own_id, suffix=False)), folded(stem(path))} if own_id else set()
+    text = read_text(front.body, path, front.body_line, own_names, first_value(properties, "title"))
+    links = [
+        StatedLink(key, value, markdown.count("\n", 0, max(markdown.find(value), 0)) + 1)
+        for key in (_LINK_KEYS if properties else ())
+        for value in map(str, properties.get(key, ()))
+    ]
+    return Item(own_id or "", markdown, *text, properties, links, findings)
+
+
+def stated_id(text: Item) -> str | None:
+    """The ID that a file gives itself: in its front matter, or as the label of the link that opens it."""
+    if stated := text.first("id") or text.first("uid"):
+        return stated
+    block = next((block for block in text.blocks if block.text.strip() or block.links), None)
+    label = block.text[: block.links[0].end].strip() if block and opens_with_link(block) else ""
+    return label if NUMBERED.fullmatch(label) else None

@@ -1,0 +1,63 @@
+"""A column of a database table as a source."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from converter.model.documents import Handle
+from converter.model.findings import Finding
+from converter.sources.base import Documents, Writer
+from converter.sources.cells import content_of
+from converter.sources.database import tables
+from converter.sources.database.connection import connect, sqlite_file, without_password
+from converter.sources.database.writer import TableWriter
+from converter.sources.rows import RowAddresses, RowSource, row_document
+
+
+class TableSource(RowSource):
+    @property
+    def path(self) -> Path | None:
+        return sqlite_file(self.options.source)
+
+    @property
+    def location(self) -> str:
+        return without_password(self.options.source)
+
+    def _read(self, suffixes: Collection[str], with_fields: bool) -> Documents:
+        options = self.options
+        with connect(options.source) as database:
+            table = tables.open_table(database, options.table or "")
+            key = tables.optional_key(table, options)
+            column = table.column(options.column or "")
+            addresses = RowAddresses(options, table.column)
+            needed = [column, key or column, *addresses.columns]
+            is_whole = with_fields or options.result_column
+            names = list(table.columns if is_whole else dict.fromkeys(needed))
+            content_at, key_at = names.index(column), names.index(key or column)
+            if key:
+                tables.check_unique(table, key, options.where)
+                if keyless := tables.count_keyless(table, key, options.where):
+                    message = f"rows whose {key} is NULL are left out: {keyless:,}."
+                    yield Finding(
+                        "no-key", "error", table.name, None, f"{message} Use another --key, or --where."
+                    )
+            for number, row in enumerate(tables.read_rows(table, key, names, options.where), 1):
+                handle = tables.handle_of(row[key_at]) if key else number
+                fields = dict(zip(names, row, strict=False)) if is_whole or addresses.columns else {}
+                content = content_of(fields, column, options.result_column) if is_whole else row[content_at]
+                yield row_document(tables.key_text(handle), handle, content, fields, addresses, with_fields)
+
+    def columns_and_key(self) -> tuple[Sequence[str], str | None]:
+        with connect(self.options.source) as database:
+            table = tables.open_table(database, self.options.table or "")
+            return table.columns, tables.optional_key(table, self.options)
+
+    def key_of(self, handle: Handle) -> str:
+        return tables.key_text(handle)
+
+    @contextmanager
+    def writer(self) -> Iterator[Writer]:
+        if not self.is_writable:
+            super().writer()
+        with connect(self.options.source) as database:
+            yield TableWriter(database, self.options)
