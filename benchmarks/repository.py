@@ -74,6 +74,12 @@ def generate(folder, size, seed=1, commits=None):
     return files
 
 
+def create(folder, files):
+    """A bare repository of one commit."""
+    subprocess.run(["git", "init", "--quiet", "--bare", "--initial-branch=main", folder], check=True)
+    _import(folder, _commit(files, 1_600_000_000))
+
+
 def push(folder, changes):
     """One more commit."""
     _import(folder, _commit(changes, 1_800_000_000, "from refs/heads/main^0\n"))

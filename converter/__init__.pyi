@@ -23,6 +23,8 @@ from converter.jobs.html.tables import save_tables as save_tables
 from converter.jobs.html.text import TextRecord as TextRecord
 from converter.jobs.html.text import extract_text as extract_text
 from converter.jobs.html.text import save_text as save_text
+from converter.jobs.init import InitReport as InitReport
+from converter.jobs.init import init as init
 from converter.jobs.publish import PublishReport as PublishReport
 from converter.jobs.publish import publish as publish
 from converter.jobs.query import query as query

@@ -22,6 +22,7 @@ class _Commands(TyperGroup):
 
     package = "converter.cli"
     names: ClassVar = [
+        "init",
         "build",
         "query",
         "status",

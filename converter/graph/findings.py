@@ -26,6 +26,11 @@ _RULES = (
         "outdated",
         "{id} may be out of date in {language}: another language was edited later",
     ),
+    _Rule(
+        "different-ids",
+        "different-ids",
+        "the IDs in {language} largely differ from the original's, so {ids} of its items are left out",
+    ),
     _Rule("dangling-include", "dangling-includes", "the included file does not exist: {href}"),
     _Rule("dangling-link", "dangling-links", "there is no such requirement: {href}"),
     _Rule("orphan", "orphans", "{id} is in no document"),
@@ -38,7 +43,7 @@ def rule_findings(build: Build) -> Iterator[Finding]:
         severity = DEFAULT_SEVERITY[code] or "error"
         for row in bundled_rows(build, query):
             # What concerns a whole file stands at its first line, where an editor can open it.
-            line = int(row.get("line", 1))
+            line = int(row.get("line") or 1)
             yield Finding(
                 code, severity, row["path"], line, in_source(message.format_map(row), row["source"])
             )

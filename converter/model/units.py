@@ -29,6 +29,7 @@ class FailedUnit(NamedTuple):
     finding: Finding
     folder: str = ""
     only_if_known: bool = False  # it counts only where a unit, or a folder of them, had this key before
+    fails_source: bool = False  # where it counts: it held other units, and nothing tells which
 
 
 class Description(NamedTuple):

@@ -1,7 +1,7 @@
 """What holds for a whole repository: the context in which each of its units is converted."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from unicodedata import normalize
 
@@ -33,6 +33,21 @@ class Conventions:
     language_check: bool
     file_languages: dict[str, str]
     submodules: tuple[str, ...]  # folders, with their slash, whose files have a history of their own
+    warns_of_many: bool = True  # where a file that is read as one requirement defines many
+    # By scope, where the IDs stand inside files: how they look, and the languages that are expected.
+    scopes: dict[str, tuple[IdShape, tuple[str, ...]]] = field(default_factory=dict)
+    scope: str = ""  # see `in_scope`
+
+    def in_scope(self, scope: str) -> "Conventions":
+        """Each feature or version numbers afresh, so an ID in a text means the one of its own scope."""
+        if scope and scope not in self._scoped:
+            shape, languages = self.scopes[scope]
+            self._scoped[scope] = replace(self, shape=shape, languages=languages, scope=scope)
+        return self._scoped.get(scope, self)
+
+    @cached_property
+    def _scoped(self) -> dict[str, "Conventions"]:
+        return {}
 
     @cached_property
     def excluded(self) -> re.Pattern[str]:

@@ -1,23 +1,28 @@
 """The stages after `find.py`, as a worker runs them for one requirement or document."""
 
 from converter.model.errors import InputError
-from converter.model.revisions import Contents
 from converter.model.units import Description
 from converter.requirements.conventions import Conventions
-from converter.requirements.files import File, UnitFiles
+from converter.requirements.files import File, UnitFiles, Versions
 from converter.requirements.item import Item
 from converter.requirements.merge import merge
-from converter.requirements.shapes import item_in
+from converter.requirements.shapes.items import item_in, many_requirements
 from converter.requirements.triples import triples_of
 
 
-def describe(conventions: Conventions, payload: tuple[UnitFiles, Contents]) -> Description:
+def describe(conventions: Conventions, payload: tuple[UnitFiles, Versions]) -> Description:
     unit, contents = payload
+    conventions = conventions.in_scope(unit.scope)
 
     def split(file: File, blob: str, identifier: str) -> Item:
-        content = contents.get(blob, InputError("this version is not at hand")) if blob else b""
+        if file.excerpt and blob == file.blob:
+            return item_in(file, file.excerpt, identifier)
+        content = contents.get(file.key(blob), InputError("this version is not at hand")) if blob else b""
         if isinstance(content, InputError):
             raise InputError(content.message, path=file.path)
-        return item_in(file, content, identifier)
+        item = item_in(file, content, identifier)
+        if blob == file.blob and conventions.warns_of_many and not (unit.is_document or file.part):
+            item.findings.extend(many_requirements(item, file.path, conventions.layout))
+        return item
 
     return triples_of(merge(unit, split, conventions), conventions)

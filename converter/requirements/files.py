@@ -1,6 +1,23 @@
 """What a worker is given to convert one requirement or document."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
+
+from converter.model.errors import InputError
+from converter.requirements.shapes.excerpt import Excerpt
+
+
+class Entry(NamedTuple):
+    identifier: str
+    line: int
+    end_line: int
+
+
+class Listing(NamedTuple):
+    """The items of a file that holds many."""
+
+    entries: tuple[Entry, ...]
+    other_ids: int  # how many more it has that do not count: see ItemFile
 
 
 class File(NamedTuple):
@@ -9,7 +26,13 @@ class File(NamedTuple):
     part: str  # "" for a requirement's or document's own file
     blob: str  # git's hash of the content; "" for a file whose content is not wanted
     lineage: str  # see model/revisions.py; "" without history
-    shape: str = "file"  # a row of shapes.SHAPES
+    # Of an item among many. Its `blob` and `lineage` then name its own versions: see item_history.py.
+    excerpt: Excerpt | None = None
+    listing: Listing | None = None  # of the document that such a file is
+
+    def key(self, blob: str) -> str:
+        """Of a version among the contents. Two files may have an item's version at different lines."""
+        return f"{blob} {self.path}" if self.excerpt else blob
 
 
 class UnitFiles(NamedTuple):
@@ -17,3 +40,8 @@ class UnitFiles(NamedTuple):
     is_document: bool
     files: list[File]
     accepted_at: int | None
+    scope: str = ""
+
+
+# By `File.key`: each version of a unit's files that is needed, or why it cannot be had.
+Versions = Mapping[str, bytes | Excerpt | InputError]

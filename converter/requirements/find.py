@@ -13,13 +13,17 @@ from converter.model.revisions import Files
 from converter.model.settings.requirements import RequirementSettings
 from converter.model.text import decode
 from converter.requirements.address import find_address
+from converter.requirements.choose import items_outnumber, with_evident_patterns
 from converter.requirements.conventions import Conventions, Layout
+from converter.requirements.definitions import Inventory, is_named_by_id, plainly_defines_many
 from converter.requirements.evidence import unproven_languages
 from converter.requirements.folders import LANGUAGE_LIST, find_folders, listed_folders
 from converter.requirements.foreign_markup import INCLUDE
 from converter.requirements.identifiers import folded, id_shape, stem
+from converter.requirements.item_files import ItemFiles, find_item_files
 from converter.requirements.patterns import PatternLayout, fitting_patterns, glob_matcher, is_markdown
 from converter.requirements.pointers import refuse_pointer
+from converter.requirements.splitter import Splitter
 from converter.requirements.survey import Member, Survey, survey
 
 _ADDRESS_SAMPLES = 100
@@ -34,26 +38,45 @@ class NoRequirements(InputError):
 @dataclass(frozen=True)
 class FoundFiles:
     conventions: Conventions
-    requirements: dict[str, list[Member]]
+    settings: RequirementSettings  # with the patterns that were evident
+    requirements: dict[str, list[Member]]  # those that are whole files
+    items: ItemFiles
     consulted: frozenset[str]  # the requirement files whose content went into the conventions
+    summary: str = ""  # what was read
     documents: dict[str, list[Member]] = field(default_factory=dict)
     unread: list[str] = field(default_factory=list)  # Markdown files that may be documents
 
 
-def find_files(tree: Files, settings: RequirementSettings, base_iri: str) -> FoundFiles:
+def find_files(
+    tree: Files, settings: RequirementSettings, base_iri: str, splitter: Splitter | None = None
+) -> FoundFiles:
+    splitter = splitter or Splitter(tree.read, settings.item_shapes, settings.id_regex)
     paths = wanted_paths(tree.paths(), settings)
     _refuse_absent_submodules(tree, paths, settings)
     layout, found, judged = _survey(tree, paths, settings)
     _refuse_linked_folders(tree, found.others)
-    if not found.members:
+    items, given = ItemFiles(splitter), settings
+    if settings.pattern:
+        items = find_item_files(found.others, tree.blob, settings, splitter)
+    elif settings.shape != ("file",) and _may_hold_items(tree, found, settings, splitter):
+        guessed, judged = find_item_files(paths, tree.blob, settings, splitter), paths
+        if settings.shape or items_outnumber(guessed, found) or not found.members:
+            evident = None if settings.shape else with_evident_patterns(paths, settings, guessed)
+            if evident and not found.members:
+                settings, paths = evident, wanted_paths(paths, evident)
+                layout, found, _ = _survey(tree, paths, settings)
+            elif guessed.files:
+                items, layout = guessed, PatternLayout((), settings.default_language, ())
+                found = survey(paths, layout, settings.default_language, ())
+    if not found.members and not items.files:
         raise NoRequirements(_nothing_found(paths, layout, settings))
-    files = [members[0][0] for members in found.members.values()]
-    samples = files[:: len(files) // _ADDRESS_SAMPLES + 1]
+    samples = _samples(found) or list(items.files)[:3]
     address = find_address(
         settings.address or tree.remote, tree.branch, tree.prefix, contents_of(tree, samples)
     )
-    shape = id_shape(found.members, found.other_spellings)
-    languages = tuple(sorted(set(settings.languages) or found.languages))
+    shape = id_shape([*found.members, *sorted(items.identifiers.get("", ()))], found.other_spellings)
+    present = found.languages | {file.language for file in items.files.values()}
+    languages = tuple(sorted(set(settings.languages) or present))
     if settings.source_language not in (None, *languages):
         raise UsageError(f"source_language {settings.source_language} is none of {', '.join(languages)}")
     conventions = Conventions(
@@ -67,7 +90,7 @@ def find_files(tree: Files, settings: RequirementSettings, base_iri: str) -> Fou
         part_owners=tuple(sorted(owner for owner in found.part_owners if not shape.in_series(owner))),
         address=address,
         languages=languages,
-        known_languages=tuple(sorted({*languages, *found.languages})),
+        known_languages=tuple(sorted({*languages, *present})),
         default_language=settings.default_language,
         source_language=settings.source_language,
         language_check=settings.language_check,
@@ -75,9 +98,41 @@ def find_files(tree: Files, settings: RequirementSettings, base_iri: str) -> Fou
         submodules=tuple(
             sorted(f"{folder}/" for folder, is_read in tree.submodules.items() if is_read and tree.commit)
         ),
+        warns_of_many="file" not in settings.shape,
+        scopes=items.scopes(languages, is_fixed=bool(settings.languages)),
     )
-    documents, unread = _documents(tree, found.others, conventions)
-    return FoundFiles(conventions, found.members, frozenset(samples + judged), documents, unread)
+    documents, unread = _documents(
+        tree, [path for path in found.others if path not in items.files], conventions
+    )
+    summary = _summary(conventions, items, () if given.pattern else settings.pattern)
+    consulted = frozenset(samples + judged)
+    return FoundFiles(conventions, settings, found.members, items, consulted, summary, documents, unread)
+
+
+def _samples(found: Survey) -> list[str]:
+    files = [members[0][0] for members in found.members.values()]
+    return files[:: len(files) // _ADDRESS_SAMPLES + 1]
+
+
+def _may_hold_items(tree: Files, found: Survey, settings: RequirementSettings, splitter: Splitter) -> bool:
+    """Thousands of files that are one requirement each are not all read to see that."""
+    if settings.shape or not found.members:
+        return True
+    stock = splitter.take_stock(
+        {path: tree.blob(path) for path in _samples(found) if not is_named_by_id(path)}
+    )
+    return any(
+        isinstance(each, Inventory) and plainly_defines_many(path, each) for path, each in stock.items()
+    )
+
+
+def _summary(conventions: Conventions, items: ItemFiles, evident: tuple[str, ...]) -> str:
+    parts = [", ".join(conventions.languages)]
+    if conventions.layout.passed_over:
+        parts.append(f"not taken for a language: {', '.join(conventions.layout.passed_over)}")
+    if evident:
+        parts.append(f"a file for each, in {' and '.join(evident)}")
+    return "; ".join(parts + items.summary())
 
 
 def wanted_paths(paths: list[str], settings: RequirementSettings) -> list[str]:
@@ -110,7 +165,7 @@ def _survey(tree: Files, paths: list[str], settings: RequirementSettings) -> tup
 def _layout(tree: Files, paths: list[str], settings: RequirementSettings) -> tuple[Layout, set[str]]:
     """With the languages that LANGS.md vouches for."""
     if settings.pattern:
-        return PatternLayout(settings.pattern, settings.default_language, settings.languages), set()
+        return PatternLayout(settings.file_patterns, settings.default_language, settings.languages), set()
     lists = contents_of(tree, [LANGUAGE_LIST] if LANGUAGE_LIST in paths else [])
     listed = next((listed_folders(content) for _, content in lists), {})
     layout = find_folders(paths, listed, settings.languages)
@@ -198,7 +253,7 @@ def _absolute_template(template: str, base_iri: str) -> str:
 
 
 def _nothing_found(paths: list[str], layout: Layout, settings: RequirementSettings) -> str:
-    sought = " or ".join(settings.pattern) or "language folders such as en/ and de/"
+    sought = " or ".join(settings.pattern) or "language folders such as en/ and de/, and IDs inside files"
     languages = f", in {', '.join(settings.languages)}" if settings.languages else ""
     fitting = [f"\n  --pattern '{pattern}'  (files: {count:,})" for pattern, count in fitting_patterns(paths)]
     advice = "These would fit:" + "".join(fitting) if fitting else "There is no Markdown file."

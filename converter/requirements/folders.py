@@ -56,6 +56,10 @@ class FolderLayout:
         """Paths in that folder, of which one fits if any can."""
         return [f"{folder}/x.md"]
 
+    def pattern_without_id(self, path: str) -> str:
+        """The pattern that would read the IDs inside this file."""
+        return "/".join(["{lang}", *path.split("/")[1:-1], "*." + path.rpartition(".")[2]])
+
     def language_of(self, path: str) -> str:
         return self.folders[path.partition("/")[0]][0]
 

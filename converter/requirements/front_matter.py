@@ -100,8 +100,11 @@ def _yaml_values(front: FrontMatter) -> Iterator[tuple[str, Value | None]]:
 
 def _yaml_scalar(node: Any) -> Value | None:
     text: str = node.value.strip()
-    if node.style:
-        return text or None
+    return (text or None) if node.style else plain_value(text)
+
+
+def plain_value(text: str) -> Value | None:
+    """What a value without quotes stands for."""
     if text.lower() in ("", "~", "null", "true", "false"):
         return {"true": True, "false": False}.get(text.lower())
     if _DATE.fullmatch(text):

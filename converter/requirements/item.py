@@ -6,6 +6,7 @@ from typing import NamedTuple
 from converter.model.findings import Finding
 from converter.requirements.front_matter import Properties
 from converter.requirements.markdown import Block
+from converter.requirements.shapes.excerpt import StatedLink
 
 _PLACEHOLDER = re.compile(r"(?i)\W*(?:(?:to ?-?do|tbd|t\.b\.d|tbc|fixme|wip)\W*)*")
 
@@ -13,14 +14,6 @@ _PLACEHOLDER = re.compile(r"(?i)\W*(?:(?:to ?-?do|tbd|t\.b\.d|tbc|fixme|wip)\W*)
 class Section(NamedTuple):
     heading: str
     text: str
-
-
-class StatedLink(NamedTuple):
-    """A link with a type, such as `parent: REQ-1`."""
-
-    kind: str  # as the author calls it
-    target: str  # an ID, a path or a URL
-    line: int
 
 
 class Item(NamedTuple):

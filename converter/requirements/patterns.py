@@ -11,7 +11,7 @@ from converter.model.languages import CODE, normal_tag
 from converter.model.revisions import MARKDOWN_SUFFIXES
 
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-_TOKEN = re.compile(r"(\{id\}|\{lang\}|\*\*/|\*\*|\*|\?|\.md$)")
+_TOKEN = re.compile(r"(\{id\}|\{scope\}|\{lang\}|\*\*/|\*\*|\*|\?|\.md$)")
 
 # (ID, language, whether the path itself tells the language)
 Place = tuple[str, str, bool]
@@ -21,7 +21,7 @@ def is_markdown(path: str) -> bool:
     return path[-9:].lower().endswith(MARKDOWN_SUFFIXES)
 
 
-def _regex(pattern: str, fields: dict[str, str]) -> str:
+def pattern_regex(pattern: str, fields: dict[str, str]) -> str:
     tidy = normalize("NFC", pattern).replace("\\", "/").removeprefix("./").strip("/")
     meaning = _WILDCARDS | fields | {".md": r"\.(?i:md)"}
     return "".join(meaning.get(token) or re.escape(token) for token in _TOKEN.split(tidy))
@@ -29,7 +29,7 @@ def _regex(pattern: str, fields: dict[str, str]) -> str:
 
 def glob_matcher(globs: Iterable[str]) -> re.Pattern[str]:
     """As in .gitignore: a glob without a slash matches at any depth, and a folder stands for its files."""
-    forms = [("" if "/" in glob.rstrip("/") else "(?:.*/)?") + _regex(glob, {}) for glob in globs]
+    forms = [("" if "/" in glob.rstrip("/") else "(?:.*/)?") + pattern_regex(glob, {}) for glob in globs]
     return re.compile(f"(?s)(?:{'|'.join(forms) or '(?!)'})(?:/|\\Z)")
 
 
@@ -45,7 +45,7 @@ class PatternLayout:
         named = "".join(f"|(?i:{tag.replace('-', '[-_]')})" for tag in self.named_languages)
         fields = {"{id}": "(?P<id>.+?)", "{lang}": f"(?P<lang>{CODE}{named})"}
         with_language_first = sorted(self.patterns, key=lambda pattern: "{lang}" not in pattern)
-        return [re.compile(_regex(pattern, fields), re.DOTALL) for pattern in with_language_first]
+        return [re.compile(pattern_regex(pattern, fields), re.DOTALL) for pattern in with_language_first]
 
     def place(self, path: str) -> Place | None:
         for regex in self._regexes:
@@ -73,6 +73,12 @@ class PatternLayout:
         ]
         names = [example.split("/") for example in examples]
         return ["/".join([folder, *each[start:]]) for each in names for start in range(len(each))]
+
+    def pattern_without_id(self, path: str) -> str:
+        """The pattern that would read the IDs inside this file."""
+        own = (each for each in self.patterns if replace(self, patterns=(each,)).place(path))
+        place = self.place(path)
+        return next(own, path).replace("{id}", "{scope}" if place and "/" in place[0] else "*")
 
     def subfolders(self, path: str) -> list[str]:
         """Every matching file is a requirement, so none is a part."""

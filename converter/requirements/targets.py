@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import quote, unquote, urljoin
@@ -30,11 +31,18 @@ class Target(NamedTuple):
 
 def link_targets(item: Item, path: str, conventions: Conventions) -> Iterator[Target]:
     shape = conventions.shape
-    for kind, value, line in item.links:
-        if _ABSOLUTE.match(value) or _HAS_SUFFIX.search(value):
+    for kind, value, line, _ in item.links:
+        if item.end_line:
+            scope = conventions.scope and conventions.scope + "/"
+            yield Target(value, line, shape.spelling(value if shape.in_series(value) else scope + value))
+        elif _ABSOLUTE.match(value) or _HAS_SUFFIX.search(value):
             yield _link_target(value, line, path, conventions)
         elif kind == "links" or _NUMBERED_ID.fullmatch(value):
             yield Target(value, line, shape.spelling(value))
+    for cell in chain.from_iterable(item.attributes.values()) if item.end_line else ():
+        yield from (
+            Target(name, item.line, shape.spelling(name)) for name in shape.mention.findall(str(cell))
+        )
     for block in item.blocks:
         for link in block.links:
             if link.href and not link.href.startswith("#"):

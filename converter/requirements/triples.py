@@ -1,6 +1,7 @@
 """The last stage: a requirement or document → its triples."""
 
 import time
+from bisect import bisect
 from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
@@ -14,6 +15,7 @@ from converter.model.vocabulary import DCTERMS, OSLC_RM, PREFIXES, RDF, RQ, XSD
 from converter.requirements.conventions import Conventions
 from converter.requirements.front_matter import Properties
 from converter.requirements.identifiers import number_of
+from converter.requirements.item import one_line
 from converter.requirements.merge import Requirement, Translation, text_per_language
 from converter.requirements.targets import Target, include_targets, link_targets
 from converter.requirements.translation import Freshness
@@ -48,6 +50,8 @@ def triples_of(requirement: Requirement, conventions: Conventions) -> Descriptio
             source = NamedNode(prefix + translation.file.language)
             subjects[subject].append((RQ.hasSource, source))
             subjects[source] = _source_facts(translation, conventions)
+            if translation.file.listing:
+                _add_listing(subjects, owner, source, translation, conventions)
             if "{%" in translation.item.markdown:
                 _add_includes(subjects, owner, source, translation, is_document, conventions)
             _add_links(subjects, owner, source, translation, is_document, conventions)
@@ -105,6 +109,8 @@ def _source_facts(translation: Translation, conventions: Conventions) -> list[Fa
         said.append((RQ.url, node))
     if not file.blob:
         return said
+    if item.end_line:
+        said += [(RQ.line, Literal(item.line)), (RQ.endLine, Literal(item.end_line))]
     said.append((RQ.markdown, Literal(item.markdown)))
     if versions[0].is_dated:
         said.append((DCTERMS.created, _date_time(versions[0].time)))
@@ -164,6 +170,36 @@ def _add_links(
         subjects[owner] += [(DCTERMS.references, node) for node, _ in references]
     places = (_place(RQ.Reference, target, (RQ.target, node)) for (node, _), target in references.items())
     _add_numbered(subjects, source, RQ.hasReference, "reference", places)
+
+
+def _add_listing(
+    subjects: Subjects,
+    owner: NamedNode,
+    source: NamedNode,
+    translation: Translation,
+    conventions: Conventions,
+) -> None:
+    """A file of many requirements uses them, each under the last heading above it."""
+    assert translation.file.listing
+    entries, other_ids = translation.file.listing
+    blocks = [block for block in translation.item.blocks if block.rank and block.text.strip()]
+    headings: list[list[Fact]] = [
+        [
+            (RDF.type, RQ.Heading),
+            (RQ.heading, Literal(one_line(block.text), language=translation.language)),
+            (RQ.level, Literal(block.rank)),
+            (RQ.line, Literal(block.line)),
+        ]
+        for block in blocks
+    ]
+    subjects[owner].append((RDF.type, OSLC_RM.RequirementCollection))
+    for entry in entries:
+        node = NamedNode(conventions.requirement_iri(entry.identifier))
+        subjects[owner].append((OSLC_RM.uses, node))
+        if above := bisect(blocks, entry.line, key=lambda block: block.line):
+            headings[above - 1].append((RQ.lists, node))
+    subjects[source] += [(RQ.otherIds, Literal(other_ids))] if other_ids else []
+    _add_numbered(subjects, source, RQ.hasHeading, "heading", headings)
 
 
 def _add_includes(

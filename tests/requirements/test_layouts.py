@@ -113,7 +113,7 @@ def test_a_template_shapes_the_iris(built):
     ("settings", "message"),
     [
         ('patern = "x"', "unknown key 'patern'. Did you mean 'pattern'"),
-        ('pattern = "{lang}/x.md"', "must hold {id}"),
+        ('pattern = "{scope}/{id}.md"', "either {id} or {scope}"),
         ('languages = ["klingon"]', "not a language code"),
         ('language_check = "no"', "must be true or false"),
         ('iri_template = "r#{id}"', "before any #"),

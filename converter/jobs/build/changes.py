@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from converter.jobs.build.context import BuildOptions
 from converter.jobs.build.settings import BuildSource
+from converter.model.errors import InputError
 from converter.model.findings import Finding
 from converter.model.units import FailedUnit, OpenSource, Unit
 from converter.store.ledger import Ledger
@@ -47,6 +48,8 @@ class Comparison:
             file = self._source.folder(unit.folder) + file_name(unit.key)
             known = unseen.pop(file, None)
             if isinstance(unit, FailedUnit):
+                if known is not None and unit.fails_source:
+                    raise InputError(unit.finding.message, path=unit.finding.path, line=unit.finding.line)
                 if known is not None or not unit.only_if_known:
                     self._failed.append(Failed(file, unit.finding))
                     failed.add(file)

@@ -3,27 +3,32 @@
 import pickle
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from hashlib import blake2b
 from importlib import import_module
 from itertools import chain
 
 from converter.jobs.build.context import SourceContext
+from converter.jobs.build.items import ItemCheckpoint, ItemUnits
 from converter.jobs.workers.fingerprint import code_fingerprint
 from converter.jobs.workers.head_start import head_start
 from converter.model.credentials import redact
 from converter.model.errors import InputError
-from converter.model.findings import Finding
-from converter.model.revisions import Contents, lineage_blobs
+from converter.model.findings import Finding, unreadable
+from converter.model.revisions import lineage_blobs
 from converter.model.settings.requirements import RequirementSettings
 from converter.model.units import DOCUMENTS_FOLDER, Description, FailedUnit, OpenSource, Unit
 from converter.requirements.conventions import Conventions
 from converter.requirements.detection import load_model
-from converter.requirements.files import File, UnitFiles
+from converter.requirements.files import File, UnitFiles, Versions
 from converter.requirements.find import FoundFiles, find_files, wanted_paths
 from converter.requirements.identifiers import folded, stem
+from converter.requirements.item_files import ItemFiles
+from converter.requirements.item_history import ItemHistory
 from converter.requirements.patterns import is_markdown
+from converter.requirements.places import documents_at
+from converter.requirements.splitter import Splitter
 from converter.requirements.survey import survey
 from converter.sources.git.history import History, open_history
 from converter.sources.git.trees import CommitTree, Tree, fetch, open_tree
@@ -38,8 +43,13 @@ _MOST_LOOKUPS = 30
 class _Checkpoint:
     commit: str
     cache_key: tuple[str | None, ...]
+    is_traceable: bool  # no unit changes without a commit to its files
     conventions: Conventions
+    settings: RequirementSettings
     consulted: frozenset[str]
+    summary: str
+    items: ItemCheckpoint
+    others: frozenset[str] | None  # the documents of include tags; None where a requirement is a whole file
 
 
 @contextmanager
@@ -48,8 +58,11 @@ def open_source(settings: RequirementSettings, context: SourceContext) -> Iterat
         with head_start(_slow_loads(settings) if not context.cache.exists() else []):
             fetch(settings.source, context.cache, settings.timeout)
         tree = stack.enter_context(open_tree(settings, context.cache))
-        whole = cache(partial(find_files, tree, settings, context.base_iri))
-        with head_start([] if context.checkpoint else [whole]):
+        checkpoint: _Checkpoint | None = pickle.loads(context.checkpoint) if context.checkpoint else None
+        inventories = checkpoint.items.inventories if checkpoint else {}
+        splitter = Splitter(tree.read, settings.item_shapes, settings.id_regex, inventories)
+        whole = cache(partial(find_files, tree, settings, context.base_iri, splitter))
+        with head_start([] if checkpoint else [whole]):
             walked_by = code_fingerprint("converter.sources.git") + tree.prefix
             walk = open_history(tree, context.cache, walked_by) if tree.commit else None
             history = stack.enter_context(walk) if walk else None
@@ -60,32 +73,69 @@ def open_source(settings: RequirementSettings, context: SourceContext) -> Iterat
             history.cache_key if history else None,
             repr(accepted),
         )
-        checkpoint = pickle.loads(context.checkpoint) if context.checkpoint else None
+        # After a force-push, what was learnt from the history no longer holds.
+        if checkpoint and (
+            checkpoint.cache_key != cache_key or (history and not history.has(checkpoint.commit))
+        ):
+            checkpoint = None
         edited = None
-        if checkpoint and checkpoint.cache_key == cache_key and history and isinstance(tree, CommitTree):
-            edited = _edited_part(tree, history, checkpoint, settings)
+        if checkpoint and checkpoint.is_traceable and history and isinstance(tree, CommitTree):
+            edited = _edited_part(tree, history, checkpoint, splitter)
         found = edited or whole()
         paths = [path for members in found.requirements.values() for path, _, _ in members]
         lineages = history.lineages(paths if edited else None) if history else {}
+        known = dict(checkpoint.items.lineages) if checkpoint else {}
+        past = ItemHistory(splitter, history.all_files, known) if history else None
+        items = ItemUnits(found.items, settings.source_language or settings.default_language, lineages, past)
+        touched = _touched_items(found, items, checkpoint) if checkpoint and not edited else None
+        holders = items.holders(touched)
+        documents = items.documents_with(holders) if touched is not None else None
+        scope = [("", identifier) for identifier in found.requirements] if edited else None
+        if touched is not None:
+            scope = [("", identifier) for identifier in touched | holders.keys()]
+            scope += [(DOCUMENTS_FOLDER, identifier) for identifier in (*found.documents, *(documents or ()))]
+        listed = chain(
+            _unread_documents(found),
+            () if edited else _unknown_accepted(found, settings),
+            units(tree, found, lineages, accepted),
+            items.requirements(holders, items.trace(holders), accepted),
+            items.documents(documents),
+        )
         # A folder, a symbolic link or an ID in the content can change a unit without a commit to its files.
         is_traceable = isinstance(tree, CommitTree) and not tree.has_links and settings.id_from == "name"
-        checkpoint = _Checkpoint(str(tree.commit), cache_key, found.conventions, found.consulted)
+        checkpoint = _Checkpoint(
+            str(tree.commit),
+            cache_key,
+            is_traceable,
+            replace(found.conventions),  # without what it has cached
+            replace(found.settings, source="", address=None),  # either may hold a password
+            found.consulted,
+            found.summary,
+            checkpoint.items if checkpoint and edited else items.checkpoint(),
+            checkpoint.others if checkpoint and edited else _others(found),
+        )
         is_checkout = tree.commit and not tree.folder.is_relative_to(context.cache)
-        passed_over = ", ".join(found.conventions.layout.passed_over)
-        unknown = () if edited else _unknown_accepted(found, settings)
         yield OpenSource(
             context=found.conventions,
-            units=chain(_unread_documents(found), unknown, units(tree, found, lineages, accepted)),
+            units=listed,
             describe=_describe,
-            load=partial(load, tree),
-            total=len(found.requirements) + len(found.documents),
+            load=partial(load, tree, items=items),
+            total=len(found.requirements) + len(found.documents) + len(holders) + len(found.items.documents),
             commit=tree.commit,
-            note=", ".join(found.conventions.languages)
-            + (f"; not taken for a language: {passed_over}" if passed_over else "")
-            + ("; a local clone, not fetched" if is_checkout else ""),
-            scope=[("", identifier) for identifier in found.requirements] if edited else None,
-            checkpoint=pickle.dumps(checkpoint) if is_traceable else None,
+            note=found.summary + ("; a local clone, not fetched" if is_checkout else ""),
+            scope=scope,
+            checkpoint=pickle.dumps(checkpoint) if is_traceable or checkpoint.items.files else None,
         )
+
+
+def _others(found: FoundFiles) -> frozenset[str] | None:
+    return None if found.requirements else frozenset(found.documents)
+
+
+def _touched_items(found: FoundFiles, items: ItemUnits, checkpoint: _Checkpoint) -> set[str] | None:
+    """The IDs in the edited files of many requirements, provided that no other unit can have come or gone."""
+    is_alike = found.conventions == checkpoint.conventions and _others(found) == checkpoint.others
+    return items.touched_since(checkpoint.items) if is_alike and not found.requirements else None
 
 
 def _slow_loads(settings: RequirementSettings) -> list[Callable[[], object]]:
@@ -112,7 +162,7 @@ def units(
                 for path, language, part in members
             ]
             accepted_at = accepted.get(folded(identifier)) if accepted else None
-            facts = "\0".join([str(accepted_at), *map("\0".join, files)])
+            facts = "\0".join([str(accepted_at), *("\0".join(file[:5]) for file in files)])
             bundle = UnitFiles(identifier, bool(folder), files, accepted_at)
             yield Unit(
                 identifier,
@@ -124,6 +174,12 @@ def units(
 
 
 def _unread_documents(found: FoundFiles) -> Iterator[FailedUnit]:
+    for error in found.items.unread:
+        # If it was a file of many requirements, nothing tells which should keep their triples.
+        for key in documents_at(str(error.path)):
+            yield FailedUnit(
+                key, unreadable(error, key), DOCUMENTS_FOLDER, only_if_known=True, fails_source=True
+            )
     for path in found.unread:
         finding = Finding(
             "unreadable", "error", path, None, "the document is too large, not text, or a Git LFS pointer"
@@ -135,7 +191,11 @@ def _unread_documents(found: FoundFiles) -> Iterator[FailedUnit]:
 
 def _unknown_accepted(found: FoundFiles, settings: RequirementSettings) -> Iterator[FailedUnit]:
     """A mistyped ID fails the build, but holds nothing back: its requirement may just have been deleted."""
-    known = set(map(folded, found.requirements)) if settings.accepted else set()
+    known = (
+        set(map(folded, chain(found.requirements, *found.items.identifiers.values())))
+        if settings.accepted
+        else set()
+    )
     for identifier in settings.accepted:
         if folded(identifier) not in known:
             key = f"accepted.{identifier}"
@@ -143,11 +203,13 @@ def _unknown_accepted(found: FoundFiles, settings: RequirementSettings) -> Itera
             yield FailedUnit(key, Finding("unknown-id", "error", key, None, message))
 
 
-def load(tree: Tree, bundles: list[UnitFiles]) -> list[tuple[UnitFiles, Contents]]:
+def load(
+    tree: Tree, bundles: list[UnitFiles], items: ItemUnits | None = None
+) -> list[tuple[UnitFiles, Versions]]:
     wanted = [_needed_blobs(bundle) for bundle in bundles]
     contents = tree.read(blob for blobs in wanted for blob in blobs)
     return [
-        (bundle, {blob: contents[blob] for blob in blobs})
+        (bundle, {blob: contents[blob] for blob in blobs} | (items.earlier_excerpts(bundle) if items else {}))
         for bundle, blobs in zip(bundles, wanted, strict=True)
     ]
 
@@ -158,12 +220,12 @@ def _needed_blobs(bundle: UnitFiles) -> list[str]:
     return [
         blob
         for file in bundle.files
-        if file.blob
+        if file.blob and not file.excerpt
         for blob in (file.blob, *lineage_blobs(file.lineage)[first:])
     ]
 
 
-def _describe(conventions: Conventions, payload: tuple[UnitFiles, Contents]) -> Description:
+def _describe(conventions: Conventions, payload: tuple[UnitFiles, Versions]) -> Description:
     # A run with nothing new does not pay for the Markdown parser.
     from converter.requirements.convert import describe
 
@@ -176,12 +238,14 @@ def _describe(conventions: Conventions, payload: tuple[UnitFiles, Contents]) -> 
 
 
 def _edited_part(
-    tree: CommitTree, history: History, checkpoint: _Checkpoint, settings: RequirementSettings
+    tree: CommitTree, history: History, checkpoint: _Checkpoint, splitter: Splitter
 ) -> FoundFiles | None:
     """The requirements edited since the last run, provided that nothing else can have changed."""
-    conventions, layout = checkpoint.conventions, checkpoint.conventions.layout
+    conventions, layout, settings = checkpoint.conventions, checkpoint.conventions.layout, checkpoint.settings
     edited = history.edited_since(checkpoint.commit)
     if edited is None or len(edited) > _MOST_LOOKUPS:
+        return None
+    if edited and (checkpoint.items.files or any(path.endswith((".yml", ".yaml")) for path in edited)):
         return None
     edited = {
         path for path in wanted_paths(list(edited), settings) if is_markdown(path) or layout.place(path)
@@ -201,7 +265,9 @@ def _edited_part(
     covered = {path for members in requirements.values() for path, _, _ in members}
     if not edited <= covered or edited & checkpoint.consulted:
         return None
-    return FoundFiles(conventions, requirements, checkpoint.consulted)
+    return FoundFiles(
+        conventions, settings, requirements, ItemFiles(splitter), checkpoint.consulted, checkpoint.summary
+    )
 
 
 def _accepted_steps(settings: RequirementSettings, history: History | None) -> dict[str, int]:

@@ -19,7 +19,7 @@ from converter.requirements.changes import marked_changes, word_changes
 from converter.requirements.files import File
 from converter.requirements.find import FoundFiles, NoRequirements, find_files
 from converter.requirements.identifiers import folded
-from converter.requirements.shapes import item_in
+from converter.requirements.shapes.items import item_in
 from converter.sources.git.clone import UnknownRevision, start_clone
 from converter.sources.git.trees import Tree, clone_in, fetch, open_tree
 from converter.store.directory import DataDirectory, DataPath, current_generation

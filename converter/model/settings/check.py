@@ -19,6 +19,8 @@ DEFAULT_SEVERITY: dict[str, Severity | None] = {
     "orphan": "warning",
     "placeholder": "warning",
     "no-history": "warning",
+    "many-requirements": "warning",
+    "different-ids": "warning",
     "shape": None,
     "front-matter": None,
 }

@@ -7,6 +7,18 @@ from typing import Literal
 from converter.model.errors import UsageError
 from converter.model.languages import named_language, normal_tag
 
+SHAPE_NAMES = (
+    "file",
+    "table",
+    "paragraph",
+    "heading",
+    "kiro",
+    "openspec",
+    "openfasttrace",
+    "myst",
+    "doorstop",
+)
+
 
 @dataclass(frozen=True, kw_only=True)
 class RequirementSettings:
@@ -17,6 +29,8 @@ class RequirementSettings:
     address: str | None = None
     pattern: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+    shape: tuple[str, ...] = ()
+    id_regex: str | None = None
     id_from: Literal["name", "content"] = "name"
     iri_template: str = "requirement/{id}"
     languages: tuple[str, ...] = ()
@@ -44,12 +58,36 @@ class RequirementSettings:
         if self.address and not re.match(r"\w+://|[\w.-]+@", self.address):
             raise UsageError("address must be a URL, such as https://github.com/acme/requirements")
         for pattern in self.pattern:
-            if sorted(re.findall(r"\{\w*\}", pattern)) not in (["{id}"], ["{id}", "{lang}"]):
-                raise UsageError(f"the pattern {pattern!r} must hold {{id}} once, and may hold {{lang}} once")
+            named = sorted(re.findall(r"\{\w*\}", pattern.replace("{lang}", "", 1)))
+            if named not in ([], ["{id}"], ["{scope}"]):
+                message = "may hold {lang} once, and either {id} or {scope} once"
+                raise UsageError(f"the pattern {pattern!r} {message}")
+        for name in self.shape:
+            if name not in SHAPE_NAMES:
+                raise UsageError(f"there is no shape {name!r}. Choose from {', '.join(SHAPE_NAMES)}.")
+        try:
+            re.compile(f"(?P<id>(?:{self.id_regex or 'x'}))")
+        except re.error as error:
+            raise UsageError(
+                f"id_regex is no regular expression for use within another: {error.msg}"
+            ) from None
         address, _, fragment = self.iri_template.partition("#")
         fields = set(re.findall(r"\{[^{}]*\}", address))
         if not fields or fields - {"{id}", "{number}"} or "{" in fragment:
             raise UsageError("iri_template must hold {id} or {number} before any #, and no other field")
+
+    @property
+    def file_patterns(self) -> tuple[str, ...]:
+        """Those under which a file is one requirement."""
+        return tuple(pattern for pattern in self.pattern if "{id}" in pattern)
+
+    @property
+    def item_patterns(self) -> tuple[str, ...]:
+        return tuple(pattern for pattern in self.pattern if "{id}" not in pattern)
+
+    @property
+    def item_shapes(self) -> tuple[str, ...]:
+        return tuple(name for name in self.shape if name != "file")
 
 
 def _tag(code: str) -> str:

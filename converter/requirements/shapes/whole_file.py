@@ -7,15 +7,12 @@ from converter.model.errors import InputError
 from converter.model.findings import Finding
 from converter.requirements.front_matter import Properties, read_properties, split_front_matter
 from converter.requirements.identifiers import folded, stem
-from converter.requirements.item import Item, StatedLink, first_value
+from converter.requirements.item import Item, first_value
+from converter.requirements.shapes.excerpt import StatedLink
 from converter.requirements.text import NUMBERED, opens_with_link, read_markdown, read_text, refuse_conflict
 
 _LINK_KEYS = ("links", "references", "parent", "parents", "depends_on", "related")
 _UNCLOSED_FRONT_MATTER = re.compile(r"(?:---|\+\+\+)[ \t]*\n[a-z][\w-]* ?[:=]")
-
-
-def split(data: bytes, path: str, name: str) -> list[Item]:
-    return [read_file(data, path, name)]
 
 
 def read_file(data: bytes, path: str, own_id: str | None) -> Item:

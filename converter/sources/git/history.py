@@ -19,6 +19,7 @@ _SCHEMA = """
 CREATE TABLE IF NOT EXISTS walk (basis TEXT);
 CREATE TABLE IF NOT EXISTS commits (step INTEGER PRIMARY KEY, hash TEXT, edited TEXT);
 CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, folded TEXT, lineage TEXT) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS deleted (path TEXT, lineage TEXT, step INTEGER);
 """
 
 
@@ -33,6 +34,13 @@ class History:
             return dict(self.database.execute("SELECT path, lineage FROM files"))
         query = "SELECT path, lineage FROM files WHERE path IN (SELECT value FROM json_each(?))"
         return dict(self.database.execute(query, [json.dumps(list(paths))]))
+
+    def all_files(self) -> Iterable[tuple[str, str, int | None]]:
+        """The path and lineage of each file that there ever was, and the step at which it was deleted."""
+        return self.database.execute("SELECT path, lineage, NULL FROM files UNION ALL SELECT * FROM deleted")
+
+    def has(self, commit: str) -> bool:
+        return self._step(commit) is not None
 
     def step_of(self, name: str) -> int | None:
         """Where a commit or tag stands along first parents."""
@@ -93,12 +101,15 @@ def _catch_up(history: History, tip: str, edges: list[str], suffixes: tuple[str,
             {path for commit in commits for path in (*commit.written, *commit.deleted)}
         )
     else:
-        for table in ("walk", "commits", "files"):
+        for table in ("walk", "commits", "files", "deleted"):
             database.execute(f"DELETE FROM {table}")
         database.execute("INSERT INTO walk VALUES (?)", [history.cache_key])
         commits, lineages = commits_with_moves(history.folder, None, tip, suffixes), {}
         step = -1 if commits[0].hash in edges else 0
     for number, commit in enumerate(commits, step + 1):
+        gone = commit.deleted - set(commit.moved_from.values())
+        rows = [(path, lineages[path], number) for path in sorted(gone) if lineages.get(path)]
+        database.executemany("INSERT INTO deleted VALUES (?, ?, ?)", rows)
         _apply(commit, number, lineages)
         edited = None if commit.added or commit.deleted else json.dumps(list(commit.written))
         database.execute("INSERT INTO commits VALUES (?, ?, ?)", [number, commit.hash, edited])

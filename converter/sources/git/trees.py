@@ -231,7 +231,7 @@ def _open_folder(folder: Path, settings: RequirementSettings) -> Iterator[Tree]:
 def _read_suffixes(patterns: tuple[str, ...]) -> tuple[str, ...]:
     """How the names of the files that a build reads can end."""
     endings = (re.split(r"[}*?/]", pattern)[-1].lower() for pattern in patterns)
-    return tuple(sorted({*MARKDOWN_SUFFIXES, *endings}))
+    return tuple(sorted({*MARKDOWN_SUFFIXES, *(endings if patterns else [".yml", ".yaml"])}))
 
 
 def _remotes(folder: Path) -> tuple[str | None, str | None]:

@@ -1,0 +1,159 @@
+"""The units of the files that hold many requirements: one for each ID, and a document for each file."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from typing import NamedTuple
+
+from converter.model.findings import Finding
+from converter.model.revisions import lineage_blobs
+from converter.model.units import DOCUMENTS_FOLDER, FailedUnit, Unit
+from converter.requirements.definitions import Inventory
+from converter.requirements.files import Entry, File, Listing, UnitFiles
+from converter.requirements.identifiers import folded
+from converter.requirements.item_files import ItemFile, ItemFiles
+from converter.requirements.item_history import ItemHistory, Lineages, version_name
+from converter.requirements.shapes.excerpt import Excerpt
+
+# Weighed as whole files are, in jobs/build/requirements.py.
+_WEIGHT = 3000
+
+
+class ItemCheckpoint(NamedTuple):
+    """What spares the next run the files that have not changed, and the history up to here."""
+
+    files: dict[str, tuple[ItemFile, str]]  # by path, with the file's lineage
+    inventories: dict[tuple[str, str], Inventory]
+    lineages: dict[str, tuple[str, Lineages]]
+
+
+@dataclass
+class ItemUnits:
+    found: ItemFiles
+    leading_language: str
+    file_lineages: dict[str, str] = field(default_factory=dict)
+    history: ItemHistory | None = None
+
+    def checkpoint(self) -> ItemCheckpoint:
+        """Complete once the units have been listed."""
+        files = {path: (file, self.file_lineages.get(path, "")) for path, file in self.found.files.items()}
+        known = self.history.known if self.history else {}
+        lineages = {path: known[path] for path in files if path in known}
+        return ItemCheckpoint(files, self.found.splitter.inventories_in_use(), lineages)
+
+    def touched_since(self, before: ItemCheckpoint) -> set[str] | None:
+        """The IDs in the files that have changed, then and now. None if files came or went."""
+        files = self.checkpoint().files
+        if files.keys() != before.files.keys():
+            return None
+        changed = [path for path in files if files[path] != before.files[path]]
+        versions = [each[path][0] for path in changed for each in (files, before.files)]
+        return {file.identifier(name) for file in versions for name in file.ids}
+
+    def holders(self, only: set[str] | None = None) -> dict[str, list[tuple[str, str]]]:
+        """ID → each path that has it and how it is written there. The leading language spells the ID."""
+        wanted = set(map(folded, only or ()))
+        by_key: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        files = self.found.files
+        for path in sorted(files, key=lambda path: (files[path].language != self.leading_language, path)):
+            scope = folded(files[path].identifier(""))
+            for name in dict.fromkeys(files[path].ids):
+                if (key := scope + folded(name)) in wanted or only is None:
+                    by_key[key].append((path, name))
+        return {files[own[0][0]].identifier(own[0][1]): own for own in by_key.values()}
+
+    def trace(self, holders: dict[str, list[tuple[str, str]]]) -> dict[str, Lineages]:
+        """By path, the lineages of the items."""
+        paths = sorted({path for own in holders.values() for path, _ in own})
+        for path in paths:
+            self._excerpts(path)  # so that the history finds the current version split
+        history, lineages = self.history, self.file_lineages
+        return {path: history.lineages(path, lineages.get(path, "")) if history else {} for path in paths}
+
+    def requirements(
+        self, holders: dict[str, list[tuple[str, str]]], traced: dict[str, Lineages], accepted: dict[str, int]
+    ) -> Iterator[Unit | FailedUnit]:
+        for identifier, own in holders.items():
+            found = [(path, excerpt) for path, name in own for excerpt in self._excerpts(path)[name]]
+            if problem := self._conflict([path for path, _ in own]) or self._duplicate(identifier, found):
+                yield FailedUnit(identifier, problem)
+                continue
+            files = []
+            for path, excerpt in found:
+                file, lineage = self.found.files[path], traced[path].get(excerpt.id, "")
+                version = version_name(excerpt, file.blob, lineage)
+                files.append(
+                    File(path, file.language, "", version, lineage, _in_columns_of(found[0][1], excerpt))
+                )
+            accepted_at = accepted.get(folded(identifier)) if accepted else None
+            scope = self.found.files[own[0][0]].place.scope
+            yield _unit(UnitFiles(identifier, False, files, accepted_at, scope))
+
+    def documents_with(self, holders: dict[str, list[tuple[str, str]]]) -> set[str]:
+        paths = {path for own in holders.values() for path, _ in own}
+        return {self.found.files[path].place.document for path in paths}
+
+    def documents(self, only: set[str] | None = None) -> Iterator[Unit | FailedUnit]:
+        for identifier, paths in self.found.documents.items():
+            if only is not None and identifier not in only:
+                continue
+            if problem := self._conflict(paths):
+                yield FailedUnit(identifier, problem, DOCUMENTS_FOLDER)
+                continue
+            files = [self._document_file(path) for path in paths]
+            yield _unit(UnitFiles(identifier, True, files, None, self.found.files[paths[0]].place.scope))
+
+    def earlier_excerpts(self, unit: UnitFiles) -> dict[str, Excerpt]:
+        """By `File.key`. They matter only where one language can fall behind another."""
+        earlier = {}
+        for file in unit.files if len(unit.files) > 1 else ():
+            if file.excerpt and self.history:
+                for version in set(lineage_blobs(file.lineage)) - {file.blob}:
+                    if excerpt := self.history.excerpt(file.path, file.excerpt.id, version):
+                        earlier[file.key(version)] = _in_columns_of(file.excerpt, excerpt)
+        return earlier
+
+    def _excerpts(self, path: str) -> dict[str, list[Excerpt]]:
+        return self.found.splitter.current(path, self.found.files[path].blob)
+
+    def _document_file(self, path: str) -> File:
+        file, excerpts = self.found.files[path], self._excerpts(path)
+        entries = [
+            Entry(file.identifier(name), excerpt.line, excerpt.end_line)
+            for name in dict.fromkeys(file.ids)
+            for excerpt in excerpts[name][:1]
+        ]
+        listing = Listing(tuple(entries), file.other_ids)
+        return File(path, file.language, "", file.blob, self.file_lineages.get(path, ""), None, listing)
+
+    def _conflict(self, paths: list[str]) -> Finding | None:
+        return next(filter(None, (self.found.files[path].conflict for path in paths)), None)
+
+    def _duplicate(self, identifier: str, found: list[tuple[str, Excerpt]]) -> Finding | None:
+        first: dict[str, tuple[str, int]] = {}
+        for path, excerpt in found:
+            place = path, excerpt.line
+            if (other := first.setdefault(self.found.files[path].language, place)) != place:
+                advice = "" if other[0] == path else ", or tell the files apart by {scope} in a pattern"
+                message = f"{identifier} is also defined at {other[0]}:{other[1]}: renumber one{advice}"
+                return Finding("duplicate", "error", path, excerpt.line, message)
+        return None
+
+
+def _in_columns_of(leading: Excerpt, excerpt: Excerpt) -> Excerpt:
+    """Headers are translated, so columns are matched by their place."""
+    if leading.form == excerpt.form or {leading.shape, excerpt.shape} != {"table"}:
+        return excerpt
+    if leading.form.count("|") != excerpt.form.count("|"):
+        return excerpt
+    renamed = [
+        (name, value) for (name, _), (_, value) in zip(leading.attributes, excerpt.attributes, strict=False)
+    ]
+    return excerpt._replace(attributes=(*renamed, *excerpt.attributes[len(renamed) :]), form=leading.form)
+
+
+def _unit(files: UnitFiles) -> Unit:
+    fingerprint = blake2b(ascii(files).encode(), digest_size=16).digest()
+    size = _WEIGHT * len(files.files) * (10 if files.is_document else 1)
+    return Unit(files.identifier, fingerprint, files, size, DOCUMENTS_FOLDER if files.is_document else "")

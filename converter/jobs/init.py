@@ -1,0 +1,90 @@
+"""Writing down what a build with no options would find, as its settings."""
+
+import json
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from converter.jobs.build.settings import DEFAULT_FILE, AnyPath, load_settings
+from converter.model.credentials import redact
+from converter.model.errors import UsageError
+from converter.model.iris import DEFAULT_BASE_IRI
+from converter.model.settings.requirements import RequirementSettings
+from converter.requirements.find import FoundFiles, find_files
+from converter.sources.git.trees import Tree, fetch, open_tree
+
+
+@dataclass(frozen=True)
+class InitReport:
+    file: Path
+    requirements: int
+    found: str  # the languages, shapes and patterns, as a build's summary names them
+
+
+def init(source: AnyPath = ".") -> InitReport:
+    """Writes ./reqs2ttl.toml, and never over an existing one."""
+    file = Path(DEFAULT_FILE)
+    if os.path.lexists(file):
+        raise UsageError(f"{file} exists already: edit it, or move it away")
+    (settings,) = load_settings(source, None).requirements
+    with TemporaryDirectory(prefix="reqs2ttl-") as name:
+        fetch(settings.source, Path(name), settings.timeout)
+        with open_tree(settings, Path(name)) as tree:
+            found = find_files(tree, settings, DEFAULT_BASE_IRI)
+            fixed = _fixed(tree, found)
+    report = InitReport(file, len(found.requirements) + found.items.count, found.summary)
+    with file.open("x", encoding="utf-8") as output:
+        output.write(_toml(os.fspath(source), fixed, found, report))
+    return report
+
+
+def _fixed(tree: Tree, found: FoundFiles) -> RequirementSettings:
+    """Settings that leave nothing to guess, and read the same files."""
+    if not found.items.files:
+        return replace(found.settings, shape=("file",), languages=found.conventions.languages)
+    fixed = replace(found.settings, pattern=tuple(found.items.patterns), shape=tuple(found.items.shapes))
+    others = find_files(tree, fixed, DEFAULT_BASE_IRI).items
+    unwanted = (others.files.keys() | others.repeating) - found.items.files.keys()
+    return replace(fixed, exclude=tuple(f"/{path}" for path in sorted(unwanted)))
+
+
+def _toml(source: str, fixed: RequirementSettings, found: FoundFiles, report: InitReport) -> str:
+    def setting(key: str, value: str | tuple[str, ...], comment: str, example: object = None) -> str:
+        """One without a value is commented out."""
+        written = json.dumps(value or example, ensure_ascii=False)
+        return f"# {comment}\n{'' if value else '# '}{key} = {written}\n"
+
+    secret = (
+        "" if redact(source) == source else " Its password is left out: let git's credential helper give it."
+    )
+    languages = found.conventions.languages
+    parts = [
+        f"# Written by `reqs2ttl init`, which found {report.requirements:,} requirements.\n",
+        setting(
+            "base_iri",
+            "",
+            "What every IRI starts with. Set it before you share them.",
+            "https://example.org/",
+        ),
+        "[[requirements]]\n" + setting("source", redact(source), f"A git URL, bundle or folder.{secret}"),
+        setting(
+            "pattern",
+            fixed.pattern,
+            "With {id}, a file is one requirement. Without, IDs stand inside, after any {scope}.",
+            ["{lang}/requirements/{id}.md"],
+        ),
+        setting("exclude", fixed.exclude, "Files to leave out, as in .gitignore.", ["drafts/"]),
+        setting("shape", fixed.shape, "How the requirements are written. No other shape is looked for."),
+        setting(
+            "languages", fixed.languages, "Read only these, and expect each requirement in all.", languages
+        ),
+    ]
+    if found.items.files:
+        parts.append(setting("id_regex", "", "Take only this for an ID.", "(?:FR|NFR)-[0-9]+"))
+    if len(languages) > 1:
+        original = fixed.default_language if fixed.default_language in languages else languages[0]
+        parts.append(
+            setting("source_language", "", "The language that the others are translated from.", original)
+        )
+    return "\n".join(parts)

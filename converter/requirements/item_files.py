@@ -1,0 +1,166 @@
+"""The files of many requirements in a tree: which they are, and whose IDs each holds."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from converter.model.errors import InputError
+from converter.model.findings import Finding
+from converter.model.settings.requirements import RequirementSettings
+from converter.requirements.definitions import Inventory, candidates, defining_files
+from converter.requirements.identifiers import IdShape, folded, id_shape
+from converter.requirements.places import FilePlace, inferred_places, place_by_pattern
+from converter.requirements.shapes.split import SHAPES
+from converter.requirements.splitter import Splitter
+
+_FEWEST_TO_COMPARE = 3
+
+
+class ItemFile(NamedTuple):
+    blob: str
+    place: FilePlace
+    language: str
+    ids: tuple[str, ...]  # those that count, as written, in the file's order
+    shapes: frozenset[str]
+    conflict: Finding | None
+    other_ids: int = 0  # how many do not count, because the file's IDs largely differ from its original's
+
+    def identifier(self, name: str) -> str:
+        return f"{self.place.scope}/{name}" if self.place.scope else name
+
+
+@dataclass(frozen=True)
+class ItemFiles:
+    splitter: Splitter
+    files: dict[str, ItemFile] = field(default_factory=dict)  # by path
+    repeating: list[str] = field(default_factory=list)  # files that only repeat the IDs of these
+    unread: list[InputError] = field(default_factory=list)  # files that may hold items
+
+    @property
+    def count(self) -> int:
+        return sum(len(set(map(folded, own))) for own in self.identifiers.values())
+
+    @cached_property
+    def documents(self) -> dict[str, list[str]]:
+        """ID → paths."""
+        found: dict[str, list[str]] = defaultdict(list)
+        for path, file in self.files.items():
+            if file.shapes != {"doorstop"}:
+                found[file.place.document].append(path)
+        return found
+
+    @cached_property
+    def identifiers(self) -> dict[str, set[str]]:
+        """By scope."""
+        found: dict[str, set[str]] = defaultdict(set)
+        for file in self.files.values():
+            found[file.place.scope].update(map(file.identifier, file.ids))
+        return found
+
+    @property
+    def patterns(self) -> list[str]:
+        """The fewest that tell the user where the files are."""
+        names: dict[str, set[str]] = defaultdict(set)
+        for file in self.files.values():
+            folder, slash, name = file.place.pattern.rpartition("/")
+            names[folder + slash].add(name)
+        patterns = set()
+        for folder, own in names.items():
+            plain = {name for name in own if "{" not in name and "*" not in name}
+            joined = {"*." + name.rpartition(".")[2] for name in plain} if len(plain) > 1 else plain
+            patterns |= {folder + name for name in (own - plain) | joined}
+        return sorted(patterns)
+
+    def scopes(
+        self, languages: tuple[str, ...], is_fixed: bool
+    ) -> dict[str, tuple[IdShape, tuple[str, ...]]]:
+        """For each, how its IDs look and the languages that are expected of them."""
+        own: dict[str, set[str]] = defaultdict(set)
+        for file in self.files.values():
+            own[file.place.scope] |= {file.language} if file.place.has_own_languages else set(languages)
+        return {
+            scope: (id_shape(sorted(ids), {}), languages if is_fixed else tuple(sorted(own[scope])))
+            for scope, ids in sorted(self.identifiers.items())
+            if scope
+        }
+
+    def summary(self) -> list[str]:
+        patterns, labels = self.patterns, " and ".join(SHAPES[name].label for name in self.shapes)
+        more = f" and {len(patterns) - 3} more" if len(patterns) > 3 else ""
+        parts = [f"{labels} in {', '.join(patterns[:3])}{more}"] if patterns else []
+        if self.repeating:
+            more = f" and {len(self.repeating) - 1} more" if len(self.repeating) > 1 else ""
+            parts.append(f"IDs only repeated in {self.repeating[0]}{more}")
+        if differing := sorted({file.language for file in self.files.values() if file.other_ids}):
+            parts.append(f"IDs largely differ in {', '.join(differing)}")
+        return parts
+
+    @property
+    def shapes(self) -> list[str]:
+        return [name for name in SHAPES if any(name in file.shapes for file in self.files.values())]
+
+
+def find_item_files(
+    paths: list[str], blob_of: Callable[[str], str], settings: RequirementSettings, splitter: Splitter
+) -> ItemFiles:
+    """By the patterns without {id}; with no pattern at all, by what the files hold."""
+    named = (settings.default_language, *settings.languages, *filter(None, [settings.source_language]))
+    places = {
+        path: place
+        for path in (paths if settings.item_patterns else ())
+        if (place := place_by_pattern(path, settings.item_patterns, named))
+    }
+    is_guess = not settings.pattern
+    stock = splitter.take_stock({path: blob_of(path) for path in (candidates(paths) if is_guess else places)})
+    unread = [problem for problem in stock.values() if isinstance(problem, InputError)]
+    if unread and not is_guess:
+        # Nothing tells which requirements should keep their triples: the whole source fails.
+        raise unread[0]
+    inventories = {path: found for path, found in stock.items() if isinstance(found, Inventory) and found.ids}
+    if is_guess:
+        places = inferred_places({path: frozenset(found.ids) for path, found in inventories.items()}, named)
+    # A file that names no language yields to one that names the default language.
+    explicit = {place.document for place in places.values() if place.language == settings.default_language}
+    places = {
+        path: place._replace(language=language)
+        for path, place in places.items()
+        if path in inventories and (place.language or place.document not in explicit)
+        if (language := place.language or settings.default_language) in (settings.languages or [language])
+    }
+    defining, repeating = defining_files(inventories, places, is_guess)
+    files = {
+        path: ItemFile(
+            blob_of(path),
+            places[path],
+            str(places[path].language),
+            inventories[path].ids,
+            inventories[path].shapes,
+            inventories[path].conflict,
+        )
+        for path in defining
+    }
+    leading = settings.source_language or settings.default_language
+    return ItemFiles(splitter, _without_other_ids(files, leading), repeating, unread)
+
+
+def _without_other_ids(files: dict[str, ItemFile], leading: str) -> dict[str, ItemFile]:
+    """Where a translation is numbered otherwise, its IDs would name the wrong requirements."""
+    twins: dict[str, list[str]] = defaultdict(list)
+    for path, file in files.items():
+        twins[file.place.document].append(path)
+    checked = dict(files)
+    for paths in twins.values():
+        ids = {path: set(map(folded, files[path].ids)) for path in paths} if len(paths) > 1 else {}
+
+        def agreement(path: str, ids: dict[str, set[str]] = ids) -> tuple[bool, int]:
+            return files[path].language == leading, sum(len(ids[path] & other) for other in ids.values())
+
+        original = ids[max(ids, key=agreement)] if ids else set()
+        for path, own in ids.items():
+            fewer = min(len(own), len(original))
+            if fewer >= _FEWEST_TO_COMPARE and 2 * len(own & original) < fewer:
+                shared = tuple(name for name in files[path].ids if folded(name) in original)
+                checked[path] = files[path]._replace(ids=shared, other_ids=len(own - original))
+    return checked

@@ -1,0 +1,116 @@
+"""An item's past: the versions of its file in which its own lines changed, and where it came from.
+
+An item's lineage has the form of a file's (model/revisions.py). In place of a blob it names a version:
+the digest of the item's lines, and the blob in which they first stood so.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from difflib import SequenceMatcher
+from functools import cached_property, lru_cache
+from hashlib import blake2b
+
+from converter.model.revisions import Version, extend_lineage, versions_of
+from converter.requirements.patterns import is_markdown
+from converter.requirements.shapes.excerpt import Excerpt
+from converter.requirements.splitter import Splitter
+
+# An ID that leaves one file as it enters another has moved, if the texts are at least this alike.
+_LEAST_LIKENESS = 0.5
+
+# ID → lineage
+Lineages = dict[str, str]
+# A file's path, its lineage, and the step at which it was deleted, if it was.
+FilePast = tuple[str, str, int | None]
+
+
+def version_name(excerpt: Excerpt, blob: str, lineage: str) -> str:
+    """The last of the lineage, if the item has not changed since."""
+    digest = blake2b(excerpt.markdown.encode(errors="replace"), digest_size=8).hexdigest()
+    last = lineage[lineage.rfind(",") + 1 : -1]
+    return last if last.startswith(digest) else f"{digest}@{blob}"
+
+
+class ItemHistory:
+    def __init__(
+        self,
+        splitter: Splitter,
+        all_files: Callable[[], Iterable[FilePast]],
+        known: dict[str, tuple[str, Lineages]],
+    ) -> None:
+        """`known` has, by path, a file's lineage as an earlier run saw it, and those of its items then."""
+        self.known = known
+        self._all_files = all_files
+        self._split = lru_cache(maxsize=256)(splitter.earlier)
+        self._versions: dict[tuple[str, str], Excerpt] = {}
+        self._before_move: dict[tuple[str, str], Lineages] = {}
+
+    def lineages(self, path: str, file_lineage: str) -> Lineages:
+        seen, lineages = self.known.get(path, ("", {}))
+        if not file_lineage.startswith(seen):
+            seen, lineages = "", {}
+        self.known[path] = file_lineage, self._walk(path, versions_of(file_lineage[len(seen) :]), lineages)
+        return self.known[path][1]
+
+    def excerpt(self, path: str, identifier: str, version: str) -> Excerpt | None:
+        if (identifier, version) in self._versions:
+            return self._versions[identifier, version]
+        found = (self._split(path, version.partition("@")[2]) or {}).get(identifier)
+        return found[0] if found else None
+
+    def _walk(self, path: str, versions: list[Version], lineages: Lineages) -> Lineages:
+        for step, time, blob in versions:
+            if (items := self._split(path, blob)) is None:
+                continue
+            before, lineages = lineages, {}
+            new = {name: found[0] for name, found in items.items() if name not in before}
+            moved = self._moved_here(new, step) if new and step > 1 else {}
+            for name, (excerpt, *_) in items.items():
+                lineage = before.get(name) or moved.get(name, "")
+                version = version_name(excerpt, blob, lineage)
+                if not lineage.endswith(f",{version} "):
+                    lineage = extend_lineage(lineage, step, str(time), version)
+                    self._versions[name, version] = excerpt
+                lineages[name] = lineage
+        return lineages
+
+    def _moved_here(self, new: dict[str, Excerpt], step: int) -> Lineages:
+        """The lineages of those that the same commit took out of another file."""
+        origins: dict[str, tuple[float, str, str]] = {}
+        for path, lineage, blob_before, blob_after in self._changes.get(step, ()):
+            before = self._split(path, blob_before) or {}
+            if new.keys().isdisjoint(before):
+                continue
+            after = (self._split(path, blob_after) if blob_after else None) or {}
+            for name in (new.keys() & before.keys()) - after.keys():
+                origin = _likeness(before[name][0], new[name]), lineage, path
+                if origin[0] >= _LEAST_LIKENESS:
+                    origins[name] = max(origin, origins.get(name, origin))
+        for _, lineage, path in origins.values():
+            if (path, lineage) not in self._before_move:
+                self._before_move[path, lineage] = self._walk(path, versions_of(lineage), {})
+        return {
+            name: self._before_move[path, lineage].get(name, "")
+            for name, (_, lineage, path) in origins.items()
+        }
+
+    @cached_property
+    def _changes(self) -> dict[int, list[tuple[str, str, str, str]]]:
+        """By step, each file that changed: its path, its lineage until then, its blob before and after."""
+        changes = defaultdict(list)
+        for path, lineage, deleted_at in self._all_files():
+            if not is_markdown(path):
+                continue
+            versions, length = versions_of(lineage), 0
+            following = [(version.step, version.blob) for version in versions[1:]]
+            following += [(deleted_at, "")] if deleted_at else []
+            for version, written, (step, blob) in zip(versions, lineage.split(), following, strict=False):
+                length += len(written) + 1
+                changes[step].append((path, lineage[:length], version.blob, blob))
+        return changes
+
+
+def _likeness(old: Excerpt, new: Excerpt) -> float:
+    if old.body == new.body:
+        return 1
+    return SequenceMatcher(None, old.body.split()[:500], new.body.split()[:500], autojunk=False).ratio()

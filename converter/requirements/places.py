@@ -1,0 +1,141 @@
+"""What the path of a file of many requirements says: their scope and language, and the file's document."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import NamedTuple
+from unicodedata import normalize
+
+from converter.model.languages import language_tag
+from converter.requirements.patterns import pattern_regex
+
+_VERSION = re.compile(r"[vV]?\d+(?:\.(?:\d+|x))+|[vV]\d+")
+_FEATURE = re.compile(
+    r"(?i)(?:^|/)(?:specs|features)/(?P<scope>.+)/(?:spec|requirements)(?:[._-][a-z_-]{2,5})?\.md$"
+)
+_CODE = r"[a-zA-Z]{2,3}(?:[-_]?[a-zA-Z]{2}|[-_][a-zA-Z]{4})?"
+_CODES_IN_PATH = [
+    re.compile(rf"(?:^|(?<=/))({_CODE})(?=/)"),
+    re.compile(rf"(?<=[^/][._-])(?=({_CODE})(?:/|\.\w+$))"),
+]
+# Translations are often named after a country.
+_LANGUAGE_OF_COUNTRY = {"cn": "zh-cn", "cz": "cs", "dk": "da", "gr": "el", "jp": "ja", "ua": "uk"}
+
+
+class FilePlace(NamedTuple):
+    pattern: str  # one that fits the file
+    scope: str
+    language: str | None  # None where the path names none
+    document: str  # the path without its language: translations of a file have the same
+
+    @property
+    def has_own_languages(self) -> bool:
+        """Each version in `{scope}/{lang}/` has the translations that it has."""
+        return 0 <= self.pattern.find("{scope}") < self.pattern.find("{lang}")
+
+
+def place_by_pattern(path: str, patterns: tuple[str, ...], named: tuple[str, ...]) -> FilePlace | None:
+    path = normalize("NFC", path)
+    for pattern in sorted(patterns, key=lambda pattern: "{lang}" not in pattern):
+        if match := _regex(pattern).fullmatch(path):
+            scope = match.groupdict().get("scope", "")
+            if "{lang}" not in pattern:
+                return FilePlace(pattern, scope, None, _document(path, None))
+            if language := _language(match["lang"], named):
+                return FilePlace(pattern, scope, language, _document(path, match.span("lang")))
+    return None
+
+
+def inferred_places(ids: Mapping[str, frozenset[str]], named: tuple[str, ...]) -> dict[str, FilePlace]:
+    """For each path. A code in it is a language if it is `named`, or if IDs recur where only it differs."""
+    # The path's folder without the code → the code, or "" → the IDs found there.
+    by_code: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for path, own in ids.items():
+        by_code[_folder(path)][""] |= own
+        for span, language in _codes(path, named):
+            by_code[_twins(path, span)][language] |= own
+        by_code[_document(path, None)][""] |= own
+
+    def is_language(path: str, span: tuple[int, int], language: str) -> bool:
+        twins = by_code[_twins(path, span)]
+        return language in named or any(
+            not found.isdisjoint(twins[language]) for code, found in twins.items() if code != language
+        )
+
+    places = {}
+    for path in ids:
+        span, language = next(
+            ((span, language) for span, language in _codes(path, named) if is_language(path, span, language)),
+            (None, None),
+        )
+        scope = _scope(path)
+        if scope and span and scope[0] < span[1] and span[0] < scope[1]:
+            scope = (scope[0], span[0] - 1) if scope[0] < span[0] else (span[1] + 1, scope[1])
+            scope = scope if scope[0] < scope[1] else None
+        pattern = path
+        for (start, end), field in sorted(
+            ((at, f) for at, f in ((span, "{lang}"), (scope, "{scope}")) if at)
+        )[::-1]:
+            pattern = pattern[:start] + field + pattern[end:]
+        name = normalize("NFC", path[scope[0] : scope[1]]) if scope else ""
+        places[path] = FilePlace(pattern, name, language, _document(path, span))
+    return places
+
+
+def documents_at(path: str) -> list[str]:
+    """The IDs that this file's document may have."""
+    return [_document(path, None), *(_document(path, span) for span, _ in _codes(path, ()))]
+
+
+def feature_folder(path: str) -> str | None:
+    """The folder of Kiro's, spec-kit's or OpenSpec's feature, if this file is its specification."""
+    return _folder(path) + "/" if _FEATURE.search(path) else None
+
+
+@cache
+def _regex(pattern: str) -> re.Pattern[str]:
+    return re.compile(
+        pattern_regex(pattern, {"{scope}": "(?P<scope>.+?)", "{lang}": f"(?P<lang>{_CODE})"}), re.S
+    )
+
+
+def _language(code: str, named: tuple[str, ...]) -> str | None:
+    code = code.lower().replace("_", "-")
+    if code in named:
+        return code
+    # ptbr and zhcn, but not the words "user" and "test".
+    joined = (
+        f"{code[:2]}-{code[2:]}" if re.fullmatch("pt(?:br|pt)|zh(?:cn|tw|hk)|en(?:us|gb)", code) else code
+    )
+    return language_tag(joined) or _LANGUAGE_OF_COUNTRY.get(code)
+
+
+def _codes(path: str, named: tuple[str, ...]) -> Iterator[tuple[tuple[int, int], str]]:
+    for regex in _CODES_IN_PATH:
+        for match in regex.finditer(path):
+            if language := _language(match[1], named):
+                yield match.span(1), language
+
+
+def _folder(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def _twins(path: str, span: tuple[int, int]) -> str:
+    """The files in a language's folder may have translated names."""
+    return _folder(_document(path, span)) if "/" in path[span[1] :] else _document(path, span)
+
+
+def _document(path: str, language: tuple[int, int] | None) -> str:
+    if language:
+        before, after = path[: language[0]], path[language[1] :]
+        path = before + after[1:] if before[-1:] in ("", "/") and after[:1] in "/._-" else before[:-1] + after
+    return normalize("NFC", re.sub(r"(?<=[^/])\.\w+$", "", path))
+
+
+def _scope(path: str) -> tuple[int, int] | None:
+    if feature := _FEATURE.search(path):
+        return feature.span("scope")
+    folders = re.finditer(r"[^/]+(?=/)", path)
+    return next((folder.span() for folder in folders if _VERSION.fullmatch(folder[0])), None)

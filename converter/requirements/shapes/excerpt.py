@@ -1,0 +1,26 @@
+"""One requirement's lines in a file that holds many, as a shape finds them and before their text is read."""
+
+from typing import NamedTuple
+
+
+class StatedLink(NamedTuple):
+    """A link with a type, such as `parent: REQ-1`."""
+
+    kind: str  # as the author calls it; "parent" also for the item that another stands in
+    target: str  # an ID without its scope; in front matter also a path or a URL
+    line: int
+    revision: int | None = None  # of the target, where the link names one
+
+
+class Excerpt(NamedTuple):
+    id: str  # as written, without the scope
+    line: int
+    end_line: int
+    body: str  # Markdown of its text alone. Its first line is `line`, and what is no text is blank.
+    form: str  # how the ID is set off: a file defines in one form, and may repeat its IDs in another
+    title: str = ""  # Markdown, where the body does not open with it
+    attributes: tuple[tuple[str, str], ...] = ()  # (name, value); a name may come again
+    links: tuple[StatedLink, ...] = ()
+    # The rest is filled in once all shapes have been tried.
+    shape: str = ""
+    markdown: str = ""  # its own lines as they stand, without those of the items inside it

@@ -1,0 +1,90 @@
+"""An excerpt, or a whole file → the item that all later stages see."""
+
+import re
+from functools import lru_cache
+
+from converter.model.errors import InputError
+from converter.model.findings import Finding
+from converter.requirements.conventions import Layout
+from converter.requirements.definitions import inventory, is_named_by_id, plainly_defines_many
+from converter.requirements.files import File
+from converter.requirements.front_matter import Properties, plain_value
+from converter.requirements.item import Item, one_line
+from converter.requirements.markdown import read_blocks
+from converter.requirements.shapes import doorstop
+from converter.requirements.shapes.excerpt import Excerpt
+from converter.requirements.shapes.outline import outline
+from converter.requirements.shapes.split import split
+from converter.requirements.shapes.whole_file import read_file
+from converter.requirements.text import read_markdown, read_text
+
+
+def item_in(file: File, content: bytes | Excerpt, identifier: str) -> Item:
+    """The item in one version of the file."""
+    if isinstance(content, Excerpt):
+        return read_excerpt(content, file.path, identifier)
+    if file.listing:
+        return _document(file, content, identifier)
+    if content and file.path.lower().endswith(doorstop.SUFFIXES):
+        markdown = read_markdown(content, file.path)
+        try:
+            (excerpt,) = doorstop.find(outline(markdown, file.path), None)
+        except InputError as error:
+            raise InputError(error.message, path=file.path, line=error.line) from None
+        except ValueError:
+            raise InputError("YAML is read as a Doorstop item, which needs `text`", path=file.path) from None
+        return read_excerpt(excerpt, file.path, identifier)._replace(markdown=markdown, end_line=None)
+    return read_file(content, file.path, identifier)
+
+
+def read_excerpt(excerpt: Excerpt, path: str, identifier: str) -> Item:
+    text = read_text(excerpt.body, path, excerpt.line, set(), _plain(excerpt.title))
+    attributes: Properties = {}
+    for name, written in excerpt.attributes:
+        shown = _plain(written) if excerpt.shape == "table" else written
+        if (value := plain_value(shown)) is not None:
+            attributes.setdefault(_key(name) if excerpt.shape == "table" else name, []).append(value)
+    links = list(excerpt.links)
+    return Item(identifier, excerpt.markdown, *text, attributes, links, [], excerpt.line, excerpt.end_line)
+
+
+def many_requirements(item: Item, path: str, layout: Layout) -> list[Finding]:
+    """For a file that is read as one requirement."""
+    if item.end_line or item.markdown.count("\n") < 2 or is_named_by_id(path):
+        return []
+    page = outline(item.markdown, path)
+    found = inventory(page, split(page))
+    if not plainly_defines_many(path, found):
+        return []
+    message = (
+        f"this file is read as one requirement, but defines {len(set(found.ids))}, such as {found.ids[0]}: "
+        f"use --pattern '{layout.pattern_without_id(path)}'"
+    )
+    return [Finding("many-requirements", "warning", path, None, message)]
+
+
+def _document(file: File, content: bytes, identifier: str) -> Item:
+    """Its title, headings and links are those around its items, which have their own."""
+    assert file.listing
+    markdown = read_markdown(content, file.path)
+    lines = markdown.split("\n")
+    for _, line, end_line in file.listing.entries:
+        lines[line - 1 : end_line] = [""] * (end_line + 1 - line)
+    return read_file("\n".join(lines).encode(errors="replace"), file.path, identifier)._replace(
+        markdown=markdown
+    )
+
+
+@lru_cache(maxsize=4096)
+def _plain(cell: str) -> str:
+    """As the text of a table's cell, where "# 3" is no heading."""
+    if not cell or cell.isalnum():
+        return cell
+    table = "|a|\n|-|\n|" + cell.replace("|", "\\|") + "|"
+    return one_line(" ".join(block.text for block in read_blocks(table)[1:]))
+
+
+@lru_cache(maxsize=1024)
+def _key(header: str) -> str:
+    """Such that `fm:` and it make a name in SPARQL."""
+    return "_".join(re.findall(r"\w+(?:-\w+)*", _plain(header).lower())) or "column"

@@ -1,0 +1,68 @@
+"""The ID that opens a cell, a paragraph or a heading, and what follows it."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+NUMBER = re.compile(r"\d{1,4}(?:\.\d{1,4})*[a-z]?")
+
+# FR-001, SRS_X_01_001, R1, C.1, FR-1.2a and req0001, but no ordinary word that ends in a digit.
+_CAPITAL = r"[^\W\d_a-zß-ÿа-я]"
+_ID = (
+    rf"(?:{_CAPITAL}(?:{_CAPITAL}|\d){{0,15}}|[A-Z]?[a-z]{{1,5}}(?=[-_]?\d\d\d)|[Rr]eq(?=[-_.]?\d))"
+    rf"(?:[-_.][^\W_]{{1,30}}){{0,7}}?[-_.]?\d{{1,8}}(?:[a-z]|[-_.][a-zA-Z]|(?<=\d\d)[A-Z])?(?:[-_.]\d{{1,8}}[a-z]?){{0,5}}"
+    rf"|{NUMBER.pattern}"
+)
+# Standards, algorithms, priorities, quarters and versions are named like IDs.
+_OTHER_NAME = re.compile(
+    r"(?:UTF|SHA|MD|AES|RSA|ISO|IEC|IEEE|DIN|RFC|PEP|CVE|CWE|TLS|HTTP|FIPS|NIST|WCAG|GPT|DO|ADR|ES|X)[-_.]?\d"
+    r"|[PQLHV]\d$"
+)
+_ANCHOR = r"(?:<(?:a|span) [^<>]*>|</(?:a|span)>)"
+_MARKS = r"(?:[*_~`]|</?(?:b|strong|code|del|s)>)"
+_SEPARATOR = r"[ \t\xa0]*(?:[:：.)|]|[–—-]+(?=\s|$)|[–—·])?"
+_FURTHER_ID = re.compile(
+    r"(?:[,/&+~…→]|\.\.|->|to |and |bis |und )?\s*[*_`]*[A-Z][A-Z_-]*[-_]\d+[*_`]*\s*(?:$|[:,(|])"
+)
+
+
+class Label(NamedTuple):
+    id: str
+    rest: str  # Markdown
+    marks: str  # around the ID
+    has_separator: bool
+
+    @property
+    def attributes(self) -> tuple[tuple[str, str], ...]:
+        return (("withdrawn", "true"),) if re.search("~~|<del>|<s>", self.marks) else ()
+
+
+def opening_label(text: str, id_regex: str | None) -> Label | None:
+    """None where no ID opens the text, or one that is a link or the first of several."""
+    match = _label_regex(id_regex).match(text)
+    if not match or (not id_regex and _OTHER_NAME.match(match["id"])):
+        return None
+    rest = text[match.end() :].lstrip()
+    if rest[:1] == "," or _FURTHER_ID.match(rest):
+        return None
+    still_open = match["open"]
+    for mark in re.findall(_MARKS, match["close"] + match["late"]) if still_open else ():
+        still_open = still_open.replace(mark.replace("/", ""), "", 1)
+    marks = match["open"] + (match["bracket"] or "")
+    # In "**FR-1: Sign in** …" the rest needs the marks that the ID took.
+    return Label(match["id"], still_open + rest if rest else "", marks, bool(match["separator"].strip()))
+
+
+def series_of(identifier: str) -> str:
+    """What the IDs of one numbering have in common."""
+    return re.split(r"\d", identifier, maxsplit=1)[0]
+
+
+@cache
+def _label_regex(id_regex: str | None) -> re.Pattern[str]:
+    return re.compile(
+        rf"(?:{_ANCHOR} *)*(?P<open>{_MARKS}{{0,6}})(?P<bracket>\\?\[)?(?P<id>(?:{id_regex or _ID}))"
+        rf"(?![^\W_]|[-_./][^\W_]|['’]s)(?(bracket)\\?\](?![(\[]))"
+        rf"(?P<close>{_MARKS}{{0,6}})(?: *{_ANCHOR})*(?P<separator>{_SEPARATOR})"
+        rf"(?P<late>{_MARKS}{{0,6}}(?=\s|$|[^\x00-\x7f])|)"
+    )

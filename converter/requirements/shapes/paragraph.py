@@ -1,0 +1,99 @@
+"""A paragraph or list item that opens with an ID: `- **FR-001**: …`, `**SRS_X_01_001: [** … **]**`."""
+
+import re
+from collections.abc import Iterator
+
+from converter.requirements.shapes.excerpt import Excerpt
+from converter.requirements.shapes.labels import NUMBER, Label, opening_label
+from converter.requirements.shapes.outline import LIST_MARKER, RULE, Outline
+
+_TASK_BOX = re.compile(r"\[[ xX]\] +")
+_OPENING_BRACKET = re.compile(r"\*\* ?\\?\[ ?\*\*[ \t]*")
+_CLOSING_BRACKET = re.compile(r"\*\* ?\\?\] ?\*\*")
+_ALL_BOLD = re.compile(r"(\*\*|__)(?:(?!\1).)+\1:?\s*$")
+_SENTENCE_GOES_ON = re.compile(r"[a-zß-ÿа-я→、～]|[のはをがにと的和]")
+_FIELD = re.compile(r"[*_]{1,2}[^*_]{1,40}(?::[*_]{1,2}|[*_]{1,2}:)\s*\S")
+
+
+def find(page: Outline, id_regex: str | None) -> Iterator[Excerpt]:
+    headings = {heading.index for heading in page.headings}
+    openings: dict[int, tuple[Label, bool]] = {}
+    for index, line in enumerate(page.visible):
+        if not line or line[0] == "|" or index in headings:
+            continue
+        marker = LIST_MARKER.match(line)
+        text = line[marker.end() :] if marker else line.lstrip()
+        if marker and (box := _TASK_BOX.match(text)):
+            text = text[box.end() :]
+        label = opening_label(text, id_regex)
+        if label and _defines(label, id_regex):
+            above = page.visible[index - 1].rstrip() if index else ""
+            is_wrapped = above[-1:].isalnum() or above.endswith(",")
+            follows_item = index - 1 in openings or index - 1 in headings
+            if marker or not is_wrapped or follows_item or (label.marks and label.has_separator):
+                openings[index] = label, bool(marker)
+    for index, (label, is_listed) in openings.items():
+        limit = page.section_end(index)
+        if is_listed:
+            end = list_item_end(page, index, limit)
+        else:
+            end = _paragraph_end(page, index, limit, label, openings)
+        end = page.trimmed(index, end)
+        body = "\n".join([label.rest, *page.lines[index + 1 : end]])
+        if (bracket := _OPENING_BRACKET.match(body)) and (closing := _CLOSING_BRACKET.search(body)):
+            body = body[bracket.end() : closing.start()] + body[closing.end() :]
+        elif bracket:
+            body = body[bracket.end() :]
+        if body.strip():
+            form = ("- " if is_listed else "") + label.marks.replace("~", "")
+            yield Excerpt(label.id, index + 1, end, body, form, attributes=label.attributes)
+
+
+def _defines(label: Label, id_regex: str | None) -> bool:
+    """In "FR-001 is met by …" the ID is a word of the sentence, and a bare "2.1" numbers a step."""
+    if not id_regex and NUMBER.fullmatch(label.id):
+        is_set_off = label.marks and not _ALL_BOLD.match(label.rest)
+        return bool(is_set_off) and "." in label.id and len(label.rest) > 30
+    if label.has_separator:
+        return True
+    is_distinct = id_regex or label.marks or re.search("[-_]", label.id)
+    return bool(is_distinct) and not _SENTENCE_GOES_ON.match(label.rest)
+
+
+def _indent(line: str) -> int:
+    line = line.expandtabs(4)
+    return len(line) - len(line.lstrip())
+
+
+def list_item_end(page: Outline, start: int, limit: int) -> int:
+    own = _indent(page.lines[start])
+    for index in range(start + 1, limit):
+        line = page.lines[index]
+        if line.strip() and _indent(line) <= own:
+            is_text = page.visible[index] and not LIST_MARKER.match(line) and not RULE.match(line)
+            if not is_text or not page.visible[index - 1].strip() or _ALL_BOLD.match(line) or line[0] == "|":
+                return index
+    return limit
+
+
+def _paragraph_end(
+    page: Outline, start: int, limit: int, label: Label, openings: dict[int, tuple[Label, bool]]
+) -> int:
+    """Lists, quotes and fields below it are its own. So is all up to the next ID, if its line is a title."""
+    is_bracketed = _OPENING_BRACKET.match(label.rest)
+    is_title = not is_bracketed and (not label.rest or _ALL_BOLD.match(label.rest))
+    last = page.lines[start].rstrip()
+    for index in range(start + 1, limit):
+        line, is_announced = page.lines[index], last.rstrip("*]. ").endswith(":")
+        if (index in openings and not openings[index][1]) or RULE.match(page.visible[index]):
+            return index
+        if not line.strip():
+            continue
+        if is_bracketed and _CLOSING_BRACKET.search(last) and not is_announced:
+            return index
+        if not page.lines[index - 1].strip() and page.visible[index - 1 : index + 1] != ["", ""]:
+            is_attached = line[0] in " \t>" or LIST_MARKER.match(line) or _FIELD.match(line)
+            if not (is_title or is_attached or is_announced):
+                return index
+        last = line.rstrip()
+    return limit

@@ -1,0 +1,116 @@
+"""A table with a column of IDs: each row is an item, and its other columns are attributes."""
+
+import re
+from collections.abc import Iterator
+
+from converter.requirements.shapes.excerpt import Excerpt
+from converter.requirements.shapes.labels import NUMBER, Label, opening_label
+from converter.requirements.shapes.outline import Outline
+from converter.requirements.shapes.wording import is_binding
+
+_DELIMITER = re.compile(r"[\s|:]*-[-\s|:]*$")
+_CELL_END = re.compile(r"(?<!\\)\|")
+_ID_HEADER = re.compile(r"(?i)[#№]|.*\bid|n[or°º]|number|nummer|kennung|ref|req\w*|編號|编号|番号|번호|")
+_TEXT_HEADER = re.compile(
+    r"(?i)(?:.* )?(?:descri\w+|beschreibung|statement|text"
+    r"|описание|描述|说明|說明|説明|内容|설명|내용)(?: .*)?"
+)
+_REQUIREMENT_HEADER = re.compile(
+    r"(?i)(?:\w+ )?(?:requirements?|anforderung|exigence|requisito|требование|需求|要件)"
+)
+_TITLE_HEADER = re.compile(
+    r"(?i)(?:\w+ )?(?:title|titel|titre|t[ií]tulo|name|nom|nombre|nome|summary|名称|名稱)"
+)
+
+Row = tuple[int, list[str]]
+
+
+def find(page: Outline, id_regex: str | None) -> Iterator[Excerpt]:
+    for header, rows in _tables(page) if "|" in page.text else ():
+        names = [re.sub(r"\]\([^()]*\)|[*`\[]", "", name).strip(" .") for name in header]
+        column, labelled = _id_column(names, rows, id_regex)
+        if not labelled:
+            continue
+        text, title = _text_columns(names, column, [cells for _, cells, _ in labelled])
+        others = [(place, header[place]) for place in range(len(names)) if place not in (column, text, title)]
+        others = [(place, name or f"column{place + 1}") for place, name in others]
+        form = "|".join(names)
+        excerpts = [
+            Excerpt(
+                label.id,
+                index + 1,
+                index + 1,
+                cells[text],
+                form,
+                cells[title] if title is not None else label.rest,
+                tuple([(name, cells[place]) for place, name in others]) + label.attributes,
+            )
+            for index, cells, label in labelled
+        ]
+        # Rows are numbered 1, 2, 3 in tables of every kind.
+        if id_regex or not excerpts[0].id.isdigit() or is_binding(excerpts):
+            yield from excerpts
+
+
+def _tables(page: Outline) -> list[tuple[list[str], list[Row]]]:
+    """Rows that a blank line or a comment cuts off still belong to the header above them."""
+    tables: list[tuple[list[str], list[Row]]] = []
+    lines, last = page.visible, -2
+    for index, line in enumerate(lines):
+        if "|" not in line:
+            continue
+        if index + 1 < len(lines) and "|" in lines[index + 1] and _DELIMITER.match(lines[index + 1]):
+            tables.append((_cells(line), []))
+            last = index + 1
+        elif tables and index > last and (index == last + 1 or line.startswith("|")):
+            width = len(tables[-1][0])
+            tables[-1][1].append((index, (_cells(line) + [""] * width)[:width]))
+            last = index
+    return tables
+
+
+def _cells(line: str) -> list[str]:
+    line = line.strip().removeprefix("|")
+    cells = [cell.replace("\\|", "|") for cell in _CELL_END.split(line)] if "\\" in line else line.split("|")
+    return [cell.strip() for cell in (cells if cells[-1] else cells[:-1])]
+
+
+def _id_column(
+    names: list[str], rows: list[Row], id_regex: str | None
+) -> tuple[int, list[tuple[int, list[str], Label]]]:
+    """The first, unless that only counts the rows or an ID column beside it is called so."""
+    best: tuple[int, list[tuple[int, list[str], Label]]] = (0, [])
+    for column, name in enumerate(names if len(names) > 1 else ()):
+        is_named = _ID_HEADER.fullmatch(name)
+        if column and not (name and is_named) and not (column == 1 and best[1]):
+            continue
+        labelled = [
+            (index, cells, label)
+            for index, cells in rows
+            if (label := opening_label(cells[column], id_regex))
+            and (
+                id_regex
+                or not NUMBER.fullmatch(label.id)
+                or (not label.rest and (is_named or (label.marks[:1] == "*" and label.id.count(".") > 1)))
+            )
+        ]
+        if labelled and 2 * len(labelled) >= sum(bool(cells[column]) for _, cells in rows):
+            if not labelled[0][2].id.isdigit():
+                return column, labelled
+            best = best if best[1] else (column, labelled)
+    return best
+
+
+def _text_columns(names: list[str], id_column: int, rows: list[list[str]]) -> tuple[int, int | None]:
+    """(text, title). Without a header that says so, the text is the column with the most in it."""
+    others = [place for place in range(len(names)) if place != id_column]
+
+    def named(header: re.Pattern[str]) -> list[int]:
+        return [place for place in others if header.fullmatch(names[place])]
+
+    def size(place: int) -> int:
+        return sum(len(cells[place]) for cells in rows)
+
+    text = max(named(_TEXT_HEADER) + named(_REQUIREMENT_HEADER) or others, key=size)
+    titles = [place for place in named(_TITLE_HEADER) + named(_REQUIREMENT_HEADER) if place != text]
+    return text, titles[0] if titles else None

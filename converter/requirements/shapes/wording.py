@@ -1,0 +1,19 @@
+"""Whether texts are worded as requirements."""
+
+import re
+from collections.abc import Sequence
+
+from converter.requirements.shapes.excerpt import Excerpt
+
+_MODAL = re.compile(
+    r"(?i)\b(?:shall|must|should|verify that|muss|müssen|muessen|soll(?:en|te|ten)?|darf|dürfen|prüfen sie"
+    r"|doi(?:t|vent)|devra|deb(?:e|en|erá)|dev(?:e|em|erá|ono)|moet(?:en)?|musi|ska|skal|harus|phải|долж\w+)\b"
+    r"|必须|必須|应当|应该|[统統][应應]|なければ|ること|해야|어야"
+)
+_SAMPLE = 40
+
+
+def is_binding(excerpts: Sequence[Excerpt]) -> bool:
+    """Half of them have a modal verb."""
+    sample = excerpts[:: len(excerpts) // _SAMPLE + 1]
+    return 2 * sum(bool(_MODAL.search(excerpt.body)) for excerpt in sample) >= len(sample) > 0

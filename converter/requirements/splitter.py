@@ -1,0 +1,89 @@
+"""Any version of a file of many requirements, read and split once."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from unicodedata import normalize
+
+from converter.model.errors import InputError
+from converter.model.findings import Finding, unreadable
+from converter.model.revisions import Contents
+from converter.requirements.definitions import Inventory, inventory
+from converter.requirements.shapes.excerpt import Excerpt
+from converter.requirements.shapes.outline import Outline, outline
+from converter.requirements.shapes.split import split
+
+_BATCH = 200
+
+
+def _outline(content: bytes | InputError, path: str) -> Outline:
+    from converter.requirements.text import read_markdown
+
+    if isinstance(content, InputError):
+        raise InputError(content.message, path=path)
+    return outline(normalize("NFC", read_markdown(content, path)), path)
+
+
+def _conflict(page: Outline) -> Finding | None:
+    from converter.requirements.text import refuse_conflict
+
+    try:
+        refuse_conflict("\n".join(page.visible), [], page.path, 1)
+    except InputError as error:
+        return unreadable(error, page.path)
+    return None
+
+
+@dataclass
+class Splitter:
+    read: Callable[[Iterable[str]], Contents]
+    shapes: tuple[str, ...]
+    id_regex: str | None
+    # By path and blob. An earlier run may hand its own over.
+    inventories: dict[tuple[str, str], Inventory] = field(default_factory=dict)
+    _in_use: set[tuple[str, str]] = field(default_factory=set)
+    _current: dict[tuple[str, str], dict[str, list[Excerpt]]] = field(default_factory=dict)
+
+    def take_stock(self, blobs: dict[str, str]) -> dict[str, Inventory | InputError]:
+        """Of each path, given with its blob."""
+        found: dict[str, Inventory | InputError] = {}
+        self._in_use.update(blobs.items())
+        unknown = [(path, blob) for path, blob in blobs.items() if (path, blob) not in self.inventories]
+        for start in range(0, len(unknown), _BATCH):
+            contents = self.read(blob for _, blob in unknown[start : start + _BATCH])
+            for path, blob in unknown[start : start + _BATCH]:
+                try:
+                    page = _outline(contents[blob], path)
+                    excerpts = split(page, self.shapes, self.id_regex)
+                except InputError as error:
+                    found[path] = InputError(error.message, path=path, line=error.line)
+                    continue
+                self.inventories[path, blob] = inventory(page, excerpts)._replace(conflict=_conflict(page))
+                self._current[path, blob] = _by_id(excerpts)
+        return {path: found.get(path) or self.inventories[path, blob] for path, blob in blobs.items()}
+
+    def inventories_in_use(self) -> dict[tuple[str, str], Inventory]:
+        return {key: found for key, found in self.inventories.items() if key in self._in_use}
+
+    def current(self, path: str, blob: str) -> dict[str, list[Excerpt]]:
+        """By ID, for a file whose stock has been taken."""
+        if (path, blob) not in self._current:
+            page = _outline(self.read([blob])[blob], path)
+            self._current[path, blob] = _by_id(split(page, self.shapes, self.id_regex))
+        return self._current[path, blob]
+
+    def earlier(self, path: str, blob: str) -> dict[str, list[Excerpt]] | None:
+        """None for a version that cannot be read."""
+        if (path, blob) in self._current and not self.inventories[path, blob].conflict:
+            return self._current[path, blob]
+        try:
+            page = _outline(self.read([blob])[blob], path)
+            return None if _conflict(page) else _by_id(split(page, self.shapes, self.id_regex))
+        except InputError:
+            return None
+
+
+def _by_id(excerpts: list[Excerpt]) -> dict[str, list[Excerpt]]:
+    by_id: dict[str, list[Excerpt]] = {}
+    for excerpt in excerpts:
+        by_id.setdefault(excerpt.id, []).append(excerpt)
+    return by_id
