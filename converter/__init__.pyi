@@ -1,5 +1,8 @@
 # The public names. __init__.py reads this list too.
 from converter.graph.coverage import Coverage as Coverage
+from converter.graph.tags import Tag as Tag
+from converter.graph.tags import TestResult as TestResult
+from converter.graph.tracing import Trace as Trace
 from converter.jobs.build.run import build as build
 from converter.jobs.check import CheckReport as CheckReport
 from converter.jobs.check import check as check
@@ -34,6 +37,7 @@ from converter.jobs.rewrite.undo import undo as undo
 from converter.jobs.status import Status as Status
 from converter.jobs.status import status as status
 from converter.jobs.to_graph import to_graph as to_graph
+from converter.jobs.trace import trace as trace
 from converter.jobs.xml.extract import extract_fields as extract_fields
 from converter.jobs.xml.extract import extract_paths as extract_paths
 from converter.jobs.xml.migrate import MigrationReport as MigrationReport

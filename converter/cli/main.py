@@ -27,6 +27,7 @@ class _Commands(TyperGroup):
         "query",
         "status",
         "check",
+        "trace",
         "diff",
         "export",
         "serve",

@@ -1,7 +1,8 @@
 """The queries that ship with the product, one .rq file each.
 
 A file opens with a comment that describes it, and one for each parameter: `# ?name: Meaning.` or
-`# ?name (optional): Meaning.` A parameter is a variable that the query selects.
+`# ?name (optional): Meaning.` A parameter is a variable that the query selects. A line `# part: name`
+stands for parts/name.rq, which several queries share.
 """
 
 import re
@@ -10,6 +11,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
+from textwrap import indent
 from typing import cast
 
 from pyoxigraph import Literal, QuerySolutions, Variable
@@ -19,6 +21,7 @@ from converter.graph.sparql import run_query
 from converter.model.errors import UsageError
 
 _FOLDER = Path(__file__).with_name("queries")
+_PART = re.compile(r"(?m)^( *)# part: ([\w-]+)\n")
 _PARAMETER = re.compile(r"\?(\w+)( \(optional\))?: (.+)")
 
 
@@ -79,6 +82,9 @@ def bundled_query(name: str) -> BundledQuery:
     if name not in (names := bundled_names()):
         raise UsageError(f"there is no bundled query {name!r}. There are: {', '.join(names)}.")
     text = (_FOLDER / f"{name}.rq").read_text("utf-8")
+    while part := _PART.search(text):
+        lines = indent((_FOLDER / f"parts/{part[2]}.rq").read_text("utf-8"), part[1])
+        text = text[: part.start()] + lines + text[part.end() :]
     comments = [line[1:].strip() for line in takewhile(lambda line: line[:1] == "#", text.splitlines())]
     declared = filter(None, map(_PARAMETER.fullmatch, comments))
     return BundledQuery(

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from converter.graph.build import Build
 from converter.graph.bundled import bundled_rows
 from converter.graph.last_build import last_build
-from converter.model.findings import Finding
+from converter.graph.trace_findings import trace_findings
+from converter.model.findings import Finding, in_source
 from converter.model.settings.check import DEFAULT_SEVERITY, CheckSettings
 from converter.store.directory import DataDirectory
 
@@ -47,11 +48,7 @@ def rule_findings(build: Build) -> Iterator[Finding]:
             yield Finding(
                 code, severity, row["path"], line, in_source(message.format_map(row), row["source"])
             )
-
-
-def in_source(message: str, name: str | None) -> str:
-    """Two repositories may have a file of one path."""
-    return f"{message} (source {name})" if name else message
+    yield from trace_findings(build)
 
 
 def last_run_findings(directory: DataDirectory) -> Iterator[Finding]:

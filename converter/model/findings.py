@@ -27,5 +27,10 @@ def unreadable(error: InputError, path: str) -> Finding:
     return Finding("unreadable", "error", error.path or path, error.line, error.message)
 
 
+def in_source(message: str, name: str | None) -> str:
+    """Two repositories may have a file of one path."""
+    return f"{message} (source {name})" if name else message
+
+
 def has_errors(findings: Iterable[Finding]) -> bool:
     return any(finding.severity == "error" for finding in findings)

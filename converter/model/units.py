@@ -9,7 +9,7 @@ from pyoxigraph import Literal, NamedNode
 from converter.model.documents import Document
 from converter.model.findings import Finding
 
-DOCUMENTS_FOLDER = "documents"
+DOCUMENTS_FOLDER, CODE_FOLDER, RESULTS_FOLDER = SUBFOLDERS = ("documents", "code", "test-results")
 
 Statement = tuple[NamedNode, NamedNode, NamedNode | Literal]
 

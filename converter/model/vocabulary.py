@@ -52,6 +52,8 @@ class DCTERMS:
 class OSLC_RM:
     Requirement = term("oslc_rm:Requirement")
     RequirementCollection = term("oslc_rm:RequirementCollection")
+    decomposes = term("oslc_rm:decomposes")
+    satisfies = term("oslc_rm:satisfies")
     uses = term("oslc_rm:uses")
 
 
@@ -92,6 +94,8 @@ class RQ:
     markdown = term("rq:markdown")
     missingLanguage = term("rq:missingLanguage")
     otherIds = term("rq:otherIds")
+    needs = term("rq:needs")
+    revision = term("rq:revision")
     path = term("rq:path")
     placeholder = term("rq:placeholder")
     sourceName = term("rq:sourceName")
@@ -119,6 +123,24 @@ class RQ:
     row = term("rq:row")
     targetPage = term("rq:targetPage")
     value = term("rq:value")
+
+    # Code and test results
+    CodeFile = term("rq:CodeFile")
+    Tag = term("rq:Tag")
+    Test = term("rq:Test")
+    TestCase = term("rq:TestCase")
+    TestReport = term("rq:TestReport")
+    atTest = term("rq:atTest")
+    definesId = term("rq:definesId")
+    definesRevision = term("rq:definesRevision")
+    hasCase = term("rq:hasCase")
+    hasTag = term("rq:hasTag")
+    idInName = term("rq:idInName")
+    outcome = term("rq:outcome")
+    requirementId = term("rq:requirementId")
+    role = term("rq:role")
+    scope = term("rq:scope")
+    testName = term("rq:testName")
 
     # XML records
     Record = term("rq:Record")

@@ -116,6 +116,12 @@ class Ledger:
             values.append(json.dumps(files))
         return dict(self._execute(query, values))
 
+    def files(self, source: str) -> list[str]:
+        (names,) = self._execute(
+            "SELECT group_concat(file, char(10)) FROM units WHERE source = ?", [source]
+        ).fetchone()
+        return names.split("\n") if names else []
+
     def count(self, source: str | None = None, folder: str = "") -> int:
         query = "SELECT count(*) FROM units WHERE source = coalesce(?, source) AND file >= ? AND file < ?"
         return int(self._execute(query, [source, folder, folder + "\U0010ffff"]).fetchone()[0])

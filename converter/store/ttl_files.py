@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from hashlib import blake2b
+from urllib.parse import unquote
 
 from converter.store.directory import DataDirectory
 from converter.store.turtle import HEADER
@@ -21,6 +22,12 @@ def file_name(key: str) -> str:
     if not name or (len(name) * 4 > _MAX_NAME_BYTES and len(name.encode()) > _MAX_NAME_BYTES):
         name = f"{name[:40]}%-{blake2b(_bytes(key), digest_size=16).hexdigest()}"
     return name + ".ttl"
+
+
+def keys_of(files: list[str], folder: str) -> list[str]:
+    """Of those that lie in `folder` itself. A key that was too long for a name comes out cut."""
+    names = (file[len(folder) : -len(".ttl")] for file in files)
+    return [unquote(name) if "%" in name else name for name in names if "/" not in name]
 
 
 def enclosing(file: str) -> list[str]:

@@ -24,7 +24,9 @@ def commit_build(
 
     report = replace(
         report,
-        sources=[_source_report(result, update.ledger) for result in results],
+        sources=[
+            _source_report(each, update.ledger) for each in results if _is_reported(each, update.ledger)
+        ],
         findings=[
             finding
             for result in results
@@ -44,7 +46,7 @@ def commit_build(
 def _about(settings: Settings, ledger: Ledger) -> dict[str, object]:
     """What other commands learn from a build besides its triples."""
     tables = (asdict(source).items() for source in settings.requirements)
-    keys = [source.key for source in settings.sources]
+    keys = [source.key for source in settings.sources if not source.beside]
     return {
         "base_iri": settings.base_iri,
         "check": asdict(settings.check),
@@ -58,6 +60,11 @@ def _about(settings: Settings, ledger: Ledger) -> dict[str, object]:
         ],
         "unread": [key for key in keys if not ledger.note(f"read {key}") and not ledger.count(key)],
     }
+
+
+def _is_reported(result: SourceResult, ledger: Ledger) -> bool:
+    """A search for tags that nobody asked for is worth a line only where it finds some."""
+    return bool(not result.source.beside or result.error or ledger.count(result.source.key))
 
 
 def _source_report(result: SourceResult, ledger: Ledger) -> SourceReport:

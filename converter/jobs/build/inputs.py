@@ -51,6 +51,7 @@ def inputs_of(
             [option for option in typed if source.kind.name == "requirements" or option == "base_iri"],
         )
         for source in settings.sources
+        if not source.beside
     ]
 
 
@@ -111,7 +112,7 @@ def _from_last_build(directory: DataDirectory) -> list[Input]:
             [],
         )
         for each in reported
-        if each.units or each.documents
+        if (each.units or each.documents) and each.kind != "code"
     ]
     # After a failed build, the directory also holds sources that its report does not name.
     with suppress(sqlite3.Error), closing(Ledger(ledger_file(directory))) as ledger:

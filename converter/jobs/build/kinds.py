@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from converter.html.settings import HtmlSettings
+from converter.model.settings.code import CodeSettings, ResultsSettings
 from converter.model.settings.requirements import RequirementSettings
 from converter.xml.settings import XmlSettings
 
@@ -16,10 +17,11 @@ class Kind:
     # The module whose `open_source(settings, context)` is a context manager that gives an `OpenSource`.
     # This one serves any kind whose units are documents, by way of `units.py` in the kind's folder.
     opener: str = "converter.jobs.build.documents"
+    folder: str | None = None  # where two kinds share one
 
     @property
     def package(self) -> str:
-        return f"converter.{self.name}"
+        return f"converter.{self.folder or self.name}"
 
 
 KINDS = {
@@ -28,5 +30,7 @@ KINDS = {
         Kind("requirements", RequirementSettings, "requirement", "converter.jobs.build.requirements"),
         Kind("html", HtmlSettings, "page"),
         Kind("xml", XmlSettings, "record"),
+        Kind("code", CodeSettings, "tagged file", "converter.jobs.build.code"),
+        Kind("test_results", ResultsSettings, "test report", "converter.jobs.build.junit", folder="code"),
     )
 }

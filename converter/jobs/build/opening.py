@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import partial
 from hashlib import blake2b
 from importlib import import_module
 from pathlib import Path
@@ -16,6 +17,8 @@ from converter.jobs.workers.fingerprint import code_fingerprint
 from converter.model.credentials import redact
 from converter.model.errors import DamagedCache, Reqs2ttlError
 from converter.model.units import OpenSource
+from converter.store.ledger import Ledger
+from converter.store.ttl_files import keys_of
 from converter.store.update import Update
 from converter.system.permissions import inherit
 
@@ -48,12 +51,26 @@ def open_source(
 ) -> AbstractContextManager[OpenSource]:
     key, saved = _cache_key(source, settings), update.ledger.note(f"memo {source.key}")
     checkpoint = saved[len(key) :] if saved and saved.startswith(key) and not options.full else None
-    cache = update.directory.cache(source.key)
-    context = SourceContext(source.kind.package, settings.base_iri, cache, options.workers, checkpoint)
+    context = SourceContext(
+        source.kind.package,
+        settings.base_iri,
+        update.directory.cache(source.beside or source.key),
+        options.workers,
+        checkpoint,
+        is_fetched=bool(source.beside),
+        label=source.label,
+        kinds=frozenset(each.kind.name for each in settings.sources),
+        requirement_ids=partial(_requirement_ids, settings, update.ledger),
+    )
     opened: AbstractContextManager[OpenSource] = import_module(source.kind.opener).open_source(
         source.settings, context
     )
     return opened
+
+
+def _requirement_ids(settings: Settings, ledger: Ledger) -> list[str]:
+    sources = (source for source in settings.sources if source.kind.name == "requirements")
+    return [key for source in sources for key in keys_of(ledger.files(source.key), source.folder())]
 
 
 def save_checkpoint(result: SourceResult, opened: OpenSource, update: Update, settings: Settings) -> None:

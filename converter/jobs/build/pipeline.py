@@ -15,7 +15,15 @@ def sync_sources(
     settings: Settings, update: Update, options: BuildOptions, report: BuildReport
 ) -> BuildReport:
     update.set_sources([source.key for source in settings.sources])
-    results = [isolated(_sync_source, source, update, settings, options) for source in settings.sources]
+    results: list[SourceResult] = []
+    for source in settings.sources:
+        # The code of a repository that cannot be read keeps its triples too, without a second error.
+        is_unreadable = any(each.error for each in results if each.source.key == source.beside)
+        results.append(
+            SourceResult(source)
+            if is_unreadable
+            else isolated(_sync_source, source, update, settings, options)
+        )
     retry_conflicts(results, update)
     # After a failure, a source that left the settings may only be mistyped there.
     if not any(result.exit_code for result in results):

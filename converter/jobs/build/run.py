@@ -12,7 +12,7 @@ from converter.jobs.build.pipeline import sync_sources
 from converter.jobs.build.settings import DEFAULT_FILE, AnyPath, Settings, load_settings
 from converter.jobs.workers import Workers
 from converter.model.errors import EnvironmentFailure, ExitCode, InputError, Reqs2ttlError, UsageError
-from converter.model.units import DOCUMENTS_FOLDER
+from converter.model.units import SUBFOLDERS
 from converter.store.directory import DataDirectory, DataPath, current_generation
 from converter.store.last_run import BuildReport, load_last_run, save_last_run
 from converter.store.lock import build_lock
@@ -124,7 +124,7 @@ def _update(
     """A damaged ledger is made again from the .ttl files."""
     names = {source.settings.name for source in settings.sources} | {each.name for each in report.sources}
     folders = [f"{name}/" if name else "" for name in names]
-    folders += [f"{folder}{DOCUMENTS_FOLDER}/" for folder in folders]
+    folders += [f"{folder}{below}/" for folder in folders for below in SUBFOLDERS]
     # Before a first build, any .ttl file is a copy from elsewhere.
     was_built = report.last_success or os.path.lexists(directory.store)
 

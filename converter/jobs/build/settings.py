@@ -2,7 +2,8 @@
 
 import os
 import re
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from types import GenericAlias
 from typing import Any
@@ -14,7 +15,9 @@ from converter.model.credentials import keep_source_secret, redact
 from converter.model.errors import InputError, UsageError
 from converter.model.iris import DEFAULT_BASE_IRI
 from converter.model.settings.check import CheckSettings
+from converter.model.settings.code import CodeScan, CodeSettings
 from converter.model.settings.publish import PublishSettings
+from converter.model.settings.repository import RepositorySettings
 from converter.model.settings.requirements import RequirementSettings
 from converter.model.settings.tables import INVISIBLE, character_name, read_table, read_value
 from converter.model.text import decode
@@ -34,6 +37,8 @@ class BuildSource:
     kind: Kind
     settings: Any  # of the kind's class
     key: str  # its name in the ledger
+    beside: str | None = None  # for the code of a [[requirements]] source, the key of that
+    label: str = ""
 
     def folder(self, below: str = "") -> str:
         """Where its files lie below ttl/."""
@@ -105,7 +110,47 @@ def _sources(table: dict[str, Any], place: str, home: Path) -> tuple[BuildSource
             sources[key] = BuildSource(kind, located, key)
     if not sources:
         raise UsageError(f"{place}: name at least one source: {', '.join(f'[[{name}]]' for name in KINDS)}")
-    return tuple(sources.values())
+    return _labelled([*sources.values(), *_code_beside(list(sources.values()))])
+
+
+def _code_beside(sources: list[BuildSource]) -> list[BuildSource]:
+    """A repository of requirements is searched for tags once, unless a [[code]] table names it."""
+    searched = {(each.settings.source, each.settings.ref) for each in sources if each.kind.name == "code"}
+    tables = [each for each in sources if each.kind.name == "requirements"]
+    found = []
+    for source in tables:
+        place = (source.settings.source, source.settings.ref)
+        if place not in searched and (code := code_settings(source.settings)):
+            searched.add(place)
+            # Its tags are no more one table's than the other's.
+            is_shared = sum((each.settings.source, each.settings.ref) == place for each in tables) > 1
+            code = replace(code, name=None) if is_shared else code
+            found.append(BuildSource(KINDS["code"], code, f"{source.key} (again) code", beside=source.key))
+    return found
+
+
+def code_settings(settings: RequirementSettings) -> CodeSettings | None:
+    """How a repository of requirements is searched for tags, if it is."""
+    if not settings.code or settings.source.lower().endswith((".reqif", ".reqifz")):
+        return None
+    scan = CodeScan() if settings.code is True else settings.code
+    own_files = (re.sub(r"\{\w+\}", "*", pattern) for pattern in settings.pattern)
+    return CodeSettings(
+        **{field.name: getattr(settings, field.name) for field in fields(RepositorySettings)},
+        include=scan.include,
+        exclude=(*settings.exclude, *own_files, *scan.exclude),
+        tag_forms=scan.tag_forms,
+    )
+
+
+def _labelled(sources: list[BuildSource]) -> tuple[BuildSource, ...]:
+    unnamed: Counter[str] = Counter()
+    labels = {}
+    for source in sorted(sources, key=lambda source: not source.beside):
+        unnamed[source.kind.name] += not source.settings.name
+        number = unnamed[source.kind.name]
+        labels[source.key] = f"{number}/" if number > 1 and not source.settings.name else ""
+    return tuple(replace(source, label=labels[source.key]) for source in sources)
 
 
 def _read_toml(file: Path) -> dict[str, Any]:

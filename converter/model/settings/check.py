@@ -21,6 +21,12 @@ DEFAULT_SEVERITY: dict[str, Severity | None] = {
     "no-history": "warning",
     "many-requirements": "warning",
     "different-ids": "warning",
+    "uncovered": "warning",
+    "unknown-requirement": "warning",
+    "ambiguous-tag": "warning",
+    "outdated-tag": "warning",
+    "suspect-link": "warning",
+    "failed-test": "error",
     "shape": None,
     "front-matter": None,
 }

@@ -6,6 +6,8 @@ from typing import Literal
 
 from converter.model.errors import UsageError
 from converter.model.languages import named_language, normal_tag
+from converter.model.settings.code import CodeScan
+from converter.model.settings.repository import RepositorySettings
 
 SHAPE_NAMES = (
     "file",
@@ -21,12 +23,7 @@ SHAPE_NAMES = (
 
 
 @dataclass(frozen=True, kw_only=True)
-class RequirementSettings:
-    source: str
-    name: str | None = None
-    ref: str | None = None
-    timeout: float = 600
-    address: str | None = None
+class RequirementSettings(RepositorySettings):
     pattern: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     shape: tuple[str, ...] = ()
@@ -39,6 +36,7 @@ class RequirementSettings:
     language_check: bool = True
     file_languages: dict[str, str] = field(default_factory=dict)
     accepted: dict[str, str] = field(default_factory=dict)
+    code: bool | CodeScan = True  # whether, or which of, its own files are searched for tags
 
     def __post_init__(self) -> None:
         normal = {
@@ -51,12 +49,7 @@ class RequirementSettings:
         }
         for name, value in normal.items():
             object.__setattr__(self, name, value)
-        if self.ref is not None and not re.fullmatch(r"[^-+\s:*][^\s:*]*", self.ref):
-            raise UsageError(f"{self.ref!r} is no branch, tag or commit")
-        if not 0 < self.timeout <= 86_400:
-            raise UsageError("timeout must be between 0 and 86400 seconds")
-        if self.address and not re.match(r"\w+://|[\w.-]+@", self.address):
-            raise UsageError("address must be a URL, such as https://github.com/acme/requirements")
+        super().__post_init__()
         for pattern in self.pattern:
             named = sorted(re.findall(r"\{\w*\}", pattern.replace("{lang}", "", 1)))
             if named not in ([], ["{id}"], ["{scope}"]):

@@ -29,6 +29,10 @@ class PartialClone:
         links = {entry.split()[2] for entry in listing if entry.startswith("120000")}
         self._fetch((wanted | links) & self._missing(commit))
 
+    def fetch_files(self, commit: str) -> None:
+        """Those of this commit, as a checkout would."""
+        self._fetch(self._missing(commit, "--max-count=1"))
+
     def _missing(self, commit: str, *options: str) -> set[str]:
         listing = git(
             self.folder, "rev-list", "--objects", "--first-parent", "--missing=print", *options, commit, "--"

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from converter.model.errors import DamagedCache, EnvironmentFailure, InputError
 from converter.model.revisions import MARKDOWN_SUFFIXES, Contents
+from converter.model.settings.repository import RepositorySettings
 from converter.model.settings.requirements import RequirementSettings
 from converter.sources.git.blobs import MAX_FILE_BYTES, TOO_LARGE, blob_reader
 from converter.sources.git.clone import UnknownRevision, find_revision, resolve, update_clone
@@ -34,12 +35,13 @@ class Tree(ABC):
     remote: str | None
     read_blobs: Callable[[Iterable[str]], Contents]
     only_suffixes: tuple[str, ...] | None = None  # in a partial clone, of the files whose past is there
+    partial: PartialClone | None = None
     # Filled by `paths`: each submodule's folder, and whether its files are listed.
     submodules: dict[str, bool] = field(default_factory=dict)
 
     @abstractmethod
-    def paths(self) -> list[str]:
-        """Every file, in an order that depends on the names alone."""
+    def paths(self, only: list[str] | None = None) -> list[str]:
+        """Every file, or those named, in an order that depends on the names alone."""
 
     @abstractmethod
     def blob(self, path: str) -> str:
@@ -106,7 +108,11 @@ class FolderTree(Tree):
     _blobs: dict[str, str] = field(default_factory=dict)
     _contents: Contents = field(default_factory=dict)
 
-    def paths(self) -> list[str]:
+    def paths(self, only: list[str] | None = None) -> list[str]:
+        if only is not None:
+            self._names |= {path: os.path.join(os.fsencode(self.folder), path.encode()) for path in only}
+            return sorted(only)
+
         def refuse(error: OSError) -> None:
             # Passing over a folder would make its requirements look deleted.
             raise EnvironmentFailure(f"cannot list {os.fsdecode(error.filename)}: {error.strerror}")
@@ -183,7 +189,7 @@ def fetch(source: str, cache: Path, timeout: float) -> None:
 
 
 @contextmanager
-def open_tree(settings: RequirementSettings, cache: Path) -> Iterator[Tree]:
+def open_tree(settings: RepositorySettings, cache: Path) -> Iterator[Tree]:
     source, ref = settings.source, settings.ref
     if is_plain_folder(source):
         with _open_folder(Path(source).resolve(), settings) as tree:
@@ -196,9 +202,9 @@ def open_tree(settings: RequirementSettings, cache: Path) -> Iterator[Tree]:
 
 
 @contextmanager
-def _open_folder(folder: Path, settings: RequirementSettings) -> Iterator[Tree]:
+def _open_folder(folder: Path, settings: RepositorySettings) -> Iterator[Tree]:
     ref = settings.ref
-    commit = branch = remote = promisor = suffixes = None
+    commit = branch = remote = promisor = suffixes = partial = None
     prefix = ""
     if any((parent / ".git").exists() for parent in (folder, *folder.parents)):
         prefix = git(folder, "rev-parse", "--show-prefix").rstrip("\n")
@@ -213,8 +219,10 @@ def _open_folder(folder: Path, settings: RequirementSettings) -> Iterator[Tree]:
     if ref and not commit:
         raise UnknownRevision(f"the folder has no branch, tag or commit {ref!r}")
     if commit and promisor:
-        suffixes = _read_suffixes(settings.pattern)
-        PartialClone(folder, promisor, settings.timeout).complete(commit, suffixes)
+        partial = PartialClone(folder, promisor, settings.timeout)
+        if isinstance(settings, RequirementSettings):
+            suffixes = _read_suffixes(settings.pattern)
+            partial.complete(commit, suffixes)
     with blob_reader(folder) as read:
         kind = CommitTree if ref else FolderTree
         yield kind(
@@ -225,6 +233,7 @@ def _open_folder(folder: Path, settings: RequirementSettings) -> Iterator[Tree]:
             read_blobs=read,
             prefix=prefix,
             only_suffixes=suffixes,
+            partial=partial,
         )
 
 

@@ -1,0 +1,1 @@
+"""Tags in source files, and test results. Pure: no I/O."""

@@ -1,0 +1,72 @@
+"""A JUnit XML report → its test cases. Messages and output are left out: they quote code, or worse."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+from converter.code.declarations import plain_name
+from converter.model.errors import InputError
+
+Verdict = Literal["passed", "failed", "skipped"]
+
+_PROPERTY = re.compile(r"(?i)req(?:uirement)?s?(?:[-_ ]?ids?)?")
+_FILE_SUFFIX = re.compile(r"\.(?:[cm]?[jt]sx?|py|rb|php|feature)$")
+_PARAMETERS = re.compile(r"(?<=\w)(?:\[.*|\(.*\)(?:\[\d+\])?)$", re.DOTALL)
+
+
+class ReportedCase(NamedTuple):
+    line: int
+    title: str
+    name: str  # comparable with `reported_names`
+    outcome: Verdict
+    requirements: list[str]  # from its properties
+
+
+def read_cases(root: Any) -> Iterator[ReportedCase]:
+    """`root` is an lxml element."""
+    if (kind := root.tag.rpartition("}")[2]) not in ("testsuites", "testsuite"):
+        raise InputError(f"this is no JUnit report: it starts with <{kind}>, not <testsuites>")
+    for case in root.iter("{*}testcase"):
+        suites = list(case.iterancestors("{*}testsuite"))[::-1]
+        requirements = [
+            name
+            for owner in (*suites, case)
+            for properties in owner.iterchildren("{*}properties")
+            for each in properties.iterchildren("{*}property")
+            if _PROPERTY.fullmatch(each.get("name", ""))
+            for name in re.findall(r"[\w./~-]+", each.get("value") or each.text or "")
+        ]
+        name = case.get("name", "").strip()
+        place = _place(case.get("classname", "").strip(), name, [suite.get("name", "") for suite in suites])
+        yield ReportedCase(
+            case.sourceline,
+            " ".join([*place, name]),
+            plain_name(*(_FILE_SUFFIX.sub("", each) for each in place), _declared_name(name)),
+            _outcome(case),
+            list(dict.fromkeys(requirements)),
+        )
+
+
+def _place(classname: str, name: str, suites: list[str]) -> list[str]:
+    """What stands before the name."""
+    if classname in ("", "test"):  # node:test nests its suites instead
+        return suites if classname else []
+    # Jest, Mocha and .NET repeat the class in the name, and Rust gives the whole path there.
+    if name.startswith((classname + " ", classname + ".")) or name.endswith(classname) or "::" in name:
+        return []
+    is_go_package = "/" in classname and name.startswith("Test") and not _FILE_SUFFIX.search(classname)
+    return [classname.rpartition("/")[2] if is_go_package else classname]
+
+
+def _declared_name(name: str) -> str:
+    """Without parameters, or the name of a Go subtest."""
+    if go_test := re.match(r"(Test\w*)/", name):
+        return go_test[1]
+    return _PARAMETERS.sub("", name) if re.match(r"[\w.]+[\[(]", name) else name
+
+
+def _outcome(case: Any) -> Verdict:
+    children = {child.tag.rpartition("}")[2] for child in case.iterchildren("*")}
+    if children & {"failure", "error"}:
+        return "failed"
+    return "skipped" if "skipped" in children or case.get("status") in ("notrun", "disabled") else "passed"

@@ -1,0 +1,72 @@
+"""A file of code → its tags."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from converter.code.files import is_data, is_test
+from converter.code.forms import IMPLEMENTATION, TEST, Definition, TagForm
+
+# How a comment names the feature that its file, or the rest of it, is about.
+_FEATURE = re.compile(
+    r"[*#/\"] ?Feature\**:\** *([a-z0-9][\w.-]*+)(?= *(?:[,*()\"]|- |$))"
+    r"|Feature: ([a-z0-9][\w.-]*+)(?=, Property|$)"
+    r"|\.kiro/specs/([\w.-]++)"
+    r"|specs/([0-9]+-[\w-]++|[\w.-]++(?=/(?:spec|requirements|design|plan|tasks)\.md))",
+    re.MULTILINE,
+)
+
+
+class CodeTag(NamedTuple):
+    line: int
+    identifier: str  # without a scope
+    scope: str | None
+    role: str
+    revision: int | None = None
+    defines: Definition | None = None
+
+
+def find_tags(path: str, text: str, forms: Iterable[TagForm]) -> list[CodeTag]:
+    """In order of their lines, which end in \\n."""
+    lowered = text.lower()
+    found = [
+        (mention, form.is_bare)
+        for form in forms
+        if any(word.lower() in lowered for word in form.words) and not (form.is_bare and is_data(path))
+        for match in form.pattern.finditer(text)
+        for mention in form.read(match)
+    ]
+    if not found:
+        return []
+    line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
+    features = _features(text) if not path.endswith(".feature") or "specs/" in text else []
+    # Rust keeps a file's tests at its end.
+    tests_from = 0 if is_test(path) else text.find("#[cfg(test)]")
+    tags: dict[CodeTag, None] = {}
+    taken = set()
+    for (offset, written, role, revision, defines), is_bare in found:
+        line = bisect_right(line_starts, offset)
+        scope, _, identifier = written.rpartition("/")
+        if is_bare and (line, identifier) in taken:
+            continue
+        taken.add((line, identifier))
+        role = role or (TEST if 0 <= tests_from <= offset else IMPLEMENTATION)
+        if not scope and revision is None:
+            scope = _feature_at(features, line_starts[line] if line < len(line_starts) else len(text))
+        tags[CodeTag(line, identifier, scope or None, role, revision, defines)] = None
+    return sorted(tags, key=lambda tag: tag.line)
+
+
+def _features(text: str) -> list[tuple[int, str]]:
+    if "Feature" not in text and "specs/" not in text:
+        return []
+    return [(match.start(), match[match.lastindex or 0].rstrip(".")) for match in _FEATURE.finditer(text)]
+
+
+def _feature_at(features: list[tuple[int, str]], end_of_line: int) -> str:
+    """The one last named. Above the first, only where the file names no other."""
+    if before := bisect_right(features, (end_of_line, "")):
+        return features[before - 1][1]
+    names = {name for _, name in features}
+    return names.pop() if len(names) == 1 else ""

@@ -1,0 +1,29 @@
+"""`trace`: which code and tests cover each requirement."""
+
+from converter.graph.build import open_build
+from converter.graph.tracing import Trace, Tracing
+from converter.model.errors import UsageError
+from converter.store.directory import DataDirectory, DataPath
+
+_NAMED = 10
+
+
+def trace(id: str | None = None, *, data: DataPath = None) -> list[Trace]:
+    """Every requirement of the newest build. With `id`: that one first, then all above it, then all below."""
+    with open_build(DataDirectory.at(data)) as build:
+        tracing = Tracing(build)
+        if id is None:
+            return list(tracing.all())
+        return [each for iri in _chosen(tracing, id) for each in tracing.tree(iri)]
+
+
+def _chosen(tracing: Tracing, identifier: str) -> list[str]:
+    """Several only where sources share the very ID."""
+    iris = tracing.named(identifier)
+    names = sorted({tracing.items[iri].identifier for iri in iris})
+    if not names:
+        raise UsageError(f"there is no requirement {identifier!r}. `reqs2ttl trace` lists them all.")
+    if len(names) > 1:
+        more = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
+        raise UsageError(f"{identifier!r} is ambiguous. Name one of {', '.join(names[:_NAMED])}{more}.")
+    return iris
