@@ -9,9 +9,7 @@ from converter.graph.build import Build
 from converter.graph.subjects import Subject
 from converter.graph.tags import Candidate, Tag, TagIndex, TestResult
 from converter.model.text import natural_order
-from converter.model.vocabulary import OSLC_RM, RQ
-
-_TO_PARENT = (OSLC_RM.decomposes, OSLC_RM.satisfies)
+from converter.model.vocabulary import PARENT_LINKS, RQ
 
 
 @dataclass(frozen=True)
@@ -83,7 +81,7 @@ class Tracing:
 
     def is_used(self) -> bool:
         """Whether the build has any tag, need, test result or link to a parent."""
-        predicates = (RQ.hasTag, RQ.needs, RQ.outcome, *_TO_PARENT)
+        predicates = (RQ.hasTag, RQ.needs, RQ.outcome, *PARENT_LINKS)
         return any(any(self.store.quads_for_pattern(None, each, None)) for each in predicates)
 
     def all(self) -> Iterator[Trace]:
@@ -137,7 +135,7 @@ class Tracing:
 
     @cached_property
     def _has_links(self) -> bool:
-        return any(any(self.store.quads_for_pattern(None, each, None)) for each in _TO_PARENT)
+        return any(any(self.store.quads_for_pattern(None, each, None)) for each in PARENT_LINKS)
 
     def _own(self, iri: str) -> _Coverage:
         if iri not in self._coverage:
@@ -150,14 +148,14 @@ class Tracing:
         current = [tag for tag in naming if not is_outdated(tag, subject)]
         tests = index.results(item, current)
         met = {tag.value(RQ.role) for tag in current} | ({"test"} if tests else set())
-        below = [iri for link in _TO_PARENT for iri in subject.linking(link)] if self._has_links else []
+        below = [iri for link in PARENT_LINKS for iri in subject.linking(link)] if self._has_links else []
         for child in (Subject(self.store, iri) for iri in below):
             if not (kind := artifact_type(child.name)):
                 met.update(child.values(RQ.needs))  # it takes over what it needs itself
             elif not any(is_outdated(place, subject) for _, place in places_of_link(child, item.iri)):
                 met.add(kind)
         below += [tag.iri for tag in naming if tag.iri in self.items]
-        above = [iri for link in _TO_PARENT for iri in subject.values(link)]
+        above = [iri for link in PARENT_LINKS for iri in subject.values(link)]
         if subject.is_a(RQ.Tag) and len(targets := index.targets(subject)) == 1:
             above.append(targets[0].iri)
         tags = [

@@ -46,6 +46,8 @@ class DCTERMS:
     identifier = term("dcterms:identifier")
     modified = term("dcterms:modified")
     references = term("dcterms:references")
+    relation = term("dcterms:relation")
+    requires = term("dcterms:requires")
     title = term("dcterms:title")
 
 
@@ -53,8 +55,14 @@ class OSLC_RM:
     Requirement = term("oslc_rm:Requirement")
     RequirementCollection = term("oslc_rm:RequirementCollection")
     decomposes = term("oslc_rm:decomposes")
+    elaborates = term("oslc_rm:elaborates")
     satisfies = term("oslc_rm:satisfies")
     uses = term("oslc_rm:uses")
+
+
+# Each is written beside dcterms:references. The first lead from a child to its parent.
+PARENT_LINKS = (OSLC_RM.decomposes, OSLC_RM.satisfies, OSLC_RM.elaborates)
+TYPED_LINKS = (*PARENT_LINKS, DCTERMS.requires, DCTERMS.relation)
 
 
 class SCHEMA:
@@ -94,8 +102,6 @@ class RQ:
     markdown = term("rq:markdown")
     missingLanguage = term("rq:missingLanguage")
     otherIds = term("rq:otherIds")
-    needs = term("rq:needs")
-    revision = term("rq:revision")
     path = term("rq:path")
     placeholder = term("rq:placeholder")
     sourceName = term("rq:sourceName")
@@ -124,7 +130,7 @@ class RQ:
     targetPage = term("rq:targetPage")
     value = term("rq:value")
 
-    # Code and test results
+    # Tracing
     CodeFile = term("rq:CodeFile")
     Tag = term("rq:Tag")
     Test = term("rq:Test")
@@ -136,8 +142,11 @@ class RQ:
     hasCase = term("rq:hasCase")
     hasTag = term("rq:hasTag")
     idInName = term("rq:idInName")
+    linkType = term("rq:linkType")
+    needs = term("rq:needs")
     outcome = term("rq:outcome")
     requirementId = term("rq:requirementId")
+    revision = term("rq:revision")
     role = term("rq:role")
     scope = term("rq:scope")
     testName = term("rq:testName")

@@ -33,6 +33,7 @@ class Conventions:
     language_check: bool
     file_languages: dict[str, str]
     submodules: tuple[str, ...]  # folders, with their slash, whose files have a history of their own
+    needs: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by a glob for IDs
     warns_of_many: bool = True  # where a file that is read as one requirement defines many
     # By scope, where the IDs stand inside files: how they look, and the languages that are expected.
     scopes: dict[str, tuple[IdShape, tuple[str, ...]]] = field(default_factory=dict)

@@ -98,6 +98,7 @@ def find_files(
         submodules=tuple(
             sorted(f"{folder}/" for folder, is_read in tree.submodules.items() if is_read and tree.commit)
         ),
+        needs=settings.needs_by_glob,
         warns_of_many="file" not in settings.shape,
         scopes=items.scopes(languages, is_fixed=bool(settings.languages)),
     )

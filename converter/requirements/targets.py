@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from itertools import chain
 from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import quote, unquote, urljoin
@@ -27,22 +26,24 @@ class Target(NamedTuple):
     requirement: str | None = None  # its ID
     path: str | None = None  # in this repository
     url: str | None = None  # anywhere else
+    kind: str = ""  # the key, column or keyword under which it stands
+    revision: int | None = None
 
 
 def link_targets(item: Item, path: str, conventions: Conventions) -> Iterator[Target]:
     shape = conventions.shape
-    for kind, value, line, _ in item.links:
+    for kind, value, line, revision in item.links:
         if item.end_line:
             scope = conventions.scope and conventions.scope + "/"
-            yield Target(value, line, shape.spelling(value if shape.in_series(value) else scope + value))
+            identifier = shape.spelling(value if shape.in_series(value) else scope + value)
+            yield Target(value, line, identifier, kind=kind, revision=revision)
         elif _ABSOLUTE.match(value) or _HAS_SUFFIX.search(value):
-            yield _link_target(value, line, path, conventions)
+            yield _link_target(value, line, path, conventions)._replace(kind=kind)
         elif kind == "links" or _NUMBERED_ID.fullmatch(value):
-            yield Target(value, line, shape.spelling(value))
-    for cell in chain.from_iterable(item.attributes.values()) if item.end_line else ():
-        yield from (
-            Target(name, item.line, shape.spelling(name)) for name in shape.mention.findall(str(cell))
-        )
+            yield Target(value, line, shape.spelling(value), kind=kind)
+    for column, cells in item.attributes.items() if item.end_line else ():
+        for name in shape.mention.findall(" ".join(map(str, cells))):
+            yield Target(name, item.line, shape.spelling(name), kind=column)
     for block in item.blocks:
         for link in block.links:
             if link.href and not link.href.startswith("#"):

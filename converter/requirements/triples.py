@@ -17,6 +17,7 @@ from converter.requirements.front_matter import Properties
 from converter.requirements.identifiers import number_of
 from converter.requirements.item import one_line
 from converter.requirements.merge import Requirement, Translation, text_per_language
+from converter.requirements.relations import link_type, needs_of, stated_revision
 from converter.requirements.targets import Target, include_targets, link_targets
 from converter.requirements.translation import Freshness
 
@@ -96,6 +97,11 @@ def _add_texts(
     for each in sorted(translations, key=lambda each: each.file.language != leading):
         properties = each.item.attributes | properties
     said += _property_facts(properties)
+    identifier = translations[0].item.id if translations else ""
+    if not prefix.endswith("/") and (properties or conventions.needs):  # a part has no needs of its own
+        said += [(RQ.needs, Literal(role)) for role in needs_of(identifier, properties, conventions.needs)]
+        if (revision := stated_revision(identifier, properties)) is not None:
+            said.append((RQ.revision, Literal(revision)))
 
 
 def _source_facts(translation: Translation, conventions: Conventions) -> list[Fact]:
@@ -158,18 +164,23 @@ def _add_links(
     is_document: bool,
     conventions: Conventions,
 ) -> None:
-    references: dict[tuple[NamedNode, int], Target] = {}
+    references: dict[tuple[NamedNode, int], list[Fact]] = {}
     for target in link_targets(translation.item, translation.file.path, conventions):
         if target.requirement:
             node = NamedNode(conventions.requirement_iri(target.requirement))
             if node != owner:
-                references.setdefault((node, target.line), target)
+                said = references.setdefault(
+                    (node, target.line), _place(RQ.Reference, target, (RQ.target, node))
+                )
+                if not is_document and (typed := link_type(target.kind)) and (RQ.linkType, typed) not in said:
+                    subjects[owner].append((typed, node))
+                    said.append((RQ.linkType, typed))
+                    said += [] if target.revision is None else [(RQ.revision, Literal(target.revision))]
         elif target.url and (url := url_node(target.url)):
             subjects[owner].append((RQ.linksTo, url))
     if not is_document:
         subjects[owner] += [(DCTERMS.references, node) for node, _ in references]
-    places = (_place(RQ.Reference, target, (RQ.target, node)) for (node, _), target in references.items())
-    _add_numbered(subjects, source, RQ.hasReference, "reference", places)
+    _add_numbered(subjects, source, RQ.hasReference, "reference", references.values())
 
 
 def _add_listing(

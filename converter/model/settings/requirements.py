@@ -36,6 +36,7 @@ class RequirementSettings(RepositorySettings):
     language_check: bool = True
     file_languages: dict[str, str] = field(default_factory=dict)
     accepted: dict[str, str] = field(default_factory=dict)
+    needs: tuple[str, ...] | dict[str, tuple[str, ...]] = ()  # roles: for all, or by a glob for IDs
     code: bool | CodeScan = True  # whether, or which of, its own files are searched for tags
 
     def __post_init__(self) -> None:
@@ -68,6 +69,11 @@ class RequirementSettings(RepositorySettings):
         fields = set(re.findall(r"\{[^{}]*\}", address))
         if not fields or fields - {"{id}", "{number}"} or "{" in fragment:
             raise UsageError("iri_template must hold {id} or {number} before any #, and no other field")
+
+    @property
+    def needs_by_glob(self) -> dict[str, tuple[str, ...]]:
+        by_glob = self.needs if isinstance(self.needs, dict) else {"*": self.needs} if self.needs else {}
+        return {glob: tuple(role.strip().lower() for role in roles) for glob, roles in by_glob.items()}
 
     @property
     def file_patterns(self) -> tuple[str, ...]:

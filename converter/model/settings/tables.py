@@ -51,9 +51,8 @@ def read_value(kind: Any, value: object, place: str) -> Any:
     origin, arguments = get_origin(kind), get_args(kind)
     if origin in (Union, UnionType):
         options = [option for option in arguments if option is not NoneType]
-        fitting = (
-            option for option in options if dataclasses.is_dataclass(option) == isinstance(value, dict)
-        )
+        tables = [each for each in options if dataclasses.is_dataclass(each) or get_origin(each) is dict]
+        fitting = (option for option in options if (option in tables) == isinstance(value, dict))
         return read_value(next(fitting, options[0]), value, place)
     if origin is Literal:
         if value not in arguments:

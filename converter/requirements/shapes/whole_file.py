@@ -11,7 +11,20 @@ from converter.requirements.item import Item, first_value
 from converter.requirements.shapes.excerpt import StatedLink
 from converter.requirements.text import NUMBERED, opens_with_link, read_markdown, read_text, refuse_conflict
 
-_LINK_KEYS = ("links", "references", "parent", "parents", "depends_on", "related")
+_LINK_KEYS = (
+    "links",
+    "references",
+    "parent",
+    "parents",
+    "depends_on",
+    "related",
+    "covers",
+    "satisfies",
+    "refines",
+    "derived_from",
+    "depends",
+    "depends-on",
+)
 _UNCLOSED_FRONT_MATTER = re.compile(r"(?:---|\+\+\+)[ \t]*\n[a-z][\w-]* ?[:=]")
 
 
@@ -32,8 +45,10 @@ def read_file(data: bytes, path: str, own_id: str | None) -> Item:
     refuse_conflict(front.source, [], path, front.line)
     own_names = {folded(stem(own_id, suffix=False)), folded(stem(path))} if own_id else set()
     text = read_text(front.body, path, front.body_line, own_names, first_value(properties, "title"))
+    # Doorstop, whose items are known by `normative`, calls an item's parents its links.
+    kinds = {"links": "parent"} if "normative" in properties else {}
     links = [
-        StatedLink(key, value, markdown.count("\n", 0, max(markdown.find(value), 0)) + 1)
+        StatedLink(kinds.get(key, key), value, markdown.count("\n", 0, max(markdown.find(value), 0)) + 1)
         for key in (_LINK_KEYS if properties else ())
         for value in map(str, properties.get(key, ()))
     ]
