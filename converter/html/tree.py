@@ -1,5 +1,6 @@
 """A document as a tree, parsed as a browser would. No other module imports the parser."""
 
+import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from contextlib import suppress
 
@@ -27,17 +28,27 @@ _BINARY_STARTS = (
     b"\x89PNG",
     b"\xff\xd8\xff",
 )
+_XML_DECLARATION = re.compile(rb"""\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w.-]+)""")
 _BREAK = "\N{PARAGRAPH SEPARATOR}"
 
 
 def parse(document: Document) -> Tree:
-    """Bytes are decoded by their byte order mark, the server's charset or <meta>, in that order."""
+    """Bytes are decoded by their byte order mark, the server's charset, <meta> or <?xml?>, in that order."""
     content = document.content or ""
     if isinstance(content, str):
         return parse_text(content.removeprefix("\ufeff"))
     _refuse_binary(content, document.charset)
+    tree = _parse_bytes(content, document.charset)
+    if tree.encoding_confidence != "certain" and (declaration := _XML_DECLARATION.match(content)):
+        declared = declaration[1].decode()
+        # What could be read as ASCII is not UTF-16.
+        return _parse_bytes(content, "utf-8" if declared.lower().startswith("utf-16") else declared)
+    return tree
+
+
+def _parse_bytes(content: bytes, charset: str | None) -> Tree:
     with suppress(LookupError):  # browsers too ignore a charset that they do not know
-        return parse_text(content, document.charset)
+        return parse_text(content, charset)
     return parse_text(content)
 
 

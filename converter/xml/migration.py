@@ -1,13 +1,12 @@
 """Maps the values that an XPath selects, and changes no other byte.
 
-lxml selects, the original text is spliced, and lxml reads the result again to confirm it.
+lxml selects, the original text is spliced, and lxml reads the result again to confirm it. A tree takes about
+ten times its document's size, so each of these steps lets go of its own before the next begins.
 """
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import count
+from sys import intern
 from typing import Any
 
 from lxml import etree
@@ -15,27 +14,10 @@ from lxml import etree
 from converter.model.documents import Content, Document, Rewritten
 from converter.model.errors import InputError, UsageError
 from converter.model.wrappers import edit_cell
+from converter.xml.controls import with_controls
 from converter.xml.parsing import WHITE_SPACE, Element, parse, text_of
-from converter.xml.spans import CDATA, Span, attribute_span, start_tags, text_spans
+from converter.xml.splicing import Change, spliced, with_items
 from converter.xml.xpath import Selector
-
-_SPACE = r"[ \t\r\n]|&#(?:0*(?:9|10|13|32)|x0*(?:[9aAdD]|20));"
-_WORDS = re.compile(rf"(?:{_SPACE})*+((?:(?:{_SPACE})*+[^ \t\r\n])*+)")
-_WORDS_IN_CDATA = re.compile(r"[ \t\r\n]*+((?:[ \t\r\n]*+[^ \t\r\n])*+)")
-_IN_TEXT = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
-_IN_ATTRIBUTE = _IN_TEXT | {"\n": "&#10;", "\t": "&#9;"}
-_ESCAPES = {
-    "<": str.maketrans(_IN_TEXT),
-    '"': str.maketrans(_IN_ATTRIBUTE | {'"': "&quot;"}),
-    "'": str.maketrans(_IN_ATTRIBUTE | {"'": "&apos;"}),
-}
-_BYTE_ORDERS = {
-    b"\xff\xfe": "utf-16-le",
-    b"<\0": "utf-16-le",
-    b"\xfe\xff": "utf-16-be",
-    b"\0<": "utf-16-be",
-    b"\xef\xbb": "utf-8",
-}
 
 
 @dataclass(frozen=True)
@@ -44,11 +26,8 @@ class Migration:
     new_values: Mapping[str, str]
 
 
-# An element with an attribute's name, or with one text node's run as in Span, or with neither for all its own
-# text. A plain tuple, which is made several times as fast as a named one.
+# An element with an attribute's name, or with one text node's run, or with neither for all its own text.
 _Place = tuple[Element, str | None, int | None]
-# The element's number in document order, its place, and the new value.
-_Change = tuple[int, _Place, str]
 
 
 def map_values(migration: Migration, document: Document) -> Rewritten:
@@ -71,24 +50,39 @@ def map_values(migration: Migration, document: Document) -> Rewritten:
 
 
 def _mapped(migration: Migration, content: bytes | str, found: list[str]) -> Content:
-    root = parse(content)
-    changes = {}
-    for node in selected_nodes(migration.selector, root):
-        place = _place(node, migration.selector)
-        found.append(old := _value(*place))
-        if (new := migration.new_values.get(old, old)) != old:
-            changes[place] = new
+    changes, size = _find_changes(migration, content, found)
     if not changes:
         return None
-    elements = list(root.iter(etree.Element))
-    numbered = _numbered(changes, elements)
-    if isinstance(content, str):
-        changed: bytes | str = _spliced(content, "utf-8", numbered)
-    else:
-        text, encoding = _decoded(content, root)
-        changed = _spliced(text, encoding, numbered).encode(encoding)
-    _confirm(changed, numbered, len(elements))
+    changed = spliced(content, changes)
+    _confirm(changed, changes, size)
     return changed
+
+
+def _find_changes(migration: Migration, content: bytes | str, found: list[str]) -> tuple[list[Change], int]:
+    """The changes in the order of their elements, and the number of all elements."""
+    root = parse(content)
+    nodes = selected_nodes(migration.selector, root)
+    # By element: the attribute's position, the run and the new value.
+    due: dict[Element, list[tuple[int | None, int | None, str]]] = {}
+    nodes.reverse()
+    while nodes:
+        element, attribute, run = _place(nodes.pop(), migration.selector)
+        old = _value(element, attribute, run)
+        if not old and not attribute and next(element.iterchildren(etree.Element), None) is not None:
+            continue  # it holds other elements, and not an empty value
+        found.append(intern(old))
+        if (new := migration.new_values.get(old, old)) != old:
+            position = element.keys().index(attribute) if attribute else None
+            due.setdefault(element, []).append((position, run, new))
+    if not due:
+        return [], 0
+    changes: list[Change] = []
+    for number, element in enumerate(root.iter(etree.Element)):
+        if element in due:
+            changes += [(number, *change) for change in due.pop(element)]
+    if due:
+        raise InputError("the value stands in an entity's declaration, where it cannot be changed")
+    return changes, number + 1
 
 
 def mapped_values(migration: Migration, document: Document) -> list[str | None]:
@@ -136,78 +130,21 @@ def _value(element: Element, attribute: str | None, run: int | None) -> str:
     else:
         runs = [element.text or "", *(child.tail or "" for child in element)]
         text = "".join(runs) if run is None else runs[run]
-    return (text or "").strip(WHITE_SPACE)
+    return with_controls((text or "").strip(WHITE_SPACE), element)
 
 
-def _decoded(content: bytes, root: Element) -> tuple[str, str]:
-    encoding = _BYTE_ORDERS.get(content[:2]) or root.getroottree().docinfo.encoding or "utf-8"
-    try:
-        text = content.decode(encoding)
-        if text.encode(encoding) == content and text.lstrip("\ufeff" + WHITE_SPACE).startswith("<"):
-            return text, encoding
-    except (LookupError, UnicodeError):
-        pass
-    raise InputError("the document's encoding cannot be written back byte for byte; save it as UTF-8")
+def _confirm(changed: bytes | str, changes: list[Change], size: int) -> None:
+    elements = enumerate(parse(changed).iter(etree.Element), 1)
+    reached = 0
+    for (_, position, run, new), numbered in with_items(changes, elements):
+        if numbered is None:
+            raise _touches_more()
+        reached, element = numbered
+        if _value(element, None if position is None else element.keys()[position], run) != new:
+            raise _touches_more()
+    if reached + sum(1 for _ in elements) != size:
+        raise _touches_more()
 
 
-def _numbered(changes: Mapping[_Place, str], elements: list[Element]) -> list[_Change]:
-    numbers = dict(zip(elements, count(), strict=False))
-    try:
-        return [(numbers[place[0]], place, new) for place, new in changes.items()]
-    except KeyError:
-        raise InputError("the value stands in an entity's declaration, where it cannot be changed") from None
-
-
-def _spliced(text: str, encoding: str, changes: list[_Change]) -> str:
-    tags = start_tags(text, {change[0] for change in changes})
-    edits: set[tuple[int, int, str]] = set()  # an XPath may select an element and its text node too
-    for number, (element, attribute, run), new in changes:
-        tag = tags[number]
-        if attribute:
-            spans = [attribute_span(tag, element.keys().index(attribute))]
-        else:
-            spans = [span for span in text_spans(tag) if run is None or run == span.run]
-        edits.update(_edits(text, spans, new, encoding))
-    parts: list[str] = []
-    position = 0
-    for start, end, replacement in sorted(edits):
-        parts += text[position:start], replacement
-        position = end
-    return "".join(parts) + text[position:]
-
-
-def _edits(text: str, spans: list[Span], new: str, encoding: str) -> Iterator[tuple[int, int, str]]:
-    """Comments or CDATA may split a value: its first part takes the new one, and the others are emptied."""
-    words = []
-    for span in spans:
-        found = (_WORDS_IN_CDATA if span.closer == CDATA else _WORDS).match(text, span.start, span.end)
-        if found and found[1]:
-            words.append(found.span(1))
-    if not words:
-        return
-    first, last = words[0][0], words[-1][1]
-    for span in spans:
-        start, end = max(span.start, first), min(span.end, last)
-        if start < end:
-            yield start, end, _escaped(new, span.closer, encoding) if start == first else ""
-
-
-@lru_cache(maxsize=4096)
-def _escaped(value: str, closer: str, encoding: str) -> str:
-    if closer != CDATA:
-        return _encodable(value.translate(_ESCAPES[closer]), encoding)
-    # CDATA has no escapes: leave it for each character that needs one.
-    references = ((plain, "&#13;" if plain == "\r" else _encodable(plain, encoding)) for plain in value)
-    parts = (plain if plain == written else f"]]\0{written}<![CDATA[" for plain, written in references)
-    return "".join(parts).replace(CDATA, "]]]]><![CDATA[>").replace("\0", ">")
-
-
-def _encodable(text: str, encoding: str) -> str:
-    return text.encode(encoding, "xmlcharrefreplace").decode(encoding)
-
-
-def _confirm(changed: bytes | str, changes: list[_Change], size: int) -> None:
-    elements = list(parse(changed).iter(etree.Element))
-    for number, (_, attribute, run), new in changes:
-        if len(elements) != size or _value(elements[number], attribute, run) != new:
-            raise InputError("the value cannot be changed without touching what surrounds it")
+def _touches_more() -> InputError:
+    return InputError("the value cannot be changed without touching what surrounds it")

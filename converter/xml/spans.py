@@ -1,7 +1,7 @@
 """Where values stand in the text of a well-formed document. lxml does not tell."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 _QUOTED = r"""(?:"[^"]*+"|'[^']*+')"""
@@ -26,17 +26,8 @@ class Span(NamedTuple):
     run: int = 0  # how many child elements, comments and processing instructions precede it
 
 
-def start_tags(text: str, numbers: Collection[int]) -> dict[int, re.Match[str]]:
-    """The start tags of the elements with these numbers, counted in document order from 0."""
-    found, number = {}, 0
-    for markup in _MARKUP.finditer(text):
-        if markup.lastgroup == "start":
-            if number in numbers:
-                found[number] = markup
-                if len(found) == len(numbers):
-                    break
-            number += 1
-    return found
+def start_tags(text: str) -> Iterator[re.Match[str]]:
+    return (markup for markup in _MARKUP.finditer(text) if markup.lastgroup == "start")
 
 
 def attribute_span(tag: re.Match[str], position: int) -> Span:

@@ -10,6 +10,7 @@ from lxml import etree
 
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
+from converter.xml.controls import with_controls
 from converter.xml.parsing import WHITE_SPACE, Element, text_of
 
 _NAME = r"[^\W\d][\w.\-\u00b7\u0300-\u036f]*"
@@ -43,12 +44,12 @@ class Selector:
         """The text of each match, without surrounding white space."""
         found = self.select(root)
         if isinstance(found, list):
-            return [_text(node).strip(WHITE_SPACE) for node in found]
+            return [with_controls(_text(node).strip(WHITE_SPACE), root) for node in found]
         if isinstance(found, bool):
             return [str(found).lower()]
         if isinstance(found, float):
             return [] if found != found else [repr(found).removesuffix(".0")]
-        return [text] if (text := found.strip(WHITE_SPACE)) else []
+        return [with_controls(text, root)] if (text := found.strip(WHITE_SPACE)) else []
 
 
 def selector(xpath: str, namespaces: Mapping[str, str]) -> Selector:

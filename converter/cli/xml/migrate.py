@@ -72,14 +72,21 @@ def command(
     reporter.finish()
 
 
+def _shown(value: str) -> str:
+    return value if value and value.isprintable() else repr(value)
+
+
 def _summary(report: "MigrationReport", is_preview: bool) -> list[str]:
     counts, verb = report.counts, "to change" if is_preview else "changed"
-    lines = [f"{old} → {new}: {number:,}" for (old, new), number in report.mapped.most_common(_LISTED)]
+    lines = [
+        f"{_shown(old)} → {_shown(new)}: {number:,}"
+        for (old, new), number in report.mapped.most_common(_LISTED)
+    ]
     if len(report.mapped) > _LISTED:
         lines.append(f"… and {len(report.mapped) - _LISTED:,} more")
     if report.unused:
         more = " …" if len(report.unused) > _LISTED else ""
-        lines.append(f"In the map, but not found: {', '.join(report.unused[:_LISTED])}{more}")
+        lines.append(f"In the map, but not found: {', '.join(map(_shown, report.unused[:_LISTED]))}{more}")
     lines.append(
         f"{count(counts.documents, 'document')}: {counts.changed:,} {verb} "
         f"({count(report.mapped.total(), 'value')}), {counts.unchanged:,} unchanged, "

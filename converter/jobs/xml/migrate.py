@@ -16,7 +16,6 @@ from converter.model.errors import UsageError
 from converter.model.findings import Finding
 from converter.sources.base import Source
 from converter.sources.dataset.map_headers import header_or_values
-from converter.sources.dataset.maps import MapRow
 from converter.sources.resolve import resolve_source
 from converter.xml.migration import Migration, map_values, mapped_values, selected_nodes
 from converter.xml.parsing import SUFFIXES, parse
@@ -70,7 +69,7 @@ def migrate(
     def note(document: str, found: list[str]) -> None:
         for old in found:
             new = values.new_values.get(old)
-            if new or old == values.header:
+            if new is not None or old == values.header:
                 seen.add(old)
             if new is None or new == old:
                 report.unmapped += 1
@@ -132,5 +131,5 @@ def _value_map(
     if table or given is None:
         raise UsageError("give either --map or --map-table")
     if isinstance(given, Mapping):
-        return checked_map("map", (MapRow(0, (old.strip(), new.strip())) for old, new in given.items()))
+        return checked_map("map", ((0, old.strip(), new.strip()) for old, new in given.items()))
     return map_from_file(Path(given))

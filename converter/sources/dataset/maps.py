@@ -12,6 +12,7 @@ from converter.model.separators import likeliest_separators
 from converter.model.text import decode
 
 MAX_MAP_BYTES = 500_000_000
+EMPTY_VALUE = '""'  # as typed into a text file or a spreadsheet's cell
 
 _SAMPLE_CHARACTERS = 100_000
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)
@@ -22,8 +23,11 @@ class MapRow(NamedTuple):
     cells: tuple[str, ...]
 
 
-def read_map(path: Path) -> list[MapRow]:
-    """The rows that hold anything, all equally wide, with trimmed cells and without empty columns."""
+def read_map(path: Path, *, with_empty_values: bool = False) -> list[MapRow]:
+    """The rows that hold anything, all equally wide, with trimmed cells and without empty columns.
+
+    `with_empty_values` keeps a quoted empty cell apart from one that is left out, as EMPTY_VALUE.
+    """
     if not path.exists() or path.is_dir():
         raise UsageError(f"there is no file at {path}")
     if path.stat().st_size > MAX_MAP_BYTES:
@@ -37,6 +41,7 @@ def read_map(path: Path) -> list[MapRow]:
     rows, line = [], 1
     try:
         delimiter = hint[1] if hint else _delimiter(text, path)
+        text = _spell_empty_values(text, delimiter) if with_empty_values else text
         reader = csv.reader(StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
         for cells in reader:
             if any(trimmed := tuple(map(str.strip, cells))):
@@ -46,8 +51,21 @@ def read_map(path: Path) -> list[MapRow]:
             raise csv.Error("the quote is never closed")
     except csv.Error as error:
         raise InputError(f"not valid CSV: {error}", path=str(path), line=rows[-1][0] if rows else 1) from None
+    # Programs that quote every cell also do so in empty rows and columns.
+    blank = {"", EMPTY_VALUE}
+    rows = [row for row in rows if not blank.issuperset(row.cells)]
+    places = _places_with_more_than(blank, rows)
+    return cut_columns(rows, places if len(places) > 1 else _places_with_more_than({""}, rows))
+
+
+def _spell_empty_values(text: str, delimiter: str) -> str:
+    quoted_cell = rf'(?<![^{re.escape(delimiter)}\r\n]) *+"(?:[^"]++|"")*+"'
+    return re.sub(quoted_cell, lambda cell: '"' * 6 if cell[0].strip() == EMPTY_VALUE else cell[0], text)
+
+
+def _places_with_more_than(blank: set[str], rows: Sequence[MapRow]) -> list[int]:
     width = max((len(cells) for _, cells in rows), default=0)
-    return cut_columns(rows, [n for n in range(width) if any(any(cells[n : n + 1]) for _, cells in rows)])
+    return [n for n in range(width) if any(not blank.issuperset(cells[n : n + 1]) for _, cells in rows)]
 
 
 def cut_columns(rows: Sequence[MapRow], places: Sequence[int]) -> list[MapRow]:

@@ -24,11 +24,20 @@ def read_folder(
 ) -> Iterator[Document | Finding]:
     root, key = folder.resolve(), None
     for key in list_folder(root, suffixes):
-        yield (
+        file = (
             _read(f"{root}/{key}", key, base_url and _address(base_url, key)) if isinstance(key, str) else key
         )
+        if isinstance(file, Finding) or not _is_other_config(file):
+            yield file
     if key is None:
         yield Finding("no-documents", "warning", str(folder), None, lacks_documents(suffixes))
+
+
+def _is_other_config(file: Document) -> bool:
+    """The .config files of .NET are XML, and those of many other programs are not."""
+    if not (file.key.lower().endswith(".config") and isinstance(file.content, bytes)):
+        return False
+    return not file.content.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
 
 
 def lacks_documents(suffixes: Collection[str]) -> str:
