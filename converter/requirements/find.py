@@ -18,7 +18,6 @@ from converter.requirements.conventions import Conventions, Layout
 from converter.requirements.definitions import Inventory, is_named_by_id, plainly_defines_many
 from converter.requirements.evidence import unproven_languages
 from converter.requirements.folders import LANGUAGE_LIST, find_folders, listed_folders
-from converter.requirements.foreign_markup import INCLUDE
 from converter.requirements.identifiers import folded, id_shape, stem
 from converter.requirements.item_files import ItemFiles, find_item_files
 from converter.requirements.patterns import PatternLayout, fitting_patterns, glob_matcher, is_markdown
@@ -201,7 +200,7 @@ def _documents(
     for path, content in contents_of(tree, list(unread)):
         try:
             refuse_pointer(content, path)
-            hrefs = INCLUDE.findall(decode(content).text) if b"include" in content.replace(b"\0", b"") else []
+            hrefs = _included(decode(content).text) if b"include" in content.replace(b"\0", b"") else []
         except InputError:
             continue
         del unread[path]
@@ -213,6 +212,13 @@ def _documents(
             identifier, language = conventions.document_place(path)
             documents.setdefault(identifier, []).append((path, language, ""))
     return documents, list(unread)
+
+
+def _included(markdown: str) -> list[str]:
+    from converter.requirements.markup.templates import INCLUDE
+    from converter.requirements.markup.visible import visible_markdown
+
+    return INCLUDE.findall(visible_markdown("\n".join(markdown.splitlines()))) if "{%" in markdown else []
 
 
 def _file_name(path: str) -> str:

@@ -1,4 +1,4 @@
-"""YAML and TOML front matter, as flat lists of values."""
+"""YAML, TOML and JSON front matter, as flat lists of values."""
 
 import re
 from collections.abc import Iterator
@@ -15,19 +15,24 @@ MAX_DEPTH = 50
 Value = str | int | bool | date
 Properties = dict[str, list[Value]]  # nested keys are joined by dots
 
+# A licence or a linter's switch may stand above the block.
+_ABOVE = r"(?:[ \t]*+(?:(?><!--.*?-->)[ \t]*+)?\n)*+(?P<indent>[ \t]*+)"
 # YAML must open with a key or a comment, or a text between two rules would be taken for it.
-_BLOCK = re.compile(
-    r"\s*(?:---[ \t]*\n(?P<yaml>(?=\s*(?:#[^\n]*\n\s*)*(?:[^\s*#>-][^\n:]*:|---|\{)).*?)^[ \t]*(?:---|\.\.\.)"
-    r"|\+\+\+[ \t]*\n(?P<toml>.*?)^[ \t]*\+\+\+)[ \t]*(?:\n|\Z)",
-    re.DOTALL | re.MULTILINE,
+# Indented further than the opening line, "---" and "..." belong to a value.
+_YAML = (
+    r"---(?:yaml|json)?[ \t]*\n(?P<yaml>(?=\s*+(?:#[^\n]*+\n\s*+)*+(?:[^\s*#>-][^\n:]*+:|---|\{)).*?)"
+    r"^(?:(?P=indent)?\.\.\.|(?:(?P=indent)| )?---)"
 )
+_TOML = r"(?:\+\+\+|---toml)[ \t]*\n(?P<toml>.*?)^[ \t]*+(?:\+\+\+|---)"
+_JSON = r'(?P<json>\{\s*+"[^"\n]*+"\s*+:(?:[^\n]*\}(?=[ \t]*+(?:\n\n|\n[^\s"}]|\n?\Z))|.*?^(?P=indent)\}))'
+_BLOCK = re.compile(rf"{_ABOVE}(?:{_YAML}|{_TOML}|{_JSON})[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
 _INTEGER = re.compile(r"0|-?[1-9]\d{0,17}", re.ASCII)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _TOO_DEEP = re.compile(rf"(?:[\[{{][^\]}}\[{{]*){{{MAX_DEPTH}}}|(?:[-?] +){{{MAX_DEPTH}}}")
 
 
 class FrontMatter(NamedTuple):
-    syntax: str  # "yaml", "toml", or "" where there is none
+    syntax: str  # "yaml", "toml", "json", or "" where there is none
     source: str
     line: int  # where the source starts
     body: str
@@ -48,7 +53,7 @@ def read_properties(front: FrontMatter) -> Properties:
     # libyaml recurses in C, where too deep a nest would end the process.
     if _TOO_DEEP.search(front.source):
         raise InputError(f"it nests deeper than the limit of {MAX_DEPTH}", line=front.line)
-    read = _yaml_values if front.syntax == "yaml" else _toml_values
+    read = {"yaml": _yaml_values, "toml": _toml_values, "json": _json_values}[front.syntax]
     try:
         values = list(islice(read(front), MAX_VALUES + 1))
     except RecursionError:
@@ -113,25 +118,37 @@ def plain_value(text: str) -> Value | None:
     return int(text) if _INTEGER.fullmatch(text) else text
 
 
+def _parsed_values(key: str, value: Any) -> Iterator[tuple[str, Value | None]]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _parsed_values(key, item)
+    elif isinstance(value, dict):
+        for name, item in value.items():
+            yield from _parsed_values(_joined(key, name), item)
+    elif isinstance(value, date | time) and type(value) is not date:
+        yield key, value.isoformat()
+    elif type(value) is int and not _INTEGER.fullmatch(str(value)):
+        yield key, str(value)
+    else:
+        yield key, value if value != "" else None
+
+
+def _json_values(front: FrontMatter) -> Iterator[tuple[str, Value | None]]:
+    import json
+
+    try:
+        values = _parsed_values("", json.loads(front.source, parse_float=str, parse_constant=str))
+    except json.JSONDecodeError as error:
+        raise InputError(error.msg, line=front.line + error.lineno - 1) from None
+    # JSON has no dates of its own.
+    return ((key, plain_value(v) if isinstance(v, str) and _DATE.fullmatch(v) else v) for key, v in values)
+
+
 def _toml_values(front: FrontMatter) -> Iterator[tuple[str, Value | None]]:
     import tomllib
 
-    def walk(key: str, value: Any) -> Iterator[tuple[str, Value | None]]:
-        if isinstance(value, list):
-            for item in value:
-                yield from walk(key, item)
-        elif isinstance(value, dict):
-            for name, item in value.items():
-                yield from walk(_joined(key, name), item)
-        elif isinstance(value, date | time) and type(value) is not date:
-            yield key, value.isoformat()
-        elif type(value) is int and not _INTEGER.fullmatch(str(value)):
-            yield key, str(value)
-        else:
-            yield key, value if value != "" else None
-
     try:
-        return walk("", tomllib.loads(front.source, parse_float=str))
+        return _parsed_values("", tomllib.loads(front.source, parse_float=str))
     except tomllib.TOMLDecodeError as error:
         problem, _, place = str(error).partition(" (at ")
         number = re.search(r"line (\d+)", place)

@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from markdown_it import MarkdownIt, rules_block
+from markdown_it import MarkdownIt, rules_block, rules_inline
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from converter.requirements.foreign_markup import HTML_BLOCK_START, TEMPLATE_TAG
+from converter.requirements.markup.html import HTML_BLOCK_START
+from converter.requirements.markup.templates import INCLUDE
 
 MAX_NESTING = 100
 
@@ -29,11 +30,14 @@ _RULES_BY_MARK = {
     "![": ["image"],
     "&": ["entity"],
     "\\": ["escape"],
-    "{": ["template"],
+    "{": ["include"],
 }
 # "[Priority]: High" and footnotes look like link definitions, which would vanish.
 _LINK_DEFINITION = re.compile(r"\[(?!\^)[^\]]*\]:[ \t]*(?:\n|\S*[./#:<]\S)")
+# Brackets that close, with up to three levels inside. From any other "[", the parser would go 100 deep.
+_LABEL = re.compile("!?" + r"\[(?:\\.|`[^`]*+`|[^\[\]]|" * 4 + "(?!)" + r")*+\]" * 4, re.DOTALL)
 
+InlineRule = Callable[[StateInline, bool], bool]
 BlockRule = Callable[[StateBlock, int, int, bool], bool]
 
 
@@ -44,6 +48,8 @@ def new_parser() -> MarkdownIt:
     parser.block.ruler.at(
         "html_block", _only_at(HTML_BLOCK_START, rules_block.html_block), {"alt": interrupts}
     )
+    parser.inline.ruler.at("link", _only_at_label("[", rules_inline.link))
+    parser.inline.ruler.at("image", _only_at_label("!", rules_inline.image))
     # Without indented code, a line that is indented by mistake reads like any other.
     return parser.enable(["table", "strikethrough"]).disable("code")
 
@@ -61,11 +67,19 @@ def _only_at(start: re.Pattern[str], rule: BlockRule) -> BlockRule:
     return guarded
 
 
+def _only_at_label(first: str, rule: InlineRule) -> InlineRule:
+    def guarded(state: StateInline, silent: bool) -> bool:
+        fits = state.src[state.pos] == first and _LABEL.match(state.src, state.pos, state.posMax)
+        return bool(fits) and rule(state, silent)
+
+    return guarded
+
+
 @lru_cache(maxsize=512)
 def _text_parser(marks: tuple[bool, ...]) -> MarkdownIt:
     """For a text with these of the marks: it does not try, on every line, the rules that cannot match."""
     parser = new_parser()
-    parser.inline.ruler.push("template", _template_tag)
+    parser.inline.ruler.push("include", include_tag)
     needed = {
         rule for has, rules in zip(marks, _RULES_BY_MARK.values(), strict=True) if has for rule in rules
     }
@@ -76,10 +90,10 @@ def _text_parser(marks: tuple[bool, ...]) -> MarkdownIt:
     return parser
 
 
-def _template_tag(state: StateInline, silent: bool) -> bool:
-    tag = TEMPLATE_TAG.match(state.src, state.pos, state.posMax)
+def include_tag(state: StateInline, silent: bool) -> bool:
+    tag = INCLUDE.match(state.src, state.pos, state.posMax)
     if tag and not silent:
-        state.push("template", "", 0).content = tag[0]
+        state.push("include", "", 0).content = tag[0]
     if tag:
         state.pos = tag.end()
     return bool(tag)

@@ -1,22 +1,23 @@
 """An item's title and content, from its Markdown."""
 
 import re
+from collections.abc import Mapping
 from urllib.parse import unquote
 
 from converter.model.errors import InputError
 from converter.model.text import decode
-from converter.requirements.foreign_markup import HUGO_LINK, LINE_MARKUP
 from converter.requirements.identifiers import folded, stem
 from converter.requirements.item import joined_lines
 from converter.requirements.markdown import Block, MarkdownLink, read_blocks
 from converter.requirements.pointers import refuse_pointer
 
-NUMBERED = re.compile(r"\S*\d\S*")
+NUMBERED = re.compile(r"[^\s\d]*+\d\S*+")
+_TASK_BOX = re.compile(r"(?m)^\[[ xX]\] ")
 _AFTER_SELF_LINK = re.compile(r"\s*(?:[:–—-]\s+)?")
 _CONFLICT_MARKER = re.compile(r"(?m)^(?:<{7,}(?: .*)?|[>|]{7,} [^\s|].*)$")
 _LINE_START = re.compile(r"(?m)^[ \t\xa0]*(?:[-*+#]+\xa0)?")
 _UNTIDY_START = re.compile(r"\s*+(#{1,6})(?=[^\W\d_]|\[)|\s+")
-# Item wrapped by an editor fills its lines; a title typed above its body does not.
+# Text wrapped by an editor fills its lines; a title typed above its body does not.
 _WRAPPED_WIDTH = 60
 
 
@@ -27,18 +28,23 @@ def read_markdown(data: bytes, path: str) -> str:
 
 
 def read_text(
-    body: str, path: str, line: int, own_names: set[str], stated_title: str = ""
+    body: str,
+    path: str,
+    line: int,
+    own_names: set[str],
+    stated_title: str = "",
+    variables: Mapping[str, str] | None = None,
 ) -> tuple[str, str, list[Block]]:
     """Title, content and blocks of Markdown that starts at this line. A link to an own name is no text."""
     try:
-        blocks = read_blocks(_as_meant(body), line)
+        blocks = read_blocks(_as_meant(body), line, variables)
     except InputError as error:
         raise InputError(error.message, path=path, line=error.line) from None
     refuse_conflict(body, blocks, path, line)
     _set_off_title(blocks, own_names)
     for block in blocks:
         if not block.is_code:
-            block.text = LINE_MARKUP.sub("", block.text)
+            block.text = _TASK_BOX.sub("", block.text)
     content = joined_lines([block.text for block in blocks])
     first_line = content.partition("\n")[0]
     if stated_title in ("", first_line):
@@ -62,9 +68,7 @@ def refuse_conflict(markdown: str, blocks: list[Block], path: str, first_line: i
 
 
 def _as_meant(body: str) -> str:
-    """Mends what hides a marker or link: an indented first line, "##Title", no-break spaces, Hugo refs."""
-    if "{{" in body:
-        body = HUGO_LINK.sub(r"\1", body)
+    """Mends what hides a marker or link: an indented first line, "##Title", no-break spaces."""
     if "\xa0" in body:
         body = _LINE_START.sub(lambda start: start[0].replace("\xa0", " "), body)
     if start := _UNTIDY_START.match(body):
@@ -86,7 +90,7 @@ def _set_off_title(blocks: list[Block], own_names: set[str]) -> None:
             block.text = block.text[cut.end() :]
         # A badge or logo above the title is not the title.
         block.text = (
-            "" if block.is_picture and index + 1 < len(blocks) else LINE_MARKUP.sub("", block.text).strip()
+            "" if block.is_picture and index + 1 < len(blocks) else _TASK_BOX.sub("", block.text).strip()
         )
         if block.text:
             first, _, rest = block.text.partition("\n")

@@ -11,7 +11,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
-from converter.requirements.foreign_markup import INCLUDE
+from converter.requirements.markup.templates import INCLUDE
 from converter.requirements.parser import new_parser
 
 _COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")

@@ -44,7 +44,10 @@ def read_file(data: bytes, path: str, own_id: str | None) -> Item:
             findings.append(Finding("front-matter", "error", path, error.line, message))
     refuse_conflict(front.source, [], path, front.line)
     own_names = {folded(stem(own_id, suffix=False)), folded(stem(path))} if own_id else set()
-    text = read_text(front.body, path, front.body_line, own_names, first_value(properties, "title"))
+    variables = {key: first_value(properties, key) for key in properties} if "{{" in front.body else None
+    text = read_text(
+        front.body, path, front.body_line, own_names, first_value(properties, "title"), variables
+    )
     # Doorstop, whose items are known by `normative`, calls an item's parents its links.
     kinds = {"links": "parent"} if "normative" in properties else {}
     links = [
