@@ -1,0 +1,28 @@
+"""What the reader and the writer of ReqIF agree on."""
+
+from hashlib import sha256
+
+SUFFIXES = (".reqif", ".reqifz")
+MAX_BYTES = 250_000_000  # of a file, and of the XML in an archive
+
+ID = "ReqIF.ForeignID"
+NAME = "ReqIF.Name"
+TEXT = "ReqIF.Text"
+# The links that cannot be relations: a line each, with the type and then the target.
+LINKS = "reqs2ttl.Links"
+# NAME and TEXT repeat one language. This has its code and their `digest`, so that an edit to them shows.
+COPY_OF = "reqs2ttl.CopyOf"
+
+# Tools limit an attribute's name and type, so its DESC has the key: "fm:due", or "fm:due typed" where
+# some of its strings stand for numbers, dates or booleans.
+KEY_PREFIX = "fm:"
+TYPED = "typed"
+
+
+def is_reqif(path: str) -> bool:
+    return path[-7:].lower().endswith(SUFFIXES)
+
+
+def digest(name: str, text: str) -> str:
+    """Blind to white space, which tools lay out as they please."""
+    return sha256("".join(f"{name}\0{text}".split()).encode()).hexdigest()[:16]

@@ -1,0 +1,153 @@
+"""One version of a ReqIF file → an excerpt for each requirement and language."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from converter.model import reqif
+from converter.model.errors import InputError
+from converter.model.languages import language_tag
+from converter.requirements.files import Listing
+from converter.requirements.front_matter import Value
+from converter.requirements.item import one_line
+from converter.requirements.shapes.excerpt import Excerpt, StatedLink, attribute_name
+from converter.requirements.shapes.reqif.attributes import attributes_of
+from converter.requirements.shapes.reqif.content import (
+    Content,
+    Definition,
+    SpecObject,
+    plain_text,
+    read_content,
+    rich_text,
+)
+from converter.requirements.shapes.reqif.identifiers import stated_ids
+from converter.requirements.shapes.reqif.outline import listing_of, parents_in
+from converter.requirements.shapes.reqif.roles import Roles, heading_identifiers, roles_by_type
+from converter.requirements.shapes.reqif.xhtml import escaped, from_plain
+
+
+class Exchange(NamedTuple):
+    excerpts: list[Excerpt]
+    listing: Listing
+    notes: tuple[str, ...]  # for the summary: what is in the file and not among the excerpts
+
+
+def read_exchange(data: bytes, path: str, named: Mapping[str, str]) -> Exchange:
+    try:
+        content = read_content(data)
+        objects = [each for each in content.objects.values() if _named(each, "ReqIF.ForeignDeleted") != "true"]
+        roles = roles_by_type(objects, named)
+    except InputError as error:
+        raise InputError(error.message, path=path, line=error.line) from None
+    is_heading = heading_identifiers(objects, roles).__contains__
+    headings = {
+        each.identifier: _heading(each, roles[each.type]) for each in objects if is_heading(each.identifier)
+    }
+    requirements = [each for each in objects if not is_heading(each.identifier)]
+    stated = stated_ids(requirements, roles, content.specifications)
+    ids = {each.identifier: stated.get(each.identifier, each.identifier) for each in requirements}
+    links, loose = _links(content, ids)
+    # DOORS Next exports an artifact once for itself, and again for each module that shows it.
+    excerpts: dict[tuple[str, str, str, str], Excerpt] = {}
+    for each in requirements:
+        for excerpt in _excerpts(each, roles[each.type], ids[each.identifier], links[ids[each.identifier]]):
+            excerpts.setdefault((excerpt.id, excerpt.language, excerpt.title, excerpt.body), excerpt)
+    counts = {
+        "headings": len(headings),
+        "deleted objects": len(content.objects) - len(objects),
+        "objects named by their IDENTIFIER for want of an ID": len(ids) - len(stated),
+        "relations left out that join no requirements": loose,
+    }
+    notes = tuple(f"{what}: {count:,}" for what, count in counts.items() if count)
+    return Exchange(list(excerpts.values()), listing_of(content, ids, headings), notes)
+
+
+def _links(content: Content, ids: Mapping[str, str]) -> tuple[dict[str, list[StatedLink]], int]:
+    """By the ID of their source, and how many relations give none."""
+    links: dict[str, list[StatedLink]] = defaultdict(list)
+    loose = 0
+    for kind, source, target, line in content.relations:
+        # An object that is not in the file makes a dangling link, for `check` to report.
+        if source in ids and target and (target in ids or target not in content.objects):
+            links[ids[source]].append(StatedLink(attribute_name(kind or "references"), ids.get(target, target), line))
+        else:
+            loose += 1
+    for specification in content.specifications:
+        for child, parent in parents_in(specification, ids):
+            links[ids[child]].append(StatedLink("parent", ids[parent], content.objects[child].line))
+    return links, loose
+
+
+def _excerpts(found: SpecObject, roles: Roles, identifier: str, links: list[StatedLink]) -> Iterator[Excerpt]:
+    title_from = roles.title if roles.title in found.values else roles.heading
+    title = one_line(_plain(found, title_from))
+    text = rich_text(found.values[roles.text]) if roles.text in found.values else from_plain("")
+    taken = {title_from, roles.text, *roles.languages.values()}
+    texts = {
+        language: ("", rich_text(found.values[definition]).markdown)
+        for language, definition in roles.languages.items()
+        if definition in found.values
+    }
+    copy_of, _, digest = _named(found, reqif.COPY_OF).partition(" ")
+    if not texts or digest != reqif.digest(title, text.plain):
+        title = title or (one_line(found.long_name) if found.long_name != identifier else "")
+        # A title that a tool cut from the start of the text says nothing of its own.
+        if title.endswith(("...", "…")) and one_line(text.plain).startswith(title.rstrip(". …")):
+            title = ""
+        body = text.markdown or ("" if texts else from_plain(found.description).markdown)
+        if body or not texts:
+            texts[language_tag(copy_of) or ""] = escaped(title), body
+        elif title:
+            taken.remove(title_from)
+    if identifier.endswith(one_line(_plain(found, roles.id))):
+        taken.add(roles.id)
+    attributes = list(attributes_of(found, taken))
+    if found.description and (text.markdown or any(texts)):
+        attributes.append(("description", found.description))
+    if found.type.name.lower() not in ("", "requirement"):
+        attributes.append(("object_type", found.type.name))
+    listed = (line.partition(" ") for line in _named(found, reqif.LINKS).splitlines())
+    own_links = (*links, *(StatedLink(kind, target, found.line) for kind, _, target in listed if target))
+    for language, (title, body) in texts.items():
+        markdown = _as_file(title, body, attributes)
+        yield Excerpt(
+            identifier,
+            found.line,
+            found.end_line,
+            body,
+            "reqif",
+            title,
+            tuple(attributes),
+            own_links,
+            shape="reqif",
+            markdown=markdown,
+            language=language,
+        )
+
+
+def _as_file(title: str, body: str, attributes: list[tuple[str, Value]]) -> str:
+    """In place of its XML, an item's own lines are the Markdown file that would say the same."""
+    by_key: dict[str, list[Value]] = defaultdict(list)
+    for key, value in attributes:
+        by_key[key].append(value)
+    front_matter = f"---\n{json.dumps(by_key, default=str, ensure_ascii=False)}\n---" if by_key else ""
+    heading = f"# {title}" if title not in ("", body.partition("\n")[0]) else ""
+    return "\n\n".join(filter(None, (front_matter, heading, body)))
+
+
+def _heading(found: SpecObject, roles: Roles) -> tuple[str, str]:
+    """Its title, and the Markdown below it."""
+    text = rich_text(found.values[roles.text]) if roles.text in found.values else from_plain("")
+    title = _plain(found, roles.heading) or _plain(found, roles.title)
+    if not title or title == text.plain:
+        return text.plain or found.long_name, ""
+    return title, text.markdown
+
+
+def _plain(found: SpecObject, definition: Definition | None) -> str:
+    return plain_text(found.values.get(definition, [])) if definition else ""
+
+
+def _named(found: SpecObject, name: str) -> str:
+    return next((plain_text(values) for each, values in found.values.items() if each.name == name), "")

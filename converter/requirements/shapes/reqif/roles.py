@@ -1,0 +1,133 @@
+"""Which attribute of an object is its ID, title or text, and whether the object is a heading."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from converter.model import reqif
+from converter.model.errors import InputError
+from converter.model.languages import named_language
+from converter.requirements.shapes.reqif.content import Definition, ObjectType, SpecObject, plain_text
+
+# The names that tools use, in lower case and without signs. The first that a type has counts.
+_USUAL_NAMES = {
+    "id": "reqifforeignid iepuid puid objectidentifier requirementid reqid uid id identifier objectid"
+    " absolutenumber",
+    "title": "reqifname title name titel summary objectshorttext",
+    "heading": "reqifchaptername objectheading heading chaptername überschrift",
+    "text": "reqiftext objecttext text requirementtext statement richtext plaintext reqifdescription"
+    " description beschreibung anforderung requirement",
+}
+_TEXT_IN_LANGUAGE = re.compile(r"(?i)(?:reqif\.|object )?text[ _.(\[-]+([\w-]+)[)\]]?")
+_HEADING_TYPE = re.compile(
+    r"(?i)(?:heading|headline|section|chapter|folder|document|überschrift|kapitel)(?:[ _-]?(?:type|\d))?"
+)
+_STATES_TYPE = re.compile(r"(?i)(?:type?|kind|category|art)$")
+_FEWEST_WORDS = 3
+
+
+class Roles(NamedTuple):
+    """Of one type's attributes."""
+
+    id: Definition | None
+    title: Definition | None
+    heading: Definition | None
+    text: Definition | None
+    languages: dict[str, Definition]  # the texts that name theirs
+
+
+def roles_by_type(objects: Iterable[SpecObject], named: Mapping[str, str]) -> dict[ObjectType, Roles]:
+    """`named` is the `reqif` table of the settings: role → an attribute's name."""
+    by_type: dict[ObjectType, list[SpecObject]] = defaultdict(list)
+    for each in objects:
+        by_type[each.type].append(each)
+    definitions = {
+        kind: list(dict.fromkeys([*kind.definitions, *(name for each in own for name in each.values)]))
+        for kind, own in by_type.items()
+    }
+    names = sorted({definition.name for own in definitions.values() for definition in own})
+    for role, name in named.items():
+        if names and _bare(name) not in map(_bare, names):
+            raise InputError(f"reqif.{role}: there is no attribute {name!r}. There are: {', '.join(names)}")
+    return {kind: _roles(definitions[kind], own, named) for kind, own in by_type.items()}
+
+
+def heading_identifiers(objects: list[SpecObject], roles: Mapping[ObjectType, Roles]) -> set[str]:
+    """Polarion puts a requirement's title where others put a heading, but has a type for headings."""
+    by_type = {each.identifier for each in objects if _has_heading_type(each)}
+    titled_types = {
+        kind
+        for kind, (titled, written) in _title_counts(objects, roles, by_type).items()
+        if 2 * titled > written or (by_type and not written)
+    }
+    return by_type | {
+        each.identifier
+        for each in objects
+        if roles[each.type].heading in each.values
+        and not _has_text(each, roles[each.type])
+        and not (by_type and each.type in titled_types)
+    }
+
+
+def _title_counts(
+    objects: list[SpecObject], roles: Mapping[ObjectType, Roles], headings: set[str]
+) -> dict[ObjectType, tuple[int, int]]:
+    """For each type, of its objects with a text: how many have a heading too, and how many they are."""
+    written = [each for each in objects if each.identifier not in headings and _has_text(each, roles[each.type])]
+    titled = Counter(each.type for each in written if roles[each.type].heading in each.values)
+    total = Counter(each.type for each in written)
+    return {kind: (titled[kind], total[kind]) for kind in roles}
+
+
+def _has_text(found: SpecObject, roles: Roles) -> bool:
+    return any(definition in found.values for definition in (roles.text, *roles.languages.values()))
+
+
+def _has_heading_type(found: SpecObject) -> bool:
+    stated = (
+        plain_text(values)
+        for definition, values in found.values.items()
+        if definition.kind == "ENUMERATION" and _STATES_TYPE.search(definition.name)
+    )
+    return any(map(_HEADING_TYPE.fullmatch, (found.type.name, *stated)))
+
+
+def _roles(definitions: list[Definition], objects: list[SpecObject], named: Mapping[str, str]) -> Roles:
+    free = [each for each in definitions if not each.description.startswith(reqif.KEY_PREFIX)]
+    by_name = {_bare(each.name): each for each in reversed(free)}
+    chosen = {role: by_name[_bare(name)] for role, name in named.items() if _bare(name) in by_name}
+    used = {definition for each in objects for definition in each.values}
+    for role, usual in _USUAL_NAMES.items():
+        fitting = [by_name[name] for name in usual.split() if name in by_name]
+        fitting = [each for each in fitting if each.kind in ("STRING", "XHTML", "INTEGER")]
+        fitting = [each for each in fitting if each not in chosen.values()]
+        if fitting and role not in chosen:
+            chosen[role] = next((each for each in fitting if each in used), fitting[0])
+    languages = {
+        language: each
+        for each in free
+        if (match := _TEXT_IN_LANGUAGE.fullmatch(each.name)) and (language := named_language(match[1]))
+        if each not in chosen.values()
+    }
+    languages |= {role.removeprefix("text_"): each for role, each in chosen.items() if "_" in role}
+    text = chosen.get("text")
+    if not text and not languages:
+        text = _wordiest([each for each in free if each not in chosen.values()], objects)
+    return Roles(chosen.get("id"), chosen.get("title"), chosen.get("heading"), text, languages)
+
+
+def _wordiest(definitions: list[Definition], objects: list[SpecObject]) -> Definition | None:
+    """Where no name tells, the text is the attribute with the most words, if it is XHTML or has sentences."""
+    totals = {}
+    for definition in definitions:
+        if definition.kind in ("STRING", "XHTML") and not definition.name.startswith("ReqIF."):
+            texts = [plain_text(each.values[definition]) for each in objects if definition in each.values]
+            words = sum(len(text.split()) if text.isascii() else len(text.encode()) // 6 for text in texts)
+            if texts and (definition.kind == "XHTML" or words >= _FEWEST_WORDS * len(texts)):
+                totals[definition] = words
+    return max(totals, key=totals.__getitem__, default=None)
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())
