@@ -17,6 +17,8 @@ def describe(conventions: Conventions, payload: tuple[UnitFiles, Versions]) -> D
     def split(file: File, blob: str, identifier: str) -> Item:
         if file.excerpt and blob == file.blob:
             return item_in(file, file.excerpt, identifier)
+        if file.listing and file.listing.markdown:
+            return item_in(file, file.listing.markdown.encode(), identifier)
         content = contents.get(file.key(blob), InputError("this version is not at hand")) if blob else b""
         if isinstance(content, InputError):
             raise InputError(content.message, path=file.path)

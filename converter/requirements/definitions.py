@@ -45,6 +45,8 @@ class Inventory(NamedTuple):
     is_headed: bool  # as requirements
     size: int  # of an item's text, on average
     conflict: Finding | None = None  # of a merge
+    languages: frozenset[str] = frozenset({""})  # that its items name; "" where one names none
+    notes: tuple[str, ...] = ()  # for the summary
 
     @property
     def has_tool_syntax(self) -> bool:

@@ -18,6 +18,8 @@ class Listing(NamedTuple):
 
     entries: tuple[Entry, ...]
     other_ids: int  # how many more it has that do not count: see ItemFile
+    # Of a file that is no text, such as ReqIF: its outline, with an include tag at each entry's line.
+    markdown: str = ""
 
 
 class File(NamedTuple):

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from urllib.parse import unquote
 
 from converter.model.errors import InputError, UsageError
 from converter.model.iris import escape, url_node
 from converter.model.languages import language_tag
+from converter.model.reqif import is_reqif
 from converter.model.revisions import Files
 from converter.model.settings.requirements import RequirementSettings
 from converter.model.text import decode
@@ -49,7 +50,7 @@ class FoundFiles:
 def find_files(
     tree: Files, settings: RequirementSettings, base_iri: str, splitter: Splitter | None = None
 ) -> FoundFiles:
-    splitter = splitter or Splitter(tree.read, settings.item_shapes, settings.id_regex)
+    splitter = splitter or Splitter(tree.read, settings.item_shapes, settings.id_regex, {}, settings.reqif)
     paths = wanted_paths(tree.paths(), settings)
     _refuse_absent_submodules(tree, paths, settings)
     layout, found, judged = _survey(tree, paths, settings)
@@ -67,14 +68,17 @@ def find_files(
             elif guessed.files:
                 items, layout = guessed, PatternLayout((), settings.default_language, ())
                 found = survey(paths, layout, settings.default_language, ())
+    # Beside other requirements, a ReqIF file is more likely their export than a source.
+    if not (found.members or items.files or settings.pattern or settings.shape) and any(map(is_reqif, paths)):
+        return find_files(tree, replace(settings, shape=("reqif",)), base_iri, splitter)
     if not found.members and not items.files:
         raise NoRequirements(_nothing_found(paths, layout, settings))
-    samples = _samples(found) or list(items.files)[:3]
+    samples = _samples(found) or list(filter(is_markdown, items.files))[:3]
     address = find_address(
         settings.address or tree.remote, tree.branch, tree.prefix, contents_of(tree, samples)
     )
     shape = id_shape([*found.members, *sorted(items.identifiers.get("", ()))], found.other_spellings)
-    present = found.languages | {file.language for file in items.files.values()}
+    present = found.languages | {tag for file in items.files.values() for tag in file.languages}
     languages = tuple(sorted(set(settings.languages) or present))
     if settings.source_language not in (None, *languages):
         raise UsageError(f"source_language {settings.source_language} is none of {', '.join(languages)}")
@@ -260,6 +264,10 @@ def _absolute_template(template: str, base_iri: str) -> str:
 
 
 def _nothing_found(paths: list[str], layout: Layout, settings: RequirementSettings) -> str:
+    if exchanges := list(filter(is_reqif, paths)) if "reqif" in settings.shape else []:
+        return (
+            f"no requirements found: {exchanges[0]} has no objects but headings, or is in a folder of tests"
+        )
     sought = " or ".join(settings.pattern) or "language folders such as en/ and de/, and IDs inside files"
     languages = f", in {', '.join(settings.languages)}" if settings.languages else ""
     fitting = [f"\n  --pattern '{pattern}'  (files: {count:,})" for pattern, count in fitting_patterns(paths)]

@@ -8,6 +8,7 @@ from functools import cached_property
 from unicodedata import normalize
 
 _NUMBER = re.compile(r"(?!(?<=[^\W\d_])[0-9](?![0-9]|\.[0-9]))[0-9]+(?:\.[0-9]+)*")
+_UUID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-")  # its last digits count nothing
 _DIGITS = "0123456789"
 _INDEX_FILES = ("/index", "/_index", "/readme")
 
@@ -71,7 +72,11 @@ def id_shape(identifiers: Iterable[str], other_spellings: dict[str, str]) -> IdS
         name = folded(stem(prefix, suffix=False))
         shortest = min(map(len, members)) - len(prefix)
         # One "oauth2" makes no series; one "req0001" does.
-        if name[:1].isalpha() and (shortest >= 3 or (shortest and len(members) > 2)):
+        if (
+            name[:1].isalpha()
+            and not _UUID.search(name)
+            and (shortest >= 3 or (shortest and len(members) > 2))
+        ):
             spellings[name][prefix] = len(members)
             digits[name] = min(shortest, digits.get(name, shortest))
     series = {name: (counts.most_common(1)[0][0], digits[name]) for name, counts in sorted(spellings.items())}

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from converter.model.errors import InputError
 from converter.model.findings import Finding
+from converter.model.reqif import is_reqif
 from converter.model.settings.requirements import RequirementSettings
-from converter.requirements.definitions import Inventory, candidates, defining_files
+from converter.requirements.definitions import Inventory, candidates, defining_files, is_current
 from converter.requirements.identifiers import IdShape, folded, id_shape
 from converter.requirements.places import FilePlace, inferred_places, place_by_pattern
 from converter.requirements.shapes.split import SHAPES
@@ -26,6 +27,8 @@ class ItemFile(NamedTuple):
     shapes: frozenset[str]
     conflict: Finding | None
     other_ids: int = 0  # how many do not count, because the file's IDs largely differ from its original's
+    languages: frozenset[str] = frozenset()  # of its items, which may name their own
+    notes: tuple[str, ...] = ()
 
     def identifier(self, name: str) -> str:
         return f"{self.place.scope}/{name}" if self.place.scope else name
@@ -79,7 +82,7 @@ class ItemFiles:
         """For each, how its IDs look and the languages that are expected of them."""
         own: dict[str, set[str]] = defaultdict(set)
         for file in self.files.values():
-            own[file.place.scope] |= {file.language} if file.place.has_own_languages else set(languages)
+            own[file.place.scope] |= file.languages if file.place.has_own_languages else set(languages)
         return {
             scope: (id_shape(sorted(ids), {}), languages if is_fixed else tuple(sorted(own[scope])))
             for scope, ids in sorted(self.identifiers.items())
@@ -95,7 +98,7 @@ class ItemFiles:
             parts.append(f"IDs only repeated in {self.repeating[0]}{more}")
         if differing := sorted({file.language for file in self.files.values() if file.other_ids}):
             parts.append(f"IDs largely differ in {', '.join(differing)}")
-        return parts
+        return parts + [note for file in list(self.files.values())[:3] for note in file.notes]
 
     @property
     def shapes(self) -> list[str]:
@@ -113,9 +116,13 @@ def find_item_files(
         if (place := place_by_pattern(path, settings.item_patterns, named))
     }
     is_guess = not settings.pattern
-    stock = splitter.take_stock({path: blob_of(path) for path in (candidates(paths) if is_guess else places)})
+    exchanges = (
+        [path for path in paths if is_reqif(path) and is_current(path)] if "reqif" in settings.shape else []
+    )
+    wanted = (exchanges or candidates(paths)) if is_guess else places
+    stock = splitter.take_stock({path: blob_of(path) for path in wanted})
     unread = [problem for problem in stock.values() if isinstance(problem, InputError)]
-    if unread and not is_guess:
+    if unread and (exchanges or not is_guess):
         # Nothing tells which requirements should keep their triples: the whole source fails.
         raise unread[0]
     inventories = {path: found for path, found in stock.items() if isinstance(found, Inventory) and found.ids}
@@ -138,6 +145,8 @@ def find_item_files(
             inventories[path].ids,
             inventories[path].shapes,
             inventories[path].conflict,
+            languages=frozenset(tag or str(places[path].language) for tag in inventories[path].languages),
+            notes=inventories[path].notes,
         )
         for path in defining
     }

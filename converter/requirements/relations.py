@@ -9,19 +9,23 @@ from converter.model.vocabulary import DCTERMS, OSLC_RM, PARENT_LINKS
 from converter.requirements.front_matter import Properties
 
 _NAMES = {
-    OSLC_RM.decomposes: "parent, parents, parent id, parent requirement, decomposes, derives, derived from",
-    OSLC_RM.satisfies: "covers, satisfies, implements, fulfils, fulfills, traces to",
-    OSLC_RM.elaborates: "refines, elaborates",
+    OSLC_RM.decomposes: "parent, parents, parent id, parent requirement, has parent, child of, decomposes, "
+    "derive, derives, derived from",
+    OSLC_RM.satisfies: "covers, satisfies, implements, fulfils, fulfills, traces to, satisfy, "
+    "realizes, realises",
+    OSLC_RM.elaborates: "refine, refines, elaborates",
     DCTERMS.requires: "depends, depends on, dependencies, requires",
     DCTERMS.relation: "related, related to, relates to",
 }
 _TYPES = {name: predicate for predicate, names in _NAMES.items() for name in names.split(", ")}
+# As in "is derived from" and "Derive Requirement Relationship".
+_FILLERS = re.compile(r"^is |(?: requirement)? (?:relationship|relation|link)$")
 _ROLE = re.compile(r"[^\W\d_]+(?:[-_][^\W\d_]+)*")
 
 
 def link_type(kind: str) -> NamedNode | None:
     """The term for a key, a column or a tool's keyword, such as `depends_on`. None for a plain mention."""
-    return _TYPES.get(re.sub(r"[\s_-]+", " ", kind.strip().lower())) if kind else None
+    return _TYPES.get(_FILLERS.sub("", re.sub(r"[\s_-]+", " ", kind.strip().lower()))) if kind else None
 
 
 def leads_to_parent(kind: str) -> bool:

@@ -1,16 +1,22 @@
 """Any version of a file of many requirements, read and split once."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 from unicodedata import normalize
 
+from converter.model import reqif
 from converter.model.errors import InputError
 from converter.model.findings import Finding, unreadable
 from converter.model.revisions import Contents
 from converter.requirements.definitions import Inventory, inventory
+from converter.requirements.files import Listing
 from converter.requirements.shapes.excerpt import Excerpt
 from converter.requirements.shapes.outline import Outline, outline
 from converter.requirements.shapes.split import split
+
+if TYPE_CHECKING:
+    from converter.requirements.shapes.reqif.excerpts import Exchange
 
 _BATCH = 200
 
@@ -35,11 +41,14 @@ def _conflict(page: Outline) -> Finding | None:
 
 @dataclass
 class Splitter:
-    read: Callable[[Iterable[str]], Contents]
+    read: Callable[..., Contents]  # `Files.read`
     shapes: tuple[str, ...]
     id_regex: str | None
     # By path and blob. An earlier run may hand its own over.
     inventories: dict[tuple[str, str], Inventory] = field(default_factory=dict)
+    reqif_names: dict[str, str] = field(default_factory=dict)
+    # By path: the outline of each ReqIF file whose current version has been split.
+    listings: dict[str, Listing] = field(default_factory=dict)
     _in_use: set[tuple[str, str]] = field(default_factory=set)
     _current: dict[tuple[str, str], dict[str, list[Excerpt]]] = field(default_factory=dict)
 
@@ -49,9 +58,13 @@ class Splitter:
         self._in_use.update(blobs.items())
         unknown = [(path, blob) for path, blob in blobs.items() if (path, blob) not in self.inventories]
         for start in range(0, len(unknown), _BATCH):
-            contents = self.read(blob for _, blob in unknown[start : start + _BATCH])
-            for path, blob in unknown[start : start + _BATCH]:
+            batch = unknown[start : start + _BATCH]
+            contents = self.read(blob for path, blob in batch if not reqif.is_reqif(path))
+            for path, blob in batch:
                 try:
+                    if reqif.is_reqif(path):
+                        self._take_exchange(path, blob)
+                        continue
                     page = _outline(contents[blob], path)
                     excerpts = split(page, self.shapes, self.id_regex)
                 except InputError as error:
@@ -66,13 +79,17 @@ class Splitter:
 
     def current(self, path: str, blob: str) -> dict[str, list[Excerpt]]:
         """By ID, for a file whose stock has been taken."""
-        if (path, blob) not in self._current:
+        if (path, blob) not in self._current and reqif.is_reqif(path):
+            self._take_exchange(path, blob)
+        elif (path, blob) not in self._current:
             page = _outline(self.read([blob])[blob], path)
             self._current[path, blob] = _by_id(split(page, self.shapes, self.id_regex))
         return self._current[path, blob]
 
     def earlier(self, path: str, blob: str) -> dict[str, list[Excerpt]] | None:
-        """None for a version that cannot be read."""
+        """By `Excerpt.key`. None for a version that cannot be read."""
+        if reqif.is_reqif(path):
+            return self._earlier_exchange(path, blob)
         if (path, blob) in self._current and not self.inventories[path, blob].conflict:
             return self._current[path, blob]
         try:
@@ -80,6 +97,35 @@ class Splitter:
             return None if _conflict(page) else _by_id(split(page, self.shapes, self.id_regex))
         except InputError:
             return None
+
+    def _take_exchange(self, path: str, blob: str) -> None:
+        excerpts, self.listings[path], notes = self._exchange(path, blob)
+        found = self._current[path, blob] = _by_id(excerpts)
+        form, languages = frozenset({"reqif"}), frozenset(excerpt.language for excerpt in excerpts)
+        self.inventories[path, blob] = Inventory(
+            tuple(found),
+            form,
+            form,
+            is_binding=True,
+            is_headed=True,
+            size=0,
+            languages=languages,
+            notes=notes,
+        )
+
+    def _earlier_exchange(self, path: str, blob: str) -> dict[str, list[Excerpt]] | None:
+        try:
+            found = self._current.get((path, blob)) or _by_id(self._exchange(path, blob).excerpts)
+        except InputError:
+            return None
+        return {excerpt.key: [excerpt] for excerpts in found.values() for excerpt in excerpts}
+
+    def _exchange(self, path: str, blob: str) -> "Exchange":
+        from converter.requirements.shapes.reqif.excerpts import read_exchange
+
+        if isinstance(content := self.read([blob], reqif.MAX_BYTES)[blob], InputError):
+            raise InputError(content.message, path=path)
+        return read_exchange(content, path, self.reqif_names)
 
 
 def _by_id(excerpts: list[Excerpt]) -> dict[str, list[Excerpt]]:

@@ -33,7 +33,7 @@ class Target(NamedTuple):
 def link_targets(item: Item, path: str, conventions: Conventions) -> Iterator[Target]:
     shape = conventions.shape
     for kind, value, line, revision in item.links:
-        if item.end_line:
+        if item.end_line and kind != "url":
             scope = conventions.scope and conventions.scope + "/"
             identifier = shape.spelling(value if shape.in_series(value) else scope + value)
             yield Target(value, line, identifier, kind=kind, revision=revision)

@@ -192,7 +192,7 @@ def _add_listing(
 ) -> None:
     """A file of many requirements uses them, each under the last heading above it."""
     assert translation.file.listing
-    entries, other_ids = translation.file.listing
+    entries, other_ids, outline = translation.file.listing
     blocks = [block for block in translation.item.blocks if block.rank and block.text.strip()]
     headings: list[list[Fact]] = [
         [
@@ -210,7 +210,13 @@ def _add_listing(
         if above := bisect(blocks, entry.line, key=lambda block: block.line):
             headings[above - 1].append((RQ.lists, node))
     subjects[source] += [(RQ.otherIds, Literal(other_ids))] if other_ids else []
-    _add_numbered(subjects, source, RQ.hasHeading, "heading", headings)
+    _add_numbered(subjects, source, RQ.hasHeading, "heading", (list(dict.fromkeys(h)) for h in headings))
+    # The order of an outline is not that of the items' own lines.
+    places = (
+        _place(RQ.Include, Target(name, line), (RQ.target, NamedNode(conventions.requirement_iri(name))))
+        for name, line, _ in (entries if outline else ())
+    )
+    _add_numbered(subjects, source, RQ.hasInclude, "include", places)
 
 
 def _add_includes(

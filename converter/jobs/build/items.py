@@ -34,6 +34,7 @@ class ItemUnits:
     leading_language: str
     file_lineages: dict[str, str] = field(default_factory=dict)
     history: ItemHistory | None = None
+    languages: tuple[str, ...] = ()  # the only ones that are read, if the settings name any
 
     def checkpoint(self) -> ItemCheckpoint:
         """Complete once the units have been listed."""
@@ -76,16 +77,19 @@ class ItemUnits:
     ) -> Iterator[Unit | FailedUnit]:
         for identifier, own in holders.items():
             found = [(path, excerpt) for path, name in own for excerpt in self._excerpts(path)[name]]
+            if self.languages:
+                found = [(path, each) for path, each in found if each.language in ("", *self.languages)]
+            if not found:
+                continue
             if problem := self._conflict([path for path, _ in own]) or self._duplicate(identifier, found):
                 yield FailedUnit(identifier, problem)
                 continue
             files = []
             for path, excerpt in found:
-                file, lineage = self.found.files[path], traced[path].get(excerpt.id, "")
+                file, lineage = self.found.files[path], traced[path].get(excerpt.key, "")
                 version = version_name(excerpt, file.blob, lineage)
-                files.append(
-                    File(path, file.language, "", version, lineage, _in_columns_of(found[0][1], excerpt))
-                )
+                language = excerpt.language or file.language
+                files.append(File(path, language, "", version, lineage, _in_columns_of(found[0][1], excerpt)))
             accepted_at = accepted.get(folded(identifier)) if accepted else None
             scope = self.found.files[own[0][0]].place.scope
             yield _unit(UnitFiles(identifier, False, files, accepted_at, scope))
@@ -110,7 +114,7 @@ class ItemUnits:
         for file in unit.files if len(unit.files) > 1 else ():
             if file.excerpt and self.history:
                 for version in set(lineage_blobs(file.lineage)) - {file.blob}:
-                    if excerpt := self.history.excerpt(file.path, file.excerpt.id, version):
+                    if excerpt := self.history.excerpt(file.path, file.excerpt.key, version):
                         earlier[file.key(version)] = _in_columns_of(file.excerpt, excerpt)
         return earlier
 
@@ -125,7 +129,13 @@ class ItemUnits:
             for excerpt in excerpts[name][:1]
         ]
         listing = Listing(tuple(entries), file.other_ids)
-        return File(path, file.language, "", file.blob, self.file_lineages.get(path, ""), None, listing)
+        if outline := self.found.splitter.listings.get(path):
+            scoped = (
+                entry._replace(identifier=file.identifier(entry.identifier)) for entry in outline.entries
+            )
+            listing = outline._replace(entries=tuple(scoped))
+        language = file.language if file.language in file.languages else min(file.languages)
+        return File(path, language, "", file.blob, self.file_lineages.get(path, ""), None, listing)
 
     def _conflict(self, paths: list[str]) -> Finding | None:
         return next(filter(None, (self.found.files[path].conflict for path in paths)), None)
@@ -134,7 +144,9 @@ class ItemUnits:
         first: dict[str, tuple[str, int]] = {}
         for path, excerpt in found:
             place = path, excerpt.line
-            if (other := first.setdefault(self.found.files[path].language, place)) != place:
+            if (
+                other := first.setdefault(excerpt.language or self.found.files[path].language, place)
+            ) != place:
                 advice = "" if other[0] == path else ", or tell the files apart by {scope} in a pattern"
                 message = f"{identifier} is also defined at {other[0]}:{other[1]}: renumber one{advice}"
                 return Finding("duplicate", "error", path, excerpt.line, message)

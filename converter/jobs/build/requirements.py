@@ -60,7 +60,7 @@ def open_source(settings: RequirementSettings, context: SourceContext) -> Iterat
         tree = stack.enter_context(open_tree(settings, context.cache))
         checkpoint: _Checkpoint | None = pickle.loads(context.checkpoint) if context.checkpoint else None
         inventories = checkpoint.items.inventories if checkpoint else {}
-        splitter = Splitter(tree.read, settings.item_shapes, settings.id_regex, inventories)
+        splitter = Splitter(tree.read, settings.item_shapes, settings.id_regex, inventories, settings.reqif)
         whole = cache(partial(find_files, tree, settings, context.base_iri, splitter))
         with head_start([] if checkpoint else [whole]):
             walked_by = code_fingerprint("converter.sources.git") + tree.prefix
@@ -86,7 +86,8 @@ def open_source(settings: RequirementSettings, context: SourceContext) -> Iterat
         lineages = history.lineages(paths if edited else None) if history else {}
         known = dict(checkpoint.items.lineages) if checkpoint else {}
         past = ItemHistory(splitter, history.all_files, known) if history else None
-        items = ItemUnits(found.items, settings.source_language or settings.default_language, lineages, past)
+        leading = settings.source_language or settings.default_language
+        items = ItemUnits(found.items, leading, lineages, past, settings.languages)
         touched = _touched_items(found, items, checkpoint) if checkpoint and not edited else None
         holders = items.holders(touched)
         documents = items.documents_with(holders) if touched is not None else None
@@ -220,7 +221,7 @@ def _needed_blobs(bundle: UnitFiles) -> list[str]:
     return [
         blob
         for file in bundle.files
-        if file.blob and not file.excerpt
+        if file.blob and not file.excerpt and not (file.listing and file.listing.markdown)
         for blob in (file.blob, *lineage_blobs(file.lineage)[first:])
     ]
 

@@ -19,6 +19,7 @@ SHAPE_NAMES = (
     "openfasttrace",
     "myst",
     "doorstop",
+    "reqif",
 )
 
 
@@ -35,6 +36,7 @@ class RequirementSettings(RepositorySettings):
     source_language: str | None = None
     language_check: bool = True
     file_languages: dict[str, str] = field(default_factory=dict)
+    reqif: dict[str, str] = field(default_factory=dict)  # id, title, heading, text or text_de → an attribute
     accepted: dict[str, str] = field(default_factory=dict)
     needs: tuple[str, ...] | dict[str, tuple[str, ...]] = ()  # roles: for all, or by a glob for IDs
     code: bool | CodeScan = True  # whether, or which of, its own files are searched for tags
@@ -47,6 +49,7 @@ class RequirementSettings(RepositorySettings):
             "default_language": _tag(self.default_language),
             "source_language": self.source_language and _tag(self.source_language),
             "file_languages": {path: _tag(code) for path, code in self.file_languages.items()},
+            "reqif": {_reqif_role(role): name for role, name in self.reqif.items()},
         }
         for name, value in normal.items():
             object.__setattr__(self, name, value)
@@ -87,6 +90,16 @@ class RequirementSettings(RepositorySettings):
     @property
     def item_shapes(self) -> tuple[str, ...]:
         return tuple(name for name in self.shape if name != "file")
+
+
+def _reqif_role(role: str) -> str:
+    if role.startswith("text_"):
+        return "text_" + _tag(role.removeprefix("text_"))
+    if role not in ("id", "title", "heading", "text"):
+        raise UsageError(
+            f"reqif has no key {role!r}. Choose from id, title, heading, text, text_de and the like."
+        )
+    return role
 
 
 def _tag(code: str) -> str:

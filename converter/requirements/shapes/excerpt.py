@@ -1,6 +1,9 @@
 """One requirement's lines in a file that holds many, as a shape finds them and before their text is read."""
 
+import re
 from typing import NamedTuple
+
+from converter.requirements.front_matter import Value
 
 
 class StatedLink(NamedTuple):
@@ -19,8 +22,19 @@ class Excerpt(NamedTuple):
     body: str  # Markdown of its text alone. Its first line is `line`, and what is no text is blank.
     form: str  # how the ID is set off: a file defines in one form, and may repeat its IDs in another
     title: str = ""  # Markdown, where the body does not open with it
-    attributes: tuple[tuple[str, str], ...] = ()  # (name, value); a name may come again
+    attributes: tuple[tuple[str, Value], ...] = ()  # (name, value); a name may come again
     links: tuple[StatedLink, ...] = ()
     # The rest is filled in once all shapes have been tried.
     shape: str = ""
     markdown: str = ""  # its own lines as they stand, without those of the items inside it
+    language: str = ""  # where the file names it for this text, as ReqIF with several languages does
+
+    @property
+    def key(self) -> str:
+        """Tells it from the others in its file."""
+        return f"{self.id}\0{self.language}" if self.language else self.id
+
+
+def attribute_name(label: str) -> str:
+    """Such that `fm:` and it make a name in SPARQL."""
+    return "_".join(re.findall(r"\w+(?:-\w+)*", label.lower())) or "column"

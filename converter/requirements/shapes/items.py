@@ -1,6 +1,5 @@
 """An excerpt, or a whole file → the item that all later stages see."""
 
-import re
 from functools import lru_cache
 
 from converter.model.errors import InputError
@@ -12,7 +11,7 @@ from converter.requirements.front_matter import Properties, plain_value
 from converter.requirements.item import Item, one_line
 from converter.requirements.markdown import read_blocks
 from converter.requirements.shapes import doorstop
-from converter.requirements.shapes.excerpt import Excerpt
+from converter.requirements.shapes.excerpt import Excerpt, attribute_name
 from converter.requirements.shapes.outline import outline
 from converter.requirements.shapes.split import split
 from converter.requirements.shapes.whole_file import read_file
@@ -41,8 +40,9 @@ def read_excerpt(excerpt: Excerpt, path: str, identifier: str) -> Item:
     text = read_text(excerpt.body, path, excerpt.line, set(), _plain(excerpt.title))
     attributes: Properties = {}
     for name, written in excerpt.attributes:
-        shown = _plain(written) if excerpt.shape == "table" else written
-        if (value := plain_value(shown)) is not None:
+        shown = _plain(str(written)) if excerpt.shape == "table" else written
+        # ReqIF states each value's type.
+        if (value := shown if excerpt.shape == "reqif" else plain_value(str(shown))) is not None:
             attributes.setdefault(_key(name) if excerpt.shape == "table" else name, []).append(value)
     links = list(excerpt.links)
     return Item(identifier, excerpt.markdown, *text, attributes, links, [], excerpt.line, excerpt.end_line)
@@ -86,5 +86,4 @@ def _plain(cell: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _key(header: str) -> str:
-    """Such that `fm:` and it make a name in SPARQL."""
-    return "_".join(re.findall(r"\w+(?:-\w+)*", _plain(header).lower())) or "column"
+    return attribute_name(_plain(header))

@@ -35,6 +35,8 @@ SHAPES = {
     "openfasttrace": Shape(openfasttrace.find, "OpenFastTrace items", is_tool=True),
     "myst": Shape(myst.find, "MyST blocks", is_tool=True),
     "doorstop": Shape(doorstop.find, "Doorstop items", is_tool=True),
+    # No text file holds any: the splitter hands a ReqIF file's bytes to reqif/excerpts.py.
+    "reqif": Shape(lambda page, id_regex: iter(()), "ReqIF objects", is_tool=True),
 }
 
 

@@ -11,31 +11,34 @@ from converter.model.revisions import Contents
 from converter.sources.git.process import started_git
 
 MAX_FILE_BYTES = 5_000_000
-TOO_LARGE = f"the file is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB"
 
 # So few hashes fit into any pipe, and writing them cannot block while git waits for us to read.
 _AT_ONCE = 240
 
 
+def too_large(limit: int) -> str:
+    return f"the file is larger than the limit of {limit // 1_000_000} MB"
+
+
 @contextmanager
-def blob_reader(repository: Path) -> Iterator[Callable[[Iterable[str]], Contents]]:
+def blob_reader(repository: Path) -> Iterator[Callable[..., Contents]]:
     with ExitStack() as stack:
 
         @cache
         def process() -> Popen[bytes]:
             return stack.enter_context(started_git(repository, "cat-file", "--batch"))
 
-        def read(blobs: Iterable[str]) -> Contents:
+        def read(blobs: Iterable[str], limit: int = MAX_FILE_BYTES) -> Contents:
             wanted = list(dict.fromkeys(blobs))
             contents: Contents = {}
             for start in range(0, len(wanted), _AT_ONCE):
-                contents.update(_ask(process(), wanted[start : start + _AT_ONCE]))
+                contents.update(_ask(process(), wanted[start : start + _AT_ONCE], limit))
             return contents
 
         yield read
 
 
-def _ask(process: Popen[bytes], blobs: list[str]) -> Iterator[tuple[str, bytes | InputError]]:
+def _ask(process: Popen[bytes], blobs: list[str], limit: int) -> Iterator[tuple[str, bytes | InputError]]:
     assert process.stdin and process.stdout
     try:
         process.stdin.write(("\n".join(blobs) + "\n").encode())
@@ -47,10 +50,10 @@ def _ask(process: Popen[bytes], blobs: list[str]) -> Iterator[tuple[str, bytes |
         if len(header) != 3:
             raise DamagedCache(f"git cannot read the object {blob}")
         size = int(header[2])
-        if size > MAX_FILE_BYTES:
+        if size > limit:
             for offset in range(0, size + 1, 1 << 20):
                 process.stdout.read(min(1 << 20, size + 1 - offset))
-            yield blob, InputError(TOO_LARGE)
+            yield blob, InputError(too_large(limit))
         elif len(data := process.stdout.read(size + 1)) > size:
             yield blob, data[:size]
         else:

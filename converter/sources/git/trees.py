@@ -10,11 +10,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from converter.model import reqif
 from converter.model.errors import DamagedCache, EnvironmentFailure, InputError
 from converter.model.revisions import MARKDOWN_SUFFIXES, Contents
 from converter.model.settings.repository import RepositorySettings
 from converter.model.settings.requirements import RequirementSettings
-from converter.sources.git.blobs import MAX_FILE_BYTES, TOO_LARGE, blob_reader
+from converter.sources.git.blobs import MAX_FILE_BYTES, blob_reader, too_large
 from converter.sources.git.clone import UnknownRevision, find_revision, resolve, update_clone
 from converter.sources.git.partial import PartialClone
 from converter.sources.git.process import GitError, git
@@ -33,7 +34,7 @@ class Tree(ABC):
     commit: str | None
     branch: str | None
     remote: str | None
-    read_blobs: Callable[[Iterable[str]], Contents]
+    read_blobs: Callable[..., Contents]  # as `read`
     only_suffixes: tuple[str, ...] | None = None  # in a partial clone, of the files whose past is there
     partial: PartialClone | None = None
     # Filled by `paths`: each submodule's folder, and whether its files are listed.
@@ -47,10 +48,10 @@ class Tree(ABC):
     def blob(self, path: str) -> str:
         """The hash of a file that `paths` has listed."""
 
-    def read(self, blobs: Iterable[str]) -> Contents:
+    def read(self, blobs: Iterable[str], limit: int = MAX_FILE_BYTES) -> Contents:
         wanted = set(blobs) - {""}
         failed: Contents = {blob: InputError(blob[1:]) for blob in wanted if blob[0] == _UNREADABLE}
-        return failed | self.read_blobs(wanted - failed.keys())
+        return failed | self.read_blobs(wanted - failed.keys(), limit)
 
     def content(self, path: str) -> bytes:
         (content,) = self.read([self.blob(path)]).values()
@@ -143,10 +144,10 @@ class FolderTree(Tree):
             self._blobs[path] = _BAD_NAME if "\ufffd" in path else self._load(self._names[path])
         return self._blobs[path]
 
-    def read(self, blobs: Iterable[str]) -> Contents:
+    def read(self, blobs: Iterable[str], limit: int = MAX_FILE_BYTES) -> Contents:
         wanted = set(blobs)
         loaded = {blob: self._contents[blob] for blob in wanted if blob in self._contents}
-        return loaded | super().read(wanted - loaded.keys())
+        return loaded | super().read(wanted - loaded.keys(), limit)
 
     def _load(self, file: bytes) -> str:
         if os.path.islink(file):
@@ -160,14 +161,32 @@ class FolderTree(Tree):
             # Not blocking, so that a named pipe cannot stall the build.
             with open(file, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK)) as handle:
                 size = os.fstat(handle.fileno()).st_size
-                if size > MAX_FILE_BYTES:
-                    return _UNREADABLE + TOO_LARGE
+                limit = reqif.MAX_BYTES if reqif.is_reqif(os.fsdecode(file)) else MAX_FILE_BYTES
+                if size > limit:
+                    return _UNREADABLE + too_large(limit)
                 data = handle.read(size)
         except OSError as error:
             return f"{_UNREADABLE}{error.strerror}"
         blob = hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
         self._contents[blob] = data
         return blob
+
+
+class FileTree(FolderTree):
+    """One file, as if it were alone in a folder that git does not know."""
+
+    def __init__(self, file: Path) -> None:
+        super().__init__(
+            folder=file.resolve().parent, commit=None, branch=None, remote=None, read_blobs=lambda *_: {}
+        )
+        self._names[os.fsencode(file.name).decode(errors="replace")] = os.fsencode(file.resolve())
+
+    def paths(self, only: list[str] | None = None) -> list[str]:
+        return [name for name in self._names if only is None or name in only]
+
+
+def is_reqif_file(source: str) -> bool:
+    return reqif.is_reqif(source) and os.path.isfile(source)
 
 
 def is_plain_folder(source: str) -> bool:
@@ -184,13 +203,20 @@ def fetch(source: str, cache: Path, timeout: float) -> None:
     """Brings the clone in `cache` up to date. A plain folder needs none."""
     if os.path.isabs(source) and not os.path.exists(source):
         raise EnvironmentFailure("there is no such file or folder")
-    if not is_plain_folder(source):
+    if not is_plain_folder(source) and not is_reqif_file(source):
         update_clone(clone_in(cache), source, timeout)
 
 
 @contextmanager
 def open_tree(settings: RepositorySettings, cache: Path) -> Iterator[Tree]:
     source, ref = settings.source, settings.ref
+    if is_reqif_file(source):
+        if ref:
+            raise UnknownRevision(
+                f"a single file has no {ref!r}: name its repository, and the file in --pattern"
+            )
+        yield FileTree(Path(source))
+        return
     if is_plain_folder(source):
         with _open_folder(Path(source).resolve(), settings) as tree:
             yield tree
@@ -240,7 +266,7 @@ def _open_folder(folder: Path, settings: RepositorySettings) -> Iterator[Tree]:
 def _read_suffixes(patterns: tuple[str, ...]) -> tuple[str, ...]:
     """How the names of the files that a build reads can end."""
     endings = (re.split(r"[}*?/]", pattern)[-1].lower() for pattern in patterns)
-    return tuple(sorted({*MARKDOWN_SUFFIXES, *(endings if patterns else [".yml", ".yaml"])}))
+    return tuple(sorted({*MARKDOWN_SUFFIXES, *(endings if patterns else [".yml", ".yaml", *reqif.SUFFIXES])}))
 
 
 def _remotes(folder: Path) -> tuple[str | None, str | None]:

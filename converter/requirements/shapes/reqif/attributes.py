@@ -35,6 +35,8 @@ def _value(definition: Definition, text: str) -> Value:
         return text.lower() in ("true", "1")
     if definition.kind == "DATE":
         text = _MIDNIGHT.sub("", text)
-    is_typed = definition.description.startswith(reqif.KEY_PREFIX) and reqif.TYPED in definition.description.split()
+    is_typed = (
+        definition.description.startswith(reqif.KEY_PREFIX) and reqif.TYPED in definition.description.split()
+    )
     value = plain_value(text) if is_typed or definition.kind in ("INTEGER", "DATE") else None
     return text if value is None else value

@@ -86,7 +86,9 @@ def plain_text(values: list[str | RichText]) -> str:
 
 
 def rich_text(values: list[str | RichText]) -> RichText:
-    return values[0] if len(values) == 1 and isinstance(values[0], RichText) else from_plain(plain_text(values))
+    return (
+        values[0] if len(values) == 1 and isinstance(values[0], RichText) else from_plain(plain_text(values))
+    )
 
 
 class _Reader:
@@ -139,7 +141,9 @@ class _Reader:
         found = SpecObject(identifier, kind, long_name, description, values, line, end_line)
         known = self._content.objects.setdefault(identifier, found)
         if known is not found and known.values != found.values:
-            raise InputError(f"another object has the IDENTIFIER {identifier}, at line {known.line}", line=line)
+            raise InputError(
+                f"another object has the IDENTIFIER {identifier}, at line {known.line}", line=line
+            )
 
     def _relation(self, element: Element, line: int, _: int) -> None:
         kind = self._names.get(_reference(element, "TYPE"), "")

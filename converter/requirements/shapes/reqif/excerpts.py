@@ -11,6 +11,7 @@ from converter.model.languages import language_tag
 from converter.requirements.files import Listing
 from converter.requirements.front_matter import Value
 from converter.requirements.item import one_line
+from converter.requirements.relations import link_type
 from converter.requirements.shapes.excerpt import Excerpt, StatedLink, attribute_name
 from converter.requirements.shapes.reqif.attributes import attributes_of
 from converter.requirements.shapes.reqif.content import (
@@ -26,6 +27,8 @@ from converter.requirements.shapes.reqif.outline import listing_of, parents_in
 from converter.requirements.shapes.reqif.roles import Roles, heading_identifiers, roles_by_type
 from converter.requirements.shapes.reqif.xhtml import escaped, from_plain
 
+_TO_CHILD = ("child", "has_child", "parent_of", "is_parent_of")
+
 
 class Exchange(NamedTuple):
     excerpts: list[Excerpt]
@@ -36,7 +39,9 @@ class Exchange(NamedTuple):
 def read_exchange(data: bytes, path: str, named: Mapping[str, str]) -> Exchange:
     try:
         content = read_content(data)
-        objects = [each for each in content.objects.values() if _named(each, "ReqIF.ForeignDeleted") != "true"]
+        objects = [
+            each for each in content.objects.values() if _named(each, "ReqIF.ForeignDeleted") != "true"
+        ]
         roles = roles_by_type(objects, named)
     except InputError as error:
         raise InputError(error.message, path=path, line=error.line) from None
@@ -70,7 +75,11 @@ def _links(content: Content, ids: Mapping[str, str]) -> tuple[dict[str, list[Sta
     for kind, source, target, line in content.relations:
         # An object that is not in the file makes a dangling link, for `check` to report.
         if source in ids and target and (target in ids or target not in content.objects):
-            links[ids[source]].append(StatedLink(attribute_name(kind or "references"), ids.get(target, target), line))
+            kind, target = attribute_name(kind or "references"), ids.get(target, target)
+            if kind in _TO_CHILD:
+                links[target].append(StatedLink("parent", ids[source], line))
+            else:
+                links[ids[source]].append(StatedLink(kind, target, line))
         else:
             loose += 1
     for specification in content.specifications:
@@ -107,6 +116,10 @@ def _excerpts(found: SpecObject, roles: Roles, identifier: str, links: list[Stat
         attributes.append(("description", found.description))
     if found.type.name.lower() not in ("", "requirement"):
         attributes.append(("object_type", found.type.name))
+    # A type of relation that the graph has no term for is kept as a key, as front matter would have it.
+    attributes += [
+        (link.kind, link.target) for link in links if link.kind != "references" and not link_type(link.kind)
+    ]
     listed = (line.partition(" ") for line in _named(found, reqif.LINKS).splitlines())
     own_links = (*links, *(StatedLink(kind, target, found.line) for kind, _, target in listed if target))
     for language, (title, body) in texts.items():

@@ -74,7 +74,9 @@ def _title_counts(
     objects: list[SpecObject], roles: Mapping[ObjectType, Roles], headings: set[str]
 ) -> dict[ObjectType, tuple[int, int]]:
     """For each type, of its objects with a text: how many have a heading too, and how many they are."""
-    written = [each for each in objects if each.identifier not in headings and _has_text(each, roles[each.type])]
+    written = [
+        each for each in objects if each.identifier not in headings and _has_text(each, roles[each.type])
+    ]
     titled = Counter(each.type for each in written if roles[each.type].heading in each.values)
     total = Counter(each.type for each in written)
     return {kind: (titled[kind], total[kind]) for kind in roles}
