@@ -16,7 +16,7 @@ Source = Annotated[
     Argument(
         metavar="SOURCE",
         show_default=False,
-        help="A file, a folder, a CSV or JSON Lines file, an SQLite file or a database URL.",
+        help="A file, a folder, a CSV, JSON or XML export, an SQLite file or a database URL.",
     ),
 ]
 Replace = Annotated[bool, Option("--replace", help="Let --output write over an unrelated file or folder.")]
@@ -40,7 +40,10 @@ def _text(name: str, metavar: str, help: str) -> Parameter:
 
 ROWS = (
     _text("table", "NAME", "The database's table."),
-    _text("key", "COLUMN", "A unique column. Default: the primary key, or the row's number."),
+    _text("records", "PATH", "Where the records stand in an XML or JSON file, such as //item."),
+    _text(
+        "key", "COLUMN", "A unique column, or several: A,B. Default: the primary key, or the row's number."
+    ),
     _text("column", "COLUMN", "The column with the documents."),
     _text("where", "SQL", "Only the table's rows that meet this."),
 )
@@ -54,6 +57,13 @@ PAGES = (
     _text("base_url", "URL", "Where the pages are published."),
     _text("url_column", "COLUMN", "The column with each row's own address."),
     _text("url_template", "URL", "Each row's own address, with {key} or {COLUMN} in it."),
+    _option(
+        "url_alias",
+        Annotated[
+            list[str] | None,
+            Option("--url-alias", metavar="URL", help="A further form of that address, with * for any text."),
+        ],
+    ),
     FETCH,
 )
 _WORKERS = (_option("jobs", Jobs), _option("scheduler", Scheduler))

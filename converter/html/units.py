@@ -26,7 +26,7 @@ def converter_for(settings: HtmlSettings, base_iri: str, _: object) -> DocumentC
 
 
 def _unit(document: Document) -> Unit:
-    key, content, url, charset, _, _ = document
+    key, content, url, charset = document[:4]
     data = content.encode() if isinstance(content, str) else content or b""
     digest = blake2b(ascii((url, charset, type(content).__name__)).encode(), digest_size=16)
     digest.update(data)

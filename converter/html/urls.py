@@ -58,6 +58,12 @@ def without_fragment(url: str) -> str:
     return comparable(url.partition("#")[0])
 
 
+def without_scheme(url: str) -> str:
+    """A web URL from its host on, without `www.`."""
+    start = _SCHEME_AND_WWW.match(url)
+    return url[start.end() :] if start else url
+
+
 def site_of(url: str) -> str | None:
     """The host of a resolved web URL, without `www.`."""
     found = _WEB_HOST.match(url)
@@ -80,9 +86,6 @@ def page_key(url: str) -> str:
 
     Old posts link with http and https, with www and without, and with or without a closing / or index.html.
     """
-    page = without_fragment(url)
-    if start := _SCHEME_AND_WWW.match(page):
-        page = page[start.end() :]
-    path, mark, query = page.partition("?")
+    path, mark, query = without_scheme(without_fragment(url)).partition("?")
     site, _, within = _FOLDER_ENDING.sub("", path).partition("/")
     return f"{site}/{within}{mark}{query}"

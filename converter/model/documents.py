@@ -1,11 +1,13 @@
 """What the HTML and XML commands work on, and where it comes from."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from converter.model.errors import InputError
 
 MAX_DOCUMENT_BYTES = 100_000_000
+PLACEHOLDER = re.compile(r"\{([^{}]*)\}")  # in --url-template and --url-alias
 
 Content = bytes | str | None  # a file's bytes, a cell's text, or None for NULL
 Handle = int | float | str | bytes  # what finds a document again: a row's key in its own type, a file's path
@@ -17,15 +19,19 @@ class SourceOptions:
 
     source: str
     table: str | None = None
-    key: str | None = None
+    records: str | None = None  # where they stand inside an XML or JSON file
+    key: str | None = None  # one column, or several with commas between them
     column: str | None = None
     where: str | None = None
     base_url: str | None = None
     url_column: str | None = None
     url_template: str | None = None
+    url_alias: tuple[str, ...] = ()
     fetch: bool = False  # the column holds a URL to download, not the document
     # If set, only this column is written: see sources/result_cells.py.
     result_column: str | None = field(default=None, metadata={"internal": True})
+    # Each row brings these in its `fields`, under the names as they are written here.
+    extra_columns: tuple[str, ...] = field(default=(), metadata={"internal": True})
 
 
 class Document(NamedTuple):
@@ -37,6 +43,7 @@ class Document(NamedTuple):
     charset: str | None = None  # as the web server declared it
     fields: dict[str, Any] | None = None  # the row's columns, if they were asked for
     handle: Handle | None = None  # None if the document cannot be written back
+    aliases: tuple[str, ...] = ()  # each --url-alias with the row's values, and its stars as they are
 
 
 class Rewritten(NamedTuple):

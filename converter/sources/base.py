@@ -24,6 +24,13 @@ class Writer(Protocol):
     def writes_at_once(self) -> bool:
         """False if nothing is written until the writer is closed."""
 
+    @property
+    def spellings(self) -> dict[Handle, str]:
+        """Where a value can be escaped in several ways, `swap` notes here how each old one was.
+
+        One that is put here beforehand is written as the new value, which makes an undo exact.
+        """
+
     def swap(self, changes: Sequence[Edit], settle: Settle) -> dict[Handle, str]:
         """Writes each change whose document still has the old content, and asks `settle` about the others.
 
@@ -53,7 +60,7 @@ class Source(ABC):
     @property
     def origin(self) -> str:
         """Equal for two runs on the same documents."""
-        return repr([self.location, self.options.table, self.options.column])
+        return repr([self.location, self.options.table or self.options.records, self.options.column])
 
     @property
     def is_writable(self) -> bool:

@@ -9,11 +9,15 @@ from converter.model.errors import UsageError
 
 
 def match_column(name: str, columns: Iterable[str]) -> str | None:
-    """The column of this name, else the only one that differs from it in case or surrounding spaces."""
-    alike = [column for column in columns if column.strip().casefold() == name.strip().casefold()]
+    """The column of this name, else the only one that differs from it in case, spaces or an attribute's @."""
+    alike = [column for column in columns if _bare(column) == _bare(name)]
     if name in alike:
         return name
     return alike[0] if len(alike) == 1 else None
+
+
+def _bare(name: str) -> str:
+    return name.strip().removeprefix("@").casefold()
 
 
 def find_column(name: str, columns: Iterable[str], place: str) -> str:
@@ -43,6 +47,8 @@ def content_of(fields: Mapping[str, Any], column: str, result_column: str | None
 
 def plain(value: object) -> str:
     """A database's or JSON's value as the text of a cell."""
+    if type(value) is str:
+        return value
     if isinstance(value, dict | list | bool):
         return json.dumps(value, ensure_ascii=False, default=plain)
     if isinstance(value, bytes):

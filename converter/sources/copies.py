@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from converter.model.documents import Content, Document
 from converter.model.errors import UsageError
+from converter.sources.compression import replacing_packed
 from converter.system.files import replacing
 from converter.system.permissions import copy_permissions
 
@@ -44,7 +45,7 @@ def _make_folder(copy: Path, original: Path) -> None:
 
 def _write(path: Path, content: Content, original: Path | None) -> None:
     if content is not None:
-        with replacing(path, durable=False, copy_of=original) as file:
+        with replacing_packed(path, durable=False, copy_of=original) as file:
             file.write(content.encode() if isinstance(content, str) else content)
 
 

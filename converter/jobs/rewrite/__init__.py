@@ -117,7 +117,8 @@ def _into_copy(run: "_Run", source: Source, output: Path, replace: bool) -> Iter
 def _in_place(run: "_Run", source: Source, path: Path | None, apply: bool) -> Iterator[None]:
     """A preview opens journal and writer too, so that it shows what would be skipped or refused."""
     # Without filters and addresses, which an undo does not need.
-    names = {name: getattr(source.options, name) for name in ("table", "key", "column", "result_column")}
+    needed = ("table", "records", "key", "column", "result_column")
+    names = {name: getattr(source.options, name) for name in needed}
     header = JournalHeader(
         SourceOptions(source=source.location, **names), run.rewrite.suffixes, run.rewrite.digest
     )
@@ -223,6 +224,8 @@ class _Run:
         changes = [change for entry in pending.values() if (change := _change(*entry))]
         journal.record(changes)
         refused = writer.swap(changes, settle)
+        journal.keep_spellings(writer.spellings)
+        writer.spellings.clear()
         journal.forget(refused)
         if writer.writes_at_once:
             journal.confirm()

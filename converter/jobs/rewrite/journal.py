@@ -3,7 +3,7 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from enum import IntEnum
@@ -105,6 +105,20 @@ class Journal:
     def record(self, changes: Iterable[Edit]) -> None:
         self._write(f"INSERT OR REPLACE INTO changes VALUES (?, ?, ?, {State.INTENDED})", changes)
         self._save()
+
+    def keep_spellings(self, spellings: Mapping[Handle, str]) -> None:
+        """How the old values were escaped in their file."""
+        if spellings:
+            self._run("CREATE TABLE IF NOT EXISTS spellings (handle PRIMARY KEY, old NOT NULL)")
+            self._write("INSERT OR REPLACE INTO spellings VALUES (?, ?)", spellings.items())
+            self._save()
+
+    def spellings(self, handles: Sequence[Handle]) -> dict[Handle, str]:
+        if not self._run("SELECT 1 FROM sqlite_schema WHERE name = 'spellings'"):
+            return {}
+        return dict(
+            self._run(f"SELECT * FROM spellings WHERE handle IN ({', '.join('?' * len(handles))})", handles)
+        )
 
     def forget(self, handles: Iterable[Handle]) -> None:
         self._write("DELETE FROM changes WHERE handle = ?", zip(handles))

@@ -71,13 +71,13 @@ def _running(journal: Journal, header: JournalHeader) -> Iterator[None]:
 
 
 def _place(source: SourceOptions) -> str:
-    names = (source.table, source.key, source.column)
+    names = (source.table or source.records, source.key, source.column)
     return repr([source.source, *((name or "").casefold() for name in names)])
 
 
 def _check_same_run(stored: JournalHeader, header: JournalHeader, path: Path, is_chained: bool) -> None:
     if _place(stored.source) != _place(header.source):
-        options = {name: getattr(stored.source, name) for name in ("table", "key", "column")}
+        options = {name: getattr(stored.source, name) for name in ("table", "records", "key", "column")}
         given = [stored.source.source, *(f"--{name} {value}" for name, value in options.items() if value)]
         difference = f"its run was on {' '.join(given)}"
     elif stored.rewrite_digest != header.rewrite_digest:

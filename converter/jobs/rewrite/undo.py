@@ -83,6 +83,8 @@ def _undo_batch(
         reasons[change.handle] = _CHANGED_SINCE
 
     if writer:
+        writer.spellings.clear()
+        writer.spellings.update(journal.spellings([change.handle for change in changes]))
         refused = writer.swap(changes, settle)
         reasons.update(refused)
     report.restored += sum(change.handle not in reasons for change in changes)

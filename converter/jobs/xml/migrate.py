@@ -42,6 +42,7 @@ def migrate(
     map: PathLike | Mapping[str, str] | None = None,
     map_table: str | None = None,
     table: str | None = None,
+    records: str | None = None,
     key: str | None = None,
     column: str | None = None,
     where: str | None = None,
@@ -56,7 +57,9 @@ def migrate(
     on_progress: Callable[[int, int | None], object] = lambda done, total: None,
 ) -> MigrationReport:
     """Previews, unless given `apply` or `output`. `map` is a CSV file or a dict of old and new values."""
-    options = SourceOptions(source=os.fspath(source), table=table, key=key, column=column, where=where)
+    options = SourceOptions(
+        source=os.fspath(source), table=table, records=records, key=key, column=column, where=where
+    )
     origin = resolve_source(options)
     chosen = selector(xpath, namespaces or {})
     selected_nodes(chosen, parse("<probe/>"))

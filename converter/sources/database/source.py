@@ -7,11 +7,11 @@ from pathlib import Path
 from converter.model.documents import Handle
 from converter.model.findings import Finding
 from converter.sources.base import Documents, Writer
-from converter.sources.cells import content_of
+from converter.sources.cells import content_of, find_column
 from converter.sources.database import tables
 from converter.sources.database.connection import connect, sqlite_file, without_password
 from converter.sources.database.writer import TableWriter
-from converter.sources.rows import RowAddresses, RowSource, row_document
+from converter.sources.rows import RowDocuments, RowSource
 
 
 class TableSource(RowSource):
@@ -29,8 +29,8 @@ class TableSource(RowSource):
             table = tables.open_table(database, options.table or "")
             key = tables.optional_key(table, options)
             column = table.column(options.column or "")
-            addresses = RowAddresses(options, table.column)
-            needed = [column, key or column, *addresses.columns]
+            documents = RowDocuments(options, table.column, with_fields)
+            needed = [column, key or column, *documents.columns]
             is_whole = with_fields or options.result_column
             names = list(table.columns if is_whole else dict.fromkeys(needed))
             content_at, key_at = names.index(column), names.index(key or column)
@@ -43,14 +43,17 @@ class TableSource(RowSource):
                     )
             for number, row in enumerate(tables.read_rows(table, key, names, options.where), 1):
                 handle = tables.handle_of(row[key_at]) if key else number
-                fields = dict(zip(names, row, strict=False)) if is_whole or addresses.columns else {}
+                fields = dict(zip(names, row, strict=False)) if is_whole or documents.columns else {}
                 content = content_of(fields, column, options.result_column) if is_whole else row[content_at]
-                yield row_document(tables.key_text(handle), handle, content, fields, addresses, with_fields)
+                yield documents.of(tables.key_text(handle), handle, content, fields)
 
     def columns_and_key(self) -> tuple[Sequence[str], str | None]:
         with connect(self.options.source) as database:
             table = tables.open_table(database, self.options.table or "")
             return table.columns, tables.optional_key(table, self.options)
+
+    def document_column(self) -> str:
+        return find_column(self.options.column or "", self.columns_and_key()[0], self.options.source)
 
     def key_of(self, handle: Handle) -> str:
         return tables.key_text(handle)

@@ -26,6 +26,7 @@ class TableWriter:
 
     def __init__(self, database: Database, source: SourceOptions) -> None:
         self._database = database
+        self.spellings: dict[Handle, str] = {}
         table = open_table(database, source.table or "")
         key, column = key_column(table, source), table.column(source.column or "")
         result = source.result_column

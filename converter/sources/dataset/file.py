@@ -8,31 +8,26 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import StringIO, TextIOWrapper
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from converter.model.documents import MAX_DOCUMENT_BYTES, SourceOptions
+from converter.model.documents import MAX_DOCUMENT_BYTES
 from converter.model.errors import InputError, UsageError
 from converter.model.separators import SEPARATORS, likeliest_separators, split_rows
 from converter.model.text import decode
 from converter.sources.cells import find_column, match_column, plain
-from converter.system.files import replacing
+from converter.sources.compression import format_suffix, open_text, open_unpacked, replacing_packed
+from converter.sources.keys import joined_key, key_names
+from converter.sources.records.base import RECORDS_FOR_COLUMNS, Record, RecordFile
+from converter.sources.records.json_file import json_column
+from converter.sources.records.json_values import json_record, value_span, with_value
 
 CSV_SUFFIXES = (".csv", ".tsv")
 DATASET_SUFFIXES = (*CSV_SUFFIXES, ".jsonl", ".ndjson")
 
 _LINES_BEFORE_HEADER = 50
-_RECORDS_FOR_COLUMNS = 1000
 _BOM = "\ufeff"
-_JSON_GAP = re.compile(r"[\s,:]*")
-
-
-class Record(NamedTuple):
-    line: int
-    text: str  # as in the file: all records together are the file
-    fields: dict[str, Any] | None  # None for a title, the header, an empty row or a faulty one
-    fault: str | None = None
 
 
 @dataclass(frozen=True)
@@ -43,18 +38,19 @@ class Dataset:
     header_line: int
     columns: tuple[str, ...]  # for JSON Lines, those of the first records
 
+    def all_columns(self) -> Sequence[str]:
+        """In JSON Lines, any record may bring a new column."""
+        later = () if self.delimiter else (name for row in self.records() for name in row.fields or ())
+        return list(dict.fromkeys(chain(self.columns, later)))
+
     def column(self, name: str) -> str:
-        return find_column(name, self.columns, str(self.path)) if self.columns else name
+        if self.delimiter or match_column(name, self.columns):
+            return find_column(name, self.columns, str(self.path))
+        return json_column(name, self.records(), self.path)
 
     def records(self) -> Iterator[Record]:
-        with open(self.path, encoding=self.encoding, newline="") as lines:
-            try:
-                yield from (
-                    self._csv_records(lines, self.delimiter) if self.delimiter else _json_records(lines)
-                )
-            except UnicodeDecodeError:
-                message = f"the file starts in {self.encoding}, but goes on in another encoding"
-                raise InputError(message, path=str(self.path)) from None
+        with open_text(self.path, self.encoding) as lines:
+            yield from self._csv_records(lines, self.delimiter) if self.delimiter else _json_records(lines)
 
     def _csv_records(self, lines: Iterator[str], delimiter: str) -> Iterator[Record]:
         line = 1
@@ -113,21 +109,17 @@ class Dataset:
         csv.writer(text, delimiter=self.delimiter or ",").writerow(map(plain, cells))
         return text.getvalue().removesuffix("\r\n")
 
+    def escaped_span(self, record: Record, column: str) -> tuple[int, int] | None:
+        return None if self.delimiter else value_span(record.text, column)
+
+    def changed(self, record: Record, column: str, content: object) -> str:
+        text = self.widened(record, [] if column in self.columns else [column])
+        return self.with_cell(text, column, content)
+
     def with_cell(self, text: str, column: str, content: object) -> str:
         """A record's text with another value in one cell. A column that the file lacks is its last."""
         if self.delimiter is None:
-            start, end = _json_span(text, column)
-            if end:
-                return (
-                    text[:start]
-                    + json.dumps(content, ensure_ascii=text.isascii(), default=plain)
-                    + text[end:]
-                )
-            members, _, rest = text.rpartition("}")
-            comma = "" if members.rstrip().endswith("{") else ", "
-            return (
-                members + comma + json.dumps({column: content}, ensure_ascii=False, default=plain)[1:] + rest
-            )
+            return with_value(text, column, content)
         value = plain(content)
         start, end = self._cell_span(text, (*self.columns, column).index(column))
         if text.startswith('"', start) or any(mark in value for mark in f'{self.delimiter}"\r\n'):
@@ -137,10 +129,10 @@ class Dataset:
 
 def open_dataset(path: Path, column: str) -> Dataset:
     """The header of a CSV file is the first row that names this column, which also tells the separator."""
-    encoding = _encoding(path)
-    if path.suffix.lower() in (".jsonl", ".ndjson"):
+    encoding = encoding_of(path)
+    if format_suffix(path) in (".jsonl", ".ndjson"):
         return Dataset(path, encoding, None, 0, _json_columns(Dataset(path, encoding, None, 0, ())))
-    with open(path, encoding=encoding, newline="", errors="replace") as file:
+    with open_text(path, encoding, "replace") as file:
         lines = [line[:100_000].removeprefix(_BOM) for line in islice(file, _LINES_BEFORE_HEADER)]
     headers = [
         (number, delimiter, cells)
@@ -172,7 +164,7 @@ def open_dataset(path: Path, column: str) -> Dataset:
 def _json_columns(dataset: Dataset) -> tuple[str, ...]:
     names: dict[str, None] = {}
     faulty = None
-    for record in islice(dataset.records(), _RECORDS_FOR_COLUMNS):
+    for record in islice(dataset.records(), RECORDS_FOR_COLUMNS):
         names |= dict.fromkeys(record.fields or ())
         faulty = faulty or (record if record.fault else None)
     if faulty and not names:
@@ -181,14 +173,16 @@ def _json_columns(dataset: Dataset) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _encoding(path: Path) -> str:
+def encoding_of(path: Path) -> str:
     """Judged by the first block that is not plain ASCII, since the file may not fit in memory."""
-    with open(path, "rb") as file:
-        start = file.peek()[:2]
+    with open_unpacked(path) as file:
+        start = file.peek(2)[:2]
         if start in (BOM_UTF16_LE, BOM_UTF16_BE) or b"\0" in start:
             return decode(start, str(path)).encoding  # a block of UTF-16 may end inside a character
-        while block := file.read(1 << 16) + file.readline():
+        while block := file.read(1 << 16):
             if not block.isascii():
+                while block[-1] > 0x7F and (more := file.read(1)) and len(block) < 1 << 20:
+                    block += more  # to the end of a character; the whole file may be one line
                 return decode(block.replace(b"\0", b""), str(path)).encoding  # NUL is its cell's fault
     return "utf-8"
 
@@ -197,32 +191,10 @@ def _json_records(lines: Iterable[str]) -> Iterator[Record]:
     for number, text in enumerate(lines, 1):
         try:
             fields = json.loads(body) if (body := text.removeprefix(_BOM).strip()) else None
-            if "\\ud" in text or "\\uD" in text:
-                json.dumps(fields, ensure_ascii=False).encode()  # fails on half a surrogate pair
         except (ValueError, RecursionError) as error:
             yield Record(number, text, None, f"the line is not JSON: {getattr(error, 'msg', error)}")
-            continue
-        if fields is None or isinstance(fields, dict):
-            yield Record(number, text, fields)
         else:
-            yield Record(number, text, None, "the line is not a JSON object")
-
-
-def _json_span(text: str, column: str) -> tuple[int, int]:
-    """Where the value of this member stands in the text of an object."""
-    read = json.JSONDecoder().raw_decode
-    span, position = (0, 0), text.index("{") + 1
-    while text[position := _after_gap(text, position)] != "}":
-        name, position = read(text, position)
-        start = _after_gap(text, position)
-        position = read(text, start)[1]
-        if name == column:
-            span = start, position
-    return span
-
-
-def _after_gap(text: str, position: int) -> int:
-    return found.end() if (found := _JSON_GAP.match(text, position)) else position
+            yield Record(number, text, None) if fields is None else json_record(number, text, fields, "line")
 
 
 @contextmanager
@@ -230,8 +202,8 @@ def writing_dataset(
     path: Path, columns: Sequence[str], copy_of: Path | None = None
 ) -> Iterator[Callable[[Mapping[str, Any]], object]]:
     """A function that adds a row to a new file in UTF-8, which appears whole or not at all."""
-    suffix = path.suffix.lower()
-    with replacing(path, in_place=not copy_of, copy_of=copy_of) as file:
+    suffix = format_suffix(path)
+    with replacing_packed(path, in_place=not copy_of, copy_of=copy_of) as file:
         text = TextIOWrapper(file, "utf-8", errors="backslashreplace", newline="", write_through=True)
         try:
             if suffix in CSV_SUFFIXES:
@@ -245,19 +217,26 @@ def writing_dataset(
             text.detach()
 
 
-def source_dataset(source: SourceOptions) -> Dataset:
-    return open_dataset(Path(source.source), source.column or "")
+def key_columns(dataset: RecordFile, key: str | None) -> list[str]:
+    return (
+        [dataset.column(name) for name in key_names(key, dataset.columns if "," in key else ())]
+        if key
+        else []
+    )
 
 
-def keyed_records(dataset: Dataset, key: str | None) -> Iterator[tuple[str, Record]]:
+def keyed_records(dataset: RecordFile, key: str | None) -> Iterator[tuple[str, Record]]:
     """Each record with its key: without a key column, the row's number. What is no row has the key ''."""
-    key = key and dataset.column(key)
+    columns = key_columns(dataset, key)
     number = 0
     for record in dataset.records():
-        number += bool(record.fields is not None or record.fault)
-        if record.fields is None:
+        fields = record.fields
+        number += fields is not None or bool(record.fault)
+        if fields is None:
             yield "", record
-        elif text := plain(record.fields.get(key)).strip() if key else str(number):
-            yield text, record
+        elif not columns:
+            yield str(number), record
+        elif any(values := [plain(fields.get(column)).strip() for column in columns]):
+            yield joined_key(values), record
         else:
-            yield "", record._replace(fault=f"the row has no {key}")
+            yield "", record._replace(fault=f"the row has no {','.join(columns)}")

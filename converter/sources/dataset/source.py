@@ -1,36 +1,47 @@
-"""A CSV or JSON Lines file as a source."""
+"""A CSV, JSON or XML file of records as a source."""
 
 from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager
-from itertools import chain
 from pathlib import Path
 
-from converter.model.findings import Finding
+from converter.model.errors import InputError, UsageError
+from converter.model.findings import Finding, unreadable
 from converter.sources.base import Documents, Writer
 from converter.sources.cells import content_of
+from converter.sources.compression import format_suffix
 from converter.sources.copies import Add
-from converter.sources.dataset.file import keyed_records, source_dataset
+from converter.sources.dataset.file import key_columns, keyed_records
+from converter.sources.dataset.opening import is_json, source_dataset
 from converter.sources.dataset.writer import check_dataset_key, copy_dataset, dataset_writer
-from converter.sources.rows import RowAddresses, RowSource, row_document
+from converter.sources.rows import RowDocuments, RowSource
 
 
 class DatasetSource(RowSource):
     def _read(self, suffixes: Collection[str], with_fields: bool) -> Documents:
-        options, dataset = self.options, source_dataset(self.options)
-        column = dataset.column(options.column or "")
-        addresses = RowAddresses(options, dataset.column)
+        options, path = self.options, Path(self.options.source)
+        if not options.column and (".xml" not in suffixes or is_json(path)):
+            columns = ", ".join(name for name in source_dataset(options).columns if name != ".")[:500]
+            raise UsageError(f"name the column that holds the documents, with --column. There are: {columns}")
+        dataset = source_dataset(options)
+        column = dataset.column(options.column or ".")
+        documents = RowDocuments(options, dataset.column, with_fields)
         for key, record in keyed_records(dataset, options.key):
             if record.fault:
                 yield Finding("faulty-row", "error", options.source, record.line, record.fault)
             elif record.fields is not None:
-                content = content_of(record.fields, column, options.result_column)
-                yield row_document(key, key, content, record.fields, addresses, with_fields)
+                try:
+                    content = content_of(record.fields, column, options.result_column)
+                except InputError as error:
+                    yield unreadable(error, key)
+                else:
+                    yield documents.of(key, key, content, record.fields)
 
     def columns_and_key(self) -> tuple[Sequence[str], str | None]:
-        """In JSON Lines, any record may bring a new column."""
-        dataset, key = source_dataset(self.options), self.options.key
-        later = () if dataset.delimiter else (name for row in dataset.records() for name in row.fields or ())
-        return list(dict.fromkeys(chain(dataset.columns, later))), key and dataset.column(key)
+        dataset = source_dataset(self.options)
+        return dataset.all_columns(), ",".join(key_columns(dataset, self.options.key)) or None
+
+    def document_column(self) -> str:
+        return source_dataset(self.options).column(self.options.column or ".")
 
     def writer(self) -> AbstractContextManager[Writer]:
         if not self.is_writable:
@@ -49,4 +60,4 @@ class DatasetSource(RowSource):
         return super().copy(destination, suffix)
 
     def _is_alike(self, destination: Path) -> bool:
-        return self.is_writable and destination.suffix.lower() == Path(self.options.source).suffix.lower()
+        return self.is_writable and format_suffix(destination) == format_suffix(Path(self.options.source))

@@ -1,4 +1,4 @@
-"""Changes to the cells of a CSV or JSON Lines file. All other bytes stay."""
+"""Changes to the cells of a CSV, JSON or XML file. All other bytes stay."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -10,13 +10,12 @@ from converter.model.documents import Content, Document, Edit, Handle, SourceOpt
 from converter.model.errors import EnvironmentFailure, InputError
 from converter.sources.base import Settle
 from converter.sources.cells import content_of, match_column, split_cells
+from converter.sources.compression import replacing_packed
 from converter.sources.copies import Add
-from converter.sources.dataset.file import (
-    Record,
-    keyed_records,
-    source_dataset,
-)
-from converter.system.files import replacing, still_as_now
+from converter.sources.dataset.file import keyed_records
+from converter.sources.dataset.opening import source_dataset
+from converter.sources.records.base import Record
+from converter.system.files import still_as_now
 
 
 class DatasetWriter:
@@ -28,52 +27,61 @@ class DatasetWriter:
         self._path = Path(source.source)
         self._check = still_as_now(self._path)
         self._dataset = source_dataset(source)
-        self._column = self._dataset.column(source.column or "")
+        self._column = self._dataset.column(source.column or ".")
         self._result = source.result_column
         self._lacks_result = bool(self._result and not match_column(self._result, self._dataset.columns))
         self._records = keyed_records(self._dataset, source.key)
         self._destination = destination
         self._stack = stack
         self._draft: BinaryIO | None = None
+        self.spellings: dict[Handle, str] = {}
 
     def _write(self, text: str) -> None:
         if self._draft is None:
             copy_of = None if self._destination == self._path else self._path
-            draft = replacing(
+            draft = replacing_packed(
                 self._destination, in_place=not copy_of, copy_of=copy_of, last_check=self._check
             )
             self._draft = self._stack.enter_context(draft)
-        self._draft.write(text.encode(self._dataset.encoding))
+        self._draft.write(text.encode(self._dataset.encoding, "surrogateescape"))
 
     def _unchanged(self, record: Record) -> str:
         return self._dataset.widened(record, [self._result or ""]) if self._lacks_result else record.text
 
-    def _changed(self, record: Record, new: bytes | str) -> str:
-        if not self._result:
-            return self._dataset.with_cell(record.text, self._column, new)
-        text = self._dataset.widened(record, [self._result] if self._lacks_result else [])
-        column = match_column(self._result, record.fields or ()) or self._result
-        return self._dataset.with_cell(text, column, split_cells(new)[1])
+    def _changed(self, record: Record, change: Edit) -> str:
+        dataset = self._dataset
+        if self._result:
+            column = match_column(self._result, record.fields or ()) or self._result
+            return dataset.changed(record, column, split_cells(change.new)[1])
+        if span := dataset.escaped_span(record, self._column):
+            start, end = span
+            if (spelling := self.spellings.get(change.handle)) is not None:
+                return record.text[:start] + spelling + record.text[end:]
+            self.spellings[change.handle] = record.text[start:end]
+        return dataset.changed(record, self._column, change.new)
 
     def swap(self, changes: Sequence[Edit], settle: Settle) -> dict[Handle, str]:
         refused: dict[Handle, str] = {}
         for change in changes:
             for key, record in self._records:
-                if (
-                    key == change.handle
-                    and content_of(record.fields or {}, self._column, self._result) == change.old
-                ):
-                    try:
-                        self._write(self._changed(record, change.new))
-                    except UnicodeEncodeError as error:
-                        lacking = error.object[error.start]
-                        refused[change.handle] = (
-                            f"the file is in {self._dataset.encoding}, without {lacking!r}"
-                        )
-                        self._write(self._unchanged(record))
+                fields = record.fields if key == change.handle else None
+                if fields is not None and content_of(fields, self._column, self._result) == change.old:
+                    if reason := self._write_changed(record, change):
+                        refused[change.handle] = reason
                     break
                 self._write(self._unchanged(record))
         return refused
+
+    def _write_changed(self, record: Record, change: Edit) -> str | None:
+        try:
+            self._write(self._changed(record, change))
+            return None
+        except UnicodeEncodeError as error:
+            reason = f"the file is in {self._dataset.encoding}, without {error.object[error.start]!r}"
+        except InputError as error:
+            reason = error.message
+        self._write(self._unchanged(record))
+        return reason
 
     def finish(self) -> None:
         if self._draft or self._destination != self._path:
@@ -101,6 +109,7 @@ def check_dataset_key(source: SourceOptions) -> None:
                 seen.execute("INSERT INTO keys SELECT ?1 WHERE ?1 != ''", [key])
             except sqlite3.IntegrityError:
                 message = f"the key {source.key} is not unique: several rows have {key!r}"
+                message += ". Add a column to it, as in --key id,language, or leave --key out"
                 raise InputError(message, path=source.source, line=record.line) from None
             except sqlite3.OperationalError as error:
                 raise EnvironmentFailure(f"cannot write a temporary file: {error}") from None
@@ -114,6 +123,7 @@ def copy_dataset(source: SourceOptions, destination: Path) -> Iterator[Add]:
             if content is None or document.content in (None, content):
                 return None
             change = Edit(document.key, str(document.content), content)
+            target.spellings.clear()
             return target.swap([change], lambda *_: None).get(document.key)
 
         yield add

@@ -6,16 +6,18 @@ from operator import attrgetter
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
-from converter.model.documents import Document, check_size
+from converter.model.documents import MAX_DOCUMENT_BYTES, Document, check_size
 from converter.model.errors import InputError
 from converter.model.findings import Finding, unreadable
+from converter.sources.compression import is_packed, open_unpacked
 
 OUTSIDE_LINK = "outside-link"
 
 
 def read_file(path: Path, base_url: str | None) -> Document | Finding:
-    if base_url and not _names_a_page(base_url, path):
-        base_url = _address(base_url, path.name)
+    unpacked = Path(path.stem) if is_packed(path) else path
+    if base_url and not _names_a_page(base_url, unpacked):
+        base_url = _address(base_url, unpacked.name)
     return _read(str(path), path.name, base_url)
 
 
@@ -77,11 +79,20 @@ def _address(base_url: str, key: str) -> str:
     return f"{base_url.rstrip('/')}/{quote(os.fsencode(key), safe='/!$&()*+,;=:@')}"
 
 
+def _content(path: str) -> bytes:
+    if path[-3:].lower() == ".gz":
+        with open_unpacked(Path(path)) as packed:
+            content = packed.read(MAX_DOCUMENT_BYTES + 1)
+        check_size(len(content))
+        return content
+    with open(path, "rb", buffering=0) as file:
+        check_size(os.fstat(file.fileno()).st_size)
+        return file.readall()
+
+
 def _read(path: str, key: str, url: str | None) -> Document | Finding:
     try:
-        with open(path, "rb", buffering=0) as file:
-            check_size(os.fstat(file.fileno()).st_size)
-            return Document(key, file.readall(), url, handle=os.fsencode(key))
+        return Document(key, _content(path), url, handle=os.fsencode(key))
     except InputError as error:
         return unreadable(error, key)
     except OSError as error:

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import cast
 
 from converter.model.documents import Edit, Handle
 from converter.sources.base import Settle
-from converter.system.files import LeftAlone, replacing
+from converter.sources.compression import open_unpacked, replacing_packed
+from converter.system.files import LeftAlone
 
 
 class _ChangedMeanwhile(Exception):
@@ -18,6 +19,7 @@ class _ChangedMeanwhile(Exception):
 @dataclass(frozen=True)
 class FolderWriter:
     folder: Path
+    spellings: dict[Handle, str] = field(default_factory=dict)
     writes_at_once = True
 
     def swap(self, changes: Sequence[Edit], settle: Settle) -> dict[Handle, str]:
@@ -33,7 +35,8 @@ class FolderWriter:
 
 def _content(path: Path) -> bytes | None:
     try:
-        return path.read_bytes()
+        with open_unpacked(path) as file:
+            return file.read()
     except FileNotFoundError:
         return None
 
@@ -45,7 +48,7 @@ def _replace(path: Path, change: Edit) -> str | None:
             raise _ChangedMeanwhile
 
     try:
-        with replacing(path, in_place=True, last_check=check) as file:
+        with replacing_packed(path, in_place=True, last_check=check) as file:
             file.write(cast(bytes, change.new))
     except LeftAlone as error:
         return error.reason

@@ -1,0 +1,124 @@
+"""The values of a JSON record, by names with dots such as content.rendered."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from converter.model.errors import InputError
+from converter.sources.cells import plain
+from converter.sources.records.base import Record
+from converter.sources.records.escapes import Piece, habits, respelled
+
+read_json = json.JSONDecoder().raw_decode
+
+_GAP = re.compile(r"[\s,:]*")
+_PIECE = re.compile(r"[^\\]+|\\u[dD][89abAB]..\\u....|\\u....|\\.")
+_HALF_A_PAIR = re.compile(r"\\u[dD][89a-fA-F]")
+
+
+class JsonFields(dict[str, Any]):
+    """An object's members. `get` also follows dots into them."""
+
+    def get(self, name: str, default: Any = None) -> Any:  # type: ignore[override]
+        if name in self:
+            return self[name]
+        value: Any = self
+        for step in _steps(self, name) or ():
+            value = value[step]
+        return default if value is self else value
+
+    def __or__(self, values: Any) -> "JsonFields":  # type: ignore[override]
+        """A copy with these values, each in the place that its dots name."""
+        joined = JsonFields(self)
+        for name, value in values.items():
+            *outer, last = _steps(self, name) or [name]
+            holder: Any = joined
+            for step in outer:
+                holder[step] = holder[step].copy()
+                holder = holder[step]
+            holder[last] = value
+        return joined
+
+
+def json_record(line: int, text: str, value: object, what: str) -> Record:
+    if not isinstance(value, dict):
+        return Record(line, text, None, f"the {what} is not a JSON object")
+    try:
+        if _HALF_A_PAIR.search(text):
+            json.dumps(value, ensure_ascii=False).encode()
+    except ValueError as error:
+        return Record(line, text, None, f"the {what} is not JSON: {error}")
+    return Record(line, text, JsonFields(value))
+
+
+def _steps(value: Any, name: str) -> list[Any] | None:
+    """The members and list positions that lead to a value. A member may have a dot in its own name."""
+    for end in [len(name), *(dot.start() for dot in re.finditer(r"\.", name))]:
+        step: Any = name[:end]
+        if isinstance(value, list) and step.isdecimal() and int(step) < len(value):
+            step = int(step)
+        elif not (isinstance(value, dict) and step in value):
+            continue
+        if (rest := _steps(value[step], name[end + 1 :]) if end < len(name) else []) is not None:
+            return [step, *rest]
+    return None
+
+
+def dotted_names(fields: Mapping[str, Any], above: str = "") -> Iterator[str]:
+    """The names of the values that are not objects themselves."""
+    for name, value in fields.items():
+        if isinstance(value, dict) and value and above.count(".") < 20:
+            yield from dotted_names(value, f"{above}{name}.")
+        else:
+            yield above + name
+
+
+def value_span(text: str, column: str) -> tuple[int, int] | None:
+    """Where a value stands in the text of an object."""
+    start, span = text.index("{"), None
+    for step in _steps(read_json(text, start)[0], column) or ():
+        span = dict(_members(text, start))[step]
+        start = span[0]
+    return span
+
+
+def _members(text: str, start: int) -> Iterator[tuple[str | int, tuple[int, int]]]:
+    position, number = start + 1, 0
+    while text[position := _after_gap(text, position)] not in "]}":
+        name, position = read_json(text, position) if text[start] == "{" else (number, position)
+        first = _after_gap(text, position)
+        position, number = read_json(text, first)[1], number + 1
+        yield name, (first, position)
+
+
+def _after_gap(text: str, position: int) -> int:
+    return found.end() if (found := _GAP.match(text, position)) else position
+
+
+def with_value(text: str, column: str, content: object) -> str:
+    """An object's text with another value. A member that it lacks becomes its last."""
+    if (span := value_span(text, column)) is None:
+        members, _, rest = text.rpartition("}")
+        kept = members.rstrip()
+        added = json.dumps({column: content}, ensure_ascii=False, default=plain)[1:-1]
+        return f"{kept}{'' if kept.endswith('{') else ', '}{added}{members[len(kept) :]}}}{rest}"
+    start, end = span
+    if isinstance(content, str) and text[start] == '"' and end - start > 2:
+        raw = f'"{_respelled(text[start + 1 : end - 1], content, text)}"'
+        if json.loads(raw) != content:
+            raise InputError("the value cannot be changed without changing other bytes")
+    else:
+        raw = json.dumps(content, ensure_ascii=text.isascii(), default=plain)
+    return text[:start] + raw + text[end:]
+
+
+def _respelled(raw: str, new: str, record: str) -> str:
+    texts = {piece: json.loads(f'"{piece}"') if piece[0] == "\\" else piece for piece in _PIECE.findall(raw)}
+    own = habits(iter(texts.items())) | ({ord("/"): "\\/"} if "\\/\\/" in record else {})
+    is_ascii = record.isascii()
+
+    def escape(text: str) -> str:
+        return "".join(own.get(ord(c)) or json.dumps(c, ensure_ascii=is_ascii)[1:-1] for c in text)
+
+    return respelled([Piece(piece, texts[piece], escape) for piece in _PIECE.findall(raw)], new)
