@@ -1,61 +1,110 @@
 """The patterns with {id} that so clearly fit a tree that nobody need give them."""
 
+import posixpath
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
+from typing import NamedTuple
 
-from converter.requirements.definitions import is_current, is_named_by_id
+from converter.model.revisions import Files
+from converter.requirements.file_names import NAMES_REQUIREMENTS, is_current, is_named_by_id
 from converter.requirements.identifiers import stem
 from converter.requirements.patterns import PatternLayout, fitting_patterns, glob_matcher, is_markdown
+from converter.requirements.shapes.wording import is_binding
 
-# What lies among requirements and is none. It is excluded along with such a pattern.
-SCAFFOLDING = (
-    "README*",
-    "readme*",
-    "index.*",
-    "_*.md",
-    "SUMMARY*",
-    "LICENSE*",
-    "CHANGELOG*",
-    "CONTRIBUTING*",
-)
-
+# What lies among requirements and is none.
+_SCAFFOLDING = ("README*", "readme*", "SUMMARY*", "LICENSE*", "CHANGELOG*", "CONTRIBUTING*", "_*.md")
+_TEMPLATES = ("template.md", "TEMPLATE.md")
+_INDEX = "index.*"
 _FEWEST_FILES = 3
+_SAMPLES = 20
+_OPENING = 400
 
 
-def evident_patterns(paths: list[str], default_language: str) -> tuple[str, ...]:
-    """Translated files that make up most of the tree, or else its one folder of files named by IDs."""
-    is_scaffolding = glob_matcher((*SCAFFOLDING, ".*")).match
-    paths = [path for path in paths if is_markdown(path) and not is_scaffolding(path)]
-    return _translated(paths, default_language) or _numbered(paths)
+class EvidentPatterns(NamedTuple):
+    patterns: tuple[str, ...]
+    exclude: tuple[str, ...]
+
+
+def evident_patterns(tree: Files, paths: list[str], default_language: str) -> EvidentPatterns | None:
+    paths = [path for path in paths if is_markdown(path) and not re.search(r"(?:^|/)\.", path)]
+    # Where each page has a folder, its index file is the page.
+    has_page_folders = 2 * sum(stem(path).startswith("index") for path in paths) > len(paths)
+    globs = (*_SCAFFOLDING, *_TEMPLATES, *([] if has_page_folders else [_INDEX]))
+    is_scaffolding = glob_matcher(globs).match
+    paths = [path for path in paths if not is_scaffolding(path)]
+    current = [path for path in paths if is_current(posixpath.dirname(path))]
+    patterns = (
+        _translated(paths, default_language)
+        or _numbered(current)
+        or _in_requirements_folder(current)
+        or _worded_as_requirements(tree, current)
+    )
+    return EvidentPatterns(patterns, globs) if patterns else None
 
 
 def _translated(paths: list[str], default_language: str) -> tuple[str, ...]:
+    """Most of the tree is laid out by language."""
     pattern = next((each for each, _ in fitting_patterns(paths) if "{lang}" in each), None)
     if not pattern:
         return ()
-    # Beside rule.de.md, the original may be rule.md.
-    bare = re.sub(r"(?<=\{id\})[._-]\{lang\}", "", pattern)
-    has_originals = bare != pattern and not any(
-        (place := PatternLayout((pattern,), "", ()).place(path)) and place[1] == default_language
-        for path in paths
-    )
-    patterns = (pattern, bare) if has_originals else (pattern,)
-    layout = PatternLayout(patterns, default_language, ())
+    places = list(filter(None, map(PatternLayout((pattern,), default_language, ()).place, paths)))
+    patterns = [pattern]
+    # Beside rule.de.md or de/rule.md, the original may be rule.md.
+    if all(language != default_language for _, language, _ in places):
+        bare = re.sub(r"[._-]\{lang\}|\{lang\}/", "", pattern)
+        originals = map(PatternLayout((bare,), default_language, ()).place, paths)
+        if {place[0] for place in originals if place} & {place[0] for place in places}:
+            patterns.append(bare)
     languages: dict[str, set[str]] = defaultdict(set)
+    layout = PatternLayout(tuple(patterns), default_language, ())
     for identifier, language, _ in filter(None, map(layout.place, paths)):
         languages[identifier].add(language)
+    if NAMES_REQUIREMENTS.search(pattern):
+        return tuple(patterns)
     translated = sum(len(own) > 1 for own in languages.values())
     is_most = 3 * sum(map(len, languages.values())) >= 2 * len(paths)
-    is_numbered = len(languages) >= _FEWEST_FILES and all(map(is_named_by_id, languages))
-    return patterns if is_most and (is_numbered or 10 * translated >= len(languages) > 1) else ()
+    is_numbered = len(languages) >= _FEWEST_FILES and all(is_named_by_id(f"{name}.md") for name in languages)
+    return tuple(patterns) if is_most and (is_numbered or 10 * translated >= len(languages) > 1) else ()
 
 
 def _numbered(paths: list[str]) -> tuple[str, ...]:
-    named = [path for path in paths if is_named_by_id(path) and is_current(path)]
-    named = [path for path in named if not stem(path).lower().startswith(("adr", "rfc"))]
-    folders = Counter(path.rpartition("/")[0] for path in named)
-    if len(folders) != 1 or len(named) < _FEWEST_FILES:
+    """Files named by IDs make up most of the folder that holds them all."""
+    named = [path for path in paths if is_named_by_id(path) and not stem(path).lower().startswith("adr")]
+    if len(named) < _FEWEST_FILES:
         return ()
-    start = next(iter(folders)) + "/" if "/" in named[0] else ""
-    is_most = 3 * len(named) >= 2 * sum(path.startswith(start) for path in paths)
-    return (f"{start}{{id}}.{named[0].rpartition('.')[2]}",) if is_most else ()
+    start = _common_folder(named)
+    if 3 * len(named) < 2 * sum(path.startswith(start) for path in paths):
+        return ()
+    # Folders that only sort the files are no part of their IDs.
+    is_sorted = any("/" in path[len(start) :] for path in named) and len(set(map(stem, named))) == len(named)
+    return _patterns(start + ("**/" if is_sorted else ""), named)
+
+
+def _in_requirements_folder(paths: list[str]) -> tuple[str, ...]:
+    folders = defaultdict(list)
+    for path in paths:
+        if folder := re.match(r"(?i)(?:.*?/)??(?:requirements|reqs|anforderungen)/", path):
+            folders[folder[0]].append(path)
+    if len(folders) != 1:
+        return ()
+    ((folder, files),) = folders.items()
+    return _patterns(folder, files) if len(files) >= _FEWEST_FILES else ()
+
+
+def _worded_as_requirements(tree: Files, paths: list[str]) -> tuple[str, ...]:
+    """All the files lie in one folder, and open with "shall" or "must"."""
+    if len(paths) < _FEWEST_FILES or len(set(map(posixpath.dirname, paths))) > 1:
+        return ()
+    contents = tree.read(map(tree.blob, paths[:: len(paths) // _SAMPLES + 1])).values()
+    openings = [each[:_OPENING].decode(errors="replace") for each in contents if isinstance(each, bytes)]
+    return _patterns(_common_folder(paths), paths) if is_binding(openings) else ()
+
+
+def _common_folder(paths: list[str]) -> str:
+    """With its slash."""
+    folder = posixpath.commonpath([posixpath.dirname(path) for path in paths])
+    return folder and folder + "/"
+
+
+def _patterns(start: str, paths: list[str]) -> tuple[str, ...]:
+    return tuple(sorted({f"{start}{{id}}.{path.rpartition('.')[2].lower()}" for path in paths}))

@@ -14,13 +14,12 @@ from converter.model.revisions import Files
 from converter.model.settings.requirements import RequirementSettings
 from converter.model.text import decode
 from converter.requirements.address import find_address
-from converter.requirements.choose import items_outnumber, with_evident_patterns
+from converter.requirements.choose import WholeFiles, choose
 from converter.requirements.conventions import Conventions, Layout
-from converter.requirements.definitions import Inventory, is_named_by_id, plainly_defines_many
 from converter.requirements.evidence import unproven_languages
 from converter.requirements.folders import LANGUAGE_LIST, find_folders, listed_folders
 from converter.requirements.identifiers import folded, id_shape, stem
-from converter.requirements.item_files import ItemFiles, find_item_files
+from converter.requirements.item_files import ItemFiles
 from converter.requirements.patterns import PatternLayout, fitting_patterns, glob_matcher, is_markdown
 from converter.requirements.pointers import refuse_pointer
 from converter.requirements.splitter import Splitter
@@ -53,21 +52,11 @@ def find_files(
     splitter = splitter or Splitter(tree.read, settings.item_shapes, settings.id_regex, {}, settings.reqif)
     paths = wanted_paths(tree.paths(), settings)
     _refuse_absent_submodules(tree, paths, settings)
-    layout, found, judged = _survey(tree, paths, settings)
+    given = settings
+    settings, (layout, found, judged), items, left_out = choose(
+        tree, paths, given, splitter, partial(_survey, tree)
+    )
     _refuse_linked_folders(tree, found.others)
-    items, given = ItemFiles(splitter), settings
-    if settings.pattern:
-        items = find_item_files(found.others, tree.blob, settings, splitter)
-    elif settings.shape != ("file",) and _may_hold_items(tree, found, settings, splitter):
-        guessed, judged = find_item_files(paths, tree.blob, settings, splitter), paths
-        if settings.shape or items_outnumber(guessed, found) or not found.members:
-            evident = None if settings.shape else with_evident_patterns(paths, settings, guessed)
-            if evident and not found.members:
-                settings, paths = evident, wanted_paths(paths, evident)
-                layout, found, _ = _survey(tree, paths, settings)
-            elif guessed.files:
-                items, layout = guessed, PatternLayout((), settings.default_language, ())
-                found = survey(paths, layout, settings.default_language, ())
     # Beside other requirements, a ReqIF file is more likely their export than a source.
     if not (found.members or items.files or settings.pattern or settings.shape) and any(map(is_reqif, paths)):
         return find_files(tree, replace(settings, shape=("reqif",)), base_iri, splitter)
@@ -88,7 +77,7 @@ def find_files(
         iri_template=_absolute_template(settings.iri_template, base_iri),
         document_base=f"{base_iri}document/{escape(settings.name) + '/' if settings.name else ''}",
         layout=layout,
-        exclude=settings.exclude,
+        exclude=(*settings.exclude, *(f"/{path}" for path in sorted(left_out))),
         shape=shape,
         part_owners=tuple(sorted(owner for owner in found.part_owners if not shape.in_series(owner))),
         address=address,
@@ -118,18 +107,6 @@ def _samples(found: Survey) -> list[str]:
     return files[:: len(files) // _ADDRESS_SAMPLES + 1]
 
 
-def _may_hold_items(tree: Files, found: Survey, settings: RequirementSettings, splitter: Splitter) -> bool:
-    """Thousands of files that are one requirement each are not all read to see that."""
-    if settings.shape or not found.members:
-        return True
-    stock = splitter.take_stock(
-        {path: tree.blob(path) for path in _samples(found) if not is_named_by_id(path)}
-    )
-    return any(
-        isinstance(each, Inventory) and plainly_defines_many(path, each) for path, each in stock.items()
-    )
-
-
 def _summary(conventions: Conventions, items: ItemFiles, evident: tuple[str, ...]) -> str:
     parts = [", ".join(conventions.languages)]
     if conventions.layout.passed_over:
@@ -146,8 +123,7 @@ def wanted_paths(paths: list[str], settings: RequirementSettings) -> list[str]:
     return [path for path in paths if not (("_" in path or "#" in path) and _LITTER.search(path))]
 
 
-def _survey(tree: Files, paths: list[str], settings: RequirementSettings) -> tuple[Layout, Survey, list[str]]:
-    """With the files whose text was asked whether their place names a language."""
+def _survey(tree: Files, paths: list[str], settings: RequirementSettings) -> WholeFiles:
     judged: list[str] = []
 
     def read(samples: list[str]) -> Iterator[tuple[str, bytes]]:
@@ -163,7 +139,7 @@ def _survey(tree: Files, paths: list[str], settings: RequirementSettings) -> tup
     if unproven or settings.languages:
         layout = layout.without(unproven)
         found = survey(paths, layout, settings.default_language, settings.languages, stated_id)
-    return layout, found, judged
+    return WholeFiles(layout, found, judged)
 
 
 def _layout(tree: Files, paths: list[str], settings: RequirementSettings) -> tuple[Layout, set[str]]:

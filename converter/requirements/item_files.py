@@ -1,18 +1,18 @@
 """The files of many requirements in a tree: which they are, and whose IDs each holds."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from converter.model.errors import InputError
 from converter.model.findings import Finding
-from converter.model.reqif import is_reqif
 from converter.model.settings.requirements import RequirementSettings
-from converter.requirements.definitions import Inventory, candidates, defining_files, is_current
+from converter.requirements.definitions import Candidate, Inventory, defining_files, with_signs
+from converter.requirements.file_names import candidates, exchange_files
 from converter.requirements.identifiers import IdShape, folded, id_shape
-from converter.requirements.places import FilePlace, inferred_places, place_by_pattern
+from converter.requirements.places import FilePlace, inferred_places, places_by_pattern
 from converter.requirements.shapes.split import SHAPES
 from converter.requirements.splitter import Splitter
 
@@ -44,6 +44,10 @@ class ItemFiles:
     @property
     def count(self) -> int:
         return sum(len(set(map(folded, own))) for own in self.identifiers.values())
+
+    def count_in(self, paths: Collection[str]) -> int:
+        files = [file for path, file in self.files.items() if path in paths]
+        return len({file.identifier(name) for file in files for name in file.ids})
 
     @cached_property
     def documents(self) -> dict[str, list[str]]:
@@ -90,7 +94,7 @@ class ItemFiles:
         }
 
     def summary(self) -> list[str]:
-        patterns, labels = self.patterns, " and ".join(SHAPES[name].label for name in self.shapes)
+        patterns, labels = self.patterns, ", ".join(SHAPES[name].label for name in self.shapes)
         more = f" and {len(patterns) - 3} more" if len(patterns) > 3 else ""
         parts = [f"{labels} in {', '.join(patterns[:3])}{more}"] if patterns else []
         if self.repeating:
@@ -106,20 +110,20 @@ class ItemFiles:
 
 
 def find_item_files(
-    paths: list[str], blob_of: Callable[[str], str], settings: RequirementSettings, splitter: Splitter
+    paths: list[str],
+    blob_of: Callable[[str], str],
+    settings: RequirementSettings,
+    splitter: Splitter,
+    defined: Collection[str] = (),
 ) -> ItemFiles:
-    """By the patterns without {id}; with no pattern at all, by what the files hold."""
-    named = (settings.default_language, *settings.languages, *filter(None, [settings.source_language]))
-    places = {
-        path: place
-        for path in (paths if settings.item_patterns else ())
-        if (place := place_by_pattern(path, settings.item_patterns, named))
-    }
+    """By the patterns without {id}; with no pattern at all, by what the files hold.
+
+    `defined` has the IDs of the requirements that are whole files.
+    """
     is_guess = not settings.pattern
-    exchanges = (
-        [path for path in paths if is_reqif(path) and is_current(path)] if "reqif" in settings.shape else []
-    )
-    wanted = (exchanges or candidates(paths)) if is_guess else places
+    places = {} if is_guess else places_by_pattern(paths, settings)
+    exchanges = exchange_files(paths) if "reqif" in settings.shape else []
+    wanted = (exchanges or candidates(paths)) if is_guess else list(places)
     stock = splitter.take_stock({path: blob_of(path) for path in wanted})
     unread = [problem for problem in stock.values() if isinstance(problem, InputError)]
     if unread and (exchanges or not is_guess):
@@ -127,31 +131,39 @@ def find_item_files(
         raise unread[0]
     inventories = {path: found for path, found in stock.items() if isinstance(found, Inventory) and found.ids}
     if is_guess:
-        places = inferred_places({path: frozenset(found.ids) for path, found in inventories.items()}, named)
-    # A file that names no language yields to one that names the default language.
-    explicit = {place.document for place in places.values() if place.language == settings.default_language}
-    places = {
-        path: place._replace(language=language)
-        for path, place in places.items()
-        if path in inventories and (place.language or place.document not in explicit)
-        if (language := place.language or settings.default_language) in (settings.languages or [language])
-    }
-    defining, repeating = defining_files(inventories, places, is_guess)
+        places = inferred_places({path: frozenset(each.ids) for path, each in inventories.items()}, settings)
+    found = _in_wanted_languages(
+        [Candidate(path, places[path], inventories[path]) for path in inventories], settings
+    )
+    # Where a pattern has chosen the files, they need no further sign of holding requirements.
+    defining, repeating = defining_files(with_signs(found) if is_guess else found, defined, is_guess)
     files = {
         path: ItemFile(
             blob_of(path),
-            places[path],
-            str(places[path].language),
-            inventories[path].ids,
-            inventories[path].shapes,
-            inventories[path].conflict,
-            languages=frozenset(tag or str(places[path].language) for tag in inventories[path].languages),
-            notes=inventories[path].notes,
+            place,
+            str(place.language),
+            holds.ids,
+            holds.shapes,
+            holds.conflict,
+            languages=frozenset(tag or str(place.language) for tag in holds.languages),
+            notes=holds.notes,
         )
-        for path in defining
+        for path, place, holds in defining
     }
     leading = settings.source_language or settings.default_language
     return ItemFiles(splitter, _without_other_ids(files, leading), repeating, unread)
+
+
+def _in_wanted_languages(files: list[Candidate], settings: RequirementSettings) -> list[Candidate]:
+    """A file that names no language is in the default one, and yields to a file that names that."""
+    default = settings.default_language
+    explicit = {file.place.document for file in files if file.place.language == default}
+    files = [
+        file if file.place.language else file._replace(place=file.place._replace(language=default))
+        for file in files
+        if file.place.language or file.place.document not in explicit
+    ]
+    return [file for file in files if not settings.languages or file.place.language in settings.languages]
 
 
 def _without_other_ids(files: dict[str, ItemFile], leading: str) -> dict[str, ItemFile]:

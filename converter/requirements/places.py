@@ -8,9 +8,10 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from converter.model.languages import language_tag
+from converter.model.settings.requirements import RequirementSettings
 from converter.requirements.patterns import pattern_regex
 
-_VERSION = re.compile(r"[vV]?\d+(?:\.(?:\d+|x))+|[vV]\d+")
+_VERSION = re.compile(r"(?:[vV]?\d+(?:\.(?:\d+|x))+|[vV]\d+)(?:-(?:dev|draft|alpha|beta|rc)\d*)?")
 _FEATURE = re.compile(
     r"(?i)(?:^|/)(?:specs|features)/(?P<scope>.+)/(?:spec|requirements)(?:[._-][a-z_-]{2,5})?\.md$"
 )
@@ -35,7 +36,17 @@ class FilePlace(NamedTuple):
         return 0 <= self.pattern.find("{scope}") < self.pattern.find("{lang}")
 
 
-def place_by_pattern(path: str, patterns: tuple[str, ...], named: tuple[str, ...]) -> FilePlace | None:
+def places_by_pattern(paths: list[str], settings: RequirementSettings) -> dict[str, FilePlace]:
+    """For the paths that fit a pattern without {id}."""
+    patterns, named = settings.item_patterns, _named_languages(settings)
+    return {path: place for path in paths if patterns and (place := _place_by_pattern(path, patterns, named))}
+
+
+def _named_languages(settings: RequirementSettings) -> tuple[str, ...]:
+    return settings.default_language, *settings.languages, *filter(None, [settings.source_language])
+
+
+def _place_by_pattern(path: str, patterns: tuple[str, ...], named: tuple[str, ...]) -> FilePlace | None:
     path = normalize("NFC", path)
     for pattern in sorted(patterns, key=lambda pattern: "{lang}" not in pattern):
         if match := _regex(pattern).fullmatch(path):
@@ -47,8 +58,9 @@ def place_by_pattern(path: str, patterns: tuple[str, ...], named: tuple[str, ...
     return None
 
 
-def inferred_places(ids: Mapping[str, frozenset[str]], named: tuple[str, ...]) -> dict[str, FilePlace]:
-    """For each path. A code in it is a language if it is `named`, or if IDs recur where only it differs."""
+def inferred_places(ids: Mapping[str, frozenset[str]], settings: RequirementSettings) -> dict[str, FilePlace]:
+    """A code in a path is a language if the settings name it, or if IDs recur where only it differs."""
+    named = _named_languages(settings)
     # The path's folder without the code → the code, or "" → the IDs found there.
     by_code: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for path, own in ids.items():

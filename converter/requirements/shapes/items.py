@@ -5,7 +5,8 @@ from functools import lru_cache
 from converter.model.errors import InputError
 from converter.model.findings import Finding
 from converter.requirements.conventions import Layout
-from converter.requirements.definitions import inventory, is_named_by_id, plainly_defines_many
+from converter.requirements.definitions import inventory, plainly_defines_many
+from converter.requirements.file_names import is_named_by_id
 from converter.requirements.files import File
 from converter.requirements.front_matter import Properties, plain_value
 from converter.requirements.item import Item, one_line
@@ -54,7 +55,7 @@ def many_requirements(item: Item, path: str, layout: Layout) -> list[Finding]:
         return []
     page = outline(item.markdown, path)
     found = inventory(page, split(page))
-    if not plainly_defines_many(path, found):
+    if not plainly_defines_many(found):
         return []
     message = (
         f"this file is read as one requirement, but defines {len(set(found.ids))}, such as {found.ids[0]}: "

@@ -86,7 +86,7 @@ def _likelihood(group: list[Excerpt]) -> tuple[bool, bool, int]:
     has_text = sum("\n" in excerpt.body for excerpt in group) * 2 > len(group)
     is_section = group[0].shape == "heading" and has_text
     return (
-        is_binding(group) or is_section,
+        is_binding([each.body for each in group]) or is_section,
         is_section,
         sum(len(each.body) + len(each.title) for each in group),
     )

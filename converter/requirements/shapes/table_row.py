@@ -48,7 +48,7 @@ def find(page: Outline, id_regex: str | None) -> Iterator[Excerpt]:
             for index, cells, label in labelled
         ]
         # Rows are numbered 1, 2, 3 in tables of every kind.
-        if id_regex or not excerpts[0].id.isdigit() or is_binding(excerpts):
+        if id_regex or not excerpts[0].id.isdigit() or is_binding([each.body for each in excerpts]):
             yield from excerpts
 
 

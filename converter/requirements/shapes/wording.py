@@ -3,8 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from converter.requirements.shapes.excerpt import Excerpt
-
 _MODAL = re.compile(
     r"(?i)\b(?:shall|must|should|verify that|muss|müssen|muessen|soll(?:en|te|ten)?|darf|dürfen|prüfen sie"
     r"|doi(?:t|vent)|devra|deb(?:e|en|erá)|dev(?:e|em|erá|ono)|moet(?:en)?|musi|ska|skal|harus|phải|долж\w+)\b"
@@ -13,7 +11,7 @@ _MODAL = re.compile(
 _SAMPLE = 40
 
 
-def is_binding(excerpts: Sequence[Excerpt]) -> bool:
+def is_binding(texts: Sequence[str]) -> bool:
     """Half of them have a modal verb."""
-    sample = excerpts[:: len(excerpts) // _SAMPLE + 1]
-    return 2 * sum(bool(_MODAL.search(excerpt.body)) for excerpt in sample) >= len(sample) > 0
+    sample = texts[:: len(texts) // _SAMPLE + 1]
+    return 2 * sum(bool(_MODAL.search(text)) for text in sample) >= len(sample) > 0
