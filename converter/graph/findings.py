@@ -20,7 +20,7 @@ class _Rule(NamedTuple):
 
 
 _RULES = (
-    _Rule("missing-translation", "missing", "{id} has no file in {language}"),
+    _Rule("missing-translation", "missing", "{id} has no {holder} in {language}"),
     _Rule("untranslated", "untranslated", "{id} should be in {language} here, but the text is in {actual}"),
     _Rule(
         "outdated-translation",
@@ -40,15 +40,29 @@ _RULES = (
 
 
 def rule_findings(build: Build) -> Iterator[Finding]:
+    numbered_otherwise = _numbered_otherwise(build)
     for code, query, message in _RULES:
         severity = DEFAULT_SEVERITY[code] or "error"
         for row in bundled_rows(build, query):
+            if (
+                code == "missing-translation"
+                and (row["id"], row["language"], row["source"]) in numbered_otherwise
+            ):
+                continue
             # What concerns a whole file stands at its first line, where an editor can open it.
             line = int(row.get("line") or 1)
-            yield Finding(
-                code, severity, row["path"], line, in_source(message.format_map(row), row["source"])
-            )
+            text = message.format(**row, holder="text" if row.get("line") else "file")
+            yield Finding(code, severity, row["path"], line, in_source(text, row["source"]))
     yield from trace_findings(build)
+
+
+def _numbered_otherwise(build: Build) -> set[tuple[str, ...]]:
+    """Each ID, language and source that the one finding `different-ids` stands for."""
+    query = """SELECT ?id ?language (COALESCE(?name, "") AS ?source) {
+        ?file rq:otherIds ?count ; rq:language ?language .
+        ?document rq:hasSource ?file ; oslc_rm:uses/dcterms:identifier ?id
+        OPTIONAL { ?document rq:sourceName ?name } }"""
+    return set(map(tuple, build.select(query)))
 
 
 def last_run_findings(directory: DataDirectory) -> Iterator[Finding]:

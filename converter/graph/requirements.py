@@ -37,6 +37,10 @@ def languages(build: Build) -> list[str]:
     return sorted(build.column(query), key=language_order)
 
 
+def has_files_of_many(build: Build) -> bool:
+    return any(True for _ in build.store.quads_for_pattern(None, RQ.endLine, None))
+
+
 def attribute_keys(build: Build) -> list[str]:
     query = "SELECT DISTINCT ?property { ?requirement a oslc_rm:Requirement ; ?property ?value }"
     return sorted(filter(None, map(attribute_key, build.column(query))))

@@ -32,6 +32,10 @@ class File(NamedTuple):
     excerpt: Excerpt | None = None
     listing: Listing | None = None  # of the document that such a file is
 
+    @property
+    def line(self) -> int:
+        return self.excerpt.line if self.excerpt else 1
+
     def key(self, blob: str) -> str:
         """Of a version among the contents. Two files may have an item's version at different lines."""
         return f"{blob} {self.path}" if self.excerpt else blob

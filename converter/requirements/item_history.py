@@ -47,6 +47,8 @@ class ItemHistory:
 
     def lineages(self, path: str, file_lineage: str) -> Lineages:
         seen, lineages = self.known.get(path, ("", {}))
+        if seen == file_lineage:
+            return lineages
         if not file_lineage.startswith(seen):
             seen, lineages = "", {}
         self.known[path] = file_lineage, self._walk(path, versions_of(file_lineage[len(seen) :]), lineages)

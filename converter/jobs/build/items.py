@@ -15,9 +15,19 @@ from converter.requirements.identifiers import folded
 from converter.requirements.item_files import ItemFile, ItemFiles
 from converter.requirements.item_history import ItemHistory, Lineages, version_name
 from converter.requirements.shapes.excerpt import Excerpt
+from converter.requirements.shapes.table_row import in_columns_of
 
 # Weighed as whole files are, in jobs/build/requirements.py.
 _WEIGHT = 3000
+
+
+class Holder(NamedTuple):
+    path: str
+    name: str  # the ID as that file writes it
+
+
+# By ID; the leading language comes first.
+Holders = dict[str, list[Holder]]
 
 
 class ItemCheckpoint(NamedTuple):
@@ -52,61 +62,58 @@ class ItemUnits:
         versions = [each[path][0] for path in changed for each in (files, before.files)]
         return {file.identifier(name) for file in versions for name in file.ids}
 
-    def holders(self, only: set[str] | None = None) -> dict[str, list[tuple[str, str]]]:
-        """ID → each path that has it and how it is written there. The leading language spells the ID."""
+    def holders(self, only: set[str] | None = None) -> Holders:
+        """The leading language spells the ID."""
         wanted = set(map(folded, only or ()))
-        by_key: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        by_key: Holders = defaultdict(list)
         files = self.found.files
         for path in sorted(files, key=lambda path: (files[path].language != self.leading_language, path)):
             scope = folded(files[path].identifier(""))
             for name in dict.fromkeys(files[path].ids):
                 if (key := scope + folded(name)) in wanted or only is None:
-                    by_key[key].append((path, name))
-        return {files[own[0][0]].identifier(own[0][1]): own for own in by_key.values()}
+                    by_key[key].append(Holder(path, name))
+        return {files[own[0].path].identifier(own[0].name): own for own in by_key.values()}
 
-    def trace(self, holders: dict[str, list[tuple[str, str]]]) -> dict[str, Lineages]:
-        """By path, the lineages of the items."""
-        paths = sorted({path for own in holders.values() for path, _ in own})
-        for path in paths:
-            self._excerpts(path)  # so that the history finds the current version split
-        history, lineages = self.history, self.file_lineages
-        return {path: history.lineages(path, lineages.get(path, "")) if history else {} for path in paths}
+    def requirements(self, holders: Holders, accepted: dict[str, int]) -> list[Unit | FailedUnit]:
+        units: list[Unit | FailedUnit] = []
+        for each in self.requirement_files(holders):
+            if problem := self._conflict(each) or _duplicate(each):
+                units.append(FailedUnit(each.identifier, problem))
+            elif accepted:
+                units.append(_unit(each._replace(accepted_at=accepted.get(folded(each.identifier)))))
+            else:
+                units.append(_unit(each))
+        return units
 
-    def requirements(
-        self, holders: dict[str, list[tuple[str, str]]], traced: dict[str, Lineages], accepted: dict[str, int]
-    ) -> Iterator[Unit | FailedUnit]:
+    def requirement_files(self, holders: Holders) -> Iterator[UnitFiles]:
         for identifier, own in holders.items():
             found = [(path, excerpt) for path, name in own for excerpt in self._excerpts(path)[name]]
             if self.languages:
                 found = [(path, each) for path, each in found if each.language in ("", *self.languages)]
-            if not found:
-                continue
-            if problem := self._conflict([path for path, _ in own]) or self._duplicate(identifier, found):
-                yield FailedUnit(identifier, problem)
-                continue
-            files = []
-            for path, excerpt in found:
-                file, lineage = self.found.files[path], traced[path].get(excerpt.key, "")
-                version = version_name(excerpt, file.blob, lineage)
-                language = excerpt.language or file.language
-                files.append(File(path, language, "", version, lineage, _in_columns_of(found[0][1], excerpt)))
-            accepted_at = accepted.get(folded(identifier)) if accepted else None
-            scope = self.found.files[own[0][0]].place.scope
-            yield _unit(UnitFiles(identifier, False, files, accepted_at, scope))
+            if files := [self._file(path, in_columns_of(found[0][1], excerpt)) for path, excerpt in found]:
+                yield UnitFiles(identifier, False, files, None, self.found.files[own[0].path].place.scope)
 
-    def documents_with(self, holders: dict[str, list[tuple[str, str]]]) -> set[str]:
+    def _file(self, path: str, excerpt: Excerpt) -> File:
+        file, lineage = self.found.files[path], self._lineages(path).get(excerpt.key, "")
+        version = version_name(excerpt, file.blob, lineage)
+        return File(path, excerpt.language or file.language, "", version, lineage, excerpt)
+
+    def documents_with(self, holders: Holders) -> set[str]:
         paths = {path for own in holders.values() for path, _ in own}
         return {self.found.files[path].place.document for path in paths}
 
-    def documents(self, only: set[str] | None = None) -> Iterator[Unit | FailedUnit]:
+    def documents(self, only: set[str] | None) -> Iterator[Unit | FailedUnit]:
+        for document in self.document_files(only):
+            if problem := self._conflict(document):
+                yield FailedUnit(document.identifier, problem, DOCUMENTS_FOLDER)
+            else:
+                yield _unit(document)
+
+    def document_files(self, only: set[str] | None = None) -> Iterator[UnitFiles]:
         for identifier, paths in self.found.documents.items():
-            if only is not None and identifier not in only:
-                continue
-            if problem := self._conflict(paths):
-                yield FailedUnit(identifier, problem, DOCUMENTS_FOLDER)
-                continue
-            files = [self._document_file(path) for path in paths]
-            yield _unit(UnitFiles(identifier, True, files, None, self.found.files[paths[0]].place.scope))
+            if only is None or identifier in only:
+                files = [self._document_file(path) for path in paths]
+                yield UnitFiles(identifier, True, files, None, self.found.files[paths[0]].place.scope)
 
     def earlier_excerpts(self, unit: UnitFiles) -> dict[str, Excerpt]:
         """By `File.key`. They matter only where one language can fall behind another."""
@@ -115,11 +122,14 @@ class ItemUnits:
             if file.excerpt and self.history:
                 for version in set(lineage_blobs(file.lineage)) - {file.blob}:
                     if excerpt := self.history.excerpt(file.path, file.excerpt.key, version):
-                        earlier[file.key(version)] = _in_columns_of(file.excerpt, excerpt)
+                        earlier[file.key(version)] = in_columns_of(file.excerpt, excerpt)
         return earlier
 
     def _excerpts(self, path: str) -> dict[str, list[Excerpt]]:
         return self.found.splitter.current(path, self.found.files[path].blob)
+
+    def _lineages(self, path: str) -> Lineages:
+        return self.history.lineages(path, self.file_lineages.get(path, "")) if self.history else {}
 
     def _document_file(self, path: str) -> File:
         file, excerpts = self.found.files[path], self._excerpts(path)
@@ -137,32 +147,18 @@ class ItemUnits:
         language = file.language if file.language in file.languages else min(file.languages)
         return File(path, language, "", file.blob, self.file_lineages.get(path, ""), None, listing)
 
-    def _conflict(self, paths: list[str]) -> Finding | None:
-        return next(filter(None, (self.found.files[path].conflict for path in paths)), None)
-
-    def _duplicate(self, identifier: str, found: list[tuple[str, Excerpt]]) -> Finding | None:
-        first: dict[str, tuple[str, int]] = {}
-        for path, excerpt in found:
-            place = path, excerpt.line
-            if (
-                other := first.setdefault(excerpt.language or self.found.files[path].language, place)
-            ) != place:
-                advice = "" if other[0] == path else ", or tell the files apart by {scope} in a pattern"
-                message = f"{identifier} is also defined at {other[0]}:{other[1]}: renumber one{advice}"
-                return Finding("duplicate", "error", path, excerpt.line, message)
-        return None
+    def _conflict(self, unit: UnitFiles) -> Finding | None:
+        return next(filter(None, (self.found.files[file.path].conflict for file in unit.files)), None)
 
 
-def _in_columns_of(leading: Excerpt, excerpt: Excerpt) -> Excerpt:
-    """Headers are translated, so columns are matched by their place."""
-    if leading.form == excerpt.form or {leading.shape, excerpt.shape} != {"table"}:
-        return excerpt
-    if leading.form.count("|") != excerpt.form.count("|"):
-        return excerpt
-    renamed = [
-        (name, value) for (name, _), (_, value) in zip(leading.attributes, excerpt.attributes, strict=False)
-    ]
-    return excerpt._replace(attributes=(*renamed, *excerpt.attributes[len(renamed) :]), form=leading.form)
+def _duplicate(unit: UnitFiles) -> Finding | None:
+    first: dict[str, File] = {}
+    for file in unit.files:
+        if (other := first.setdefault(file.language, file)) is not file:
+            advice = "" if other.path == file.path else ", or tell the files apart by {scope} in a pattern"
+            message = f"{unit.identifier} is also defined at {other.path}:{other.line}: renumber one{advice}"
+            return Finding("duplicate", "error", file.path, file.line, message)
+    return None
 
 
 def _unit(files: UnitFiles) -> Unit:

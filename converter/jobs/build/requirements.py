@@ -99,7 +99,7 @@ def open_source(settings: RequirementSettings, context: SourceContext) -> Iterat
             _unread_documents(found),
             () if edited else _unknown_accepted(found, settings),
             units(tree, found, lineages, accepted),
-            items.requirements(holders, items.trace(holders), accepted),
+            items.requirements(holders, accepted),
             items.documents(documents),
         )
         # A folder, a symbolic link or an ID in the content can change a unit without a commit to its files.
@@ -172,6 +172,13 @@ def units(
                 _WEIGHT * len(files),
                 folder,
             )
+
+
+def unit_files(tree: Tree, found: FoundFiles) -> list[UnitFiles]:
+    """Of each requirement and document in one revision, without their past."""
+    items = ItemUnits(found.items, found.settings.source_language or found.settings.default_language)
+    whole = [unit.payload for unit in units(tree, found, {}, {})]
+    return [*whole, *items.requirement_files(items.holders()), *items.document_files()]
 
 
 def _unread_documents(found: FoundFiles) -> Iterator[FailedUnit]:

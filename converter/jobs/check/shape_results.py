@@ -72,7 +72,7 @@ def _holder(graph: Graph, node: Any, *predicates: NamedNode) -> Any:
 
 def _owner(graph: Graph, node: Any) -> Any:
     """The requirement, part, document, page or record that a node belongs to."""
-    inner = _holder(graph, node, RQ.hasReference, RQ.hasInclude, RQ.hasCell) or node
+    inner = _holder(graph, node, RQ.hasReference, RQ.hasInclude, RQ.hasHeading, RQ.hasCell) or node
     return _holder(graph, inner, RQ.hasSource, RQ.hasSection, RQ.hasLink, RQ.hasTable) or node
 
 
@@ -80,7 +80,7 @@ def _place(graph: Graph, unit: Any, focus: Any, path: Any, value: Any) -> tuple[
     files = list(graph.objects(unit, URIRef(RQ.hasSource.value)))
     if not files:
         return str(_first(graph, unit, SCHEMA.url) or unit), None
-    holder = _holder(graph, focus, RQ.hasReference, RQ.hasInclude)
+    holder = _holder(graph, focus, RQ.hasReference, RQ.hasInclude, RQ.hasHeading)
     language = getattr(value, "language", None) or getattr(_first(graph, focus, RQ.heading), "language", None)
 
     def unlikeliness(file: Any) -> tuple[bool, bool, bool, str]:
@@ -92,7 +92,7 @@ def _place(graph: Graph, unit: Any, focus: Any, path: Any, value: Any) -> tuple[
         )
 
     file = min(files, key=unlikeliness)
-    line = str(_first(graph, focus, RQ.line))
+    line = str(_first(graph, focus, RQ.line) or _first(graph, file, RQ.line))
     return str(_first(graph, file, RQ.path) or file), int(line) if line.isdigit() else _key_line(
         graph, file, path
     )

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Literal, NamedTuple
 
 from converter.graph.build import open_build
+from converter.jobs.build.requirements import unit_files
 from converter.jobs.build.settings import AnyPath, load_settings, source_key
 from converter.jobs.diff.impact import Impact, impacts
 from converter.jobs.workers import Workers
@@ -35,13 +36,14 @@ class Change:
     words: str  # the text, with [-removed-] and {+added+} words marked
     documents: list[str]  # that include it, also through others
     requirements: list[str]  # that refer to it
+    path: str  # in the new revision; of a removed text, in the old
+    line: int
 
 
 class _File(NamedTuple):
     requirement: str
     name: str  # the requirement's ID, or its part's
-    language: str
-    path: str
+    file: File
 
 
 @dataclass(frozen=True)
@@ -51,16 +53,18 @@ class _Revision:
 
     def files(self) -> dict[tuple[str, str], _File]:
         files = (
-            _File(identifier, f"{identifier}/{part}" if part else identifier, language, path)
-            for identifier, members in (self.found.requirements.items() if self.found else ())
-            for path, language, part in members
+            _File(unit.identifier, f"{unit.identifier}/{file.part}" if file.part else unit.identifier, file)
+            for unit in (unit_files(self.tree, self.found) if self.found else ())
+            for file in unit.files
+            if not unit.is_document
         )
-        return {(folded(file.name), file.language): file for file in files}
+        return {(folded(each.name), each.file.language): each for each in files}
 
-    def wording(self, file: _File | None) -> str:
-        if file is None:
+    def wording(self, place: _File | None) -> str:
+        if place is None:
             return ""
-        text = item_in(File(file.path, file.language, "", "", ""), self.tree.content(file.path), file.name)
+        file = place.file
+        text = item_in(file, file.excerpt or self.tree.content(file.path), place.name)
         keys = sorted(text.attributes.keys() - {"title"})
         return "\n".join(
             [text.content, *(f"{key}: {', '.join(map(str, text.attributes[key]))}" for key in keys)]
@@ -133,6 +137,9 @@ def _revision(tree: Tree, settings: RequirementSettings) -> _Revision:
 
 
 def _compare(old: _Revision, new: _Revision, workers: Workers) -> list[Change]:
+    for file in new.found.items.files.values() if new.found else ():
+        if file.conflict:
+            raise InputError(file.conflict.message, path=file.conflict.path, line=file.conflict.line)
     old_files, new_files = old.files(), new.files()
     if not old_files and not new_files:
         raise InputError(
@@ -141,7 +148,7 @@ def _compare(old: _Revision, new: _Revision, workers: Workers) -> list[Change]:
     changed: list[tuple[_File, Kind, str]] = []
     for key in sorted(old_files.keys() | new_files.keys()):
         was, now = old_files.get(key), new_files.get(key)
-        if was and now and old.tree.blob(was.path) == new.tree.blob(now.path):
+        if was and now and _is_same(was.file, now.file):
             continue
         before, after = "", new.wording(now)
         with suppress(InputError):  # to mend a broken file is a change like any other
@@ -159,5 +166,14 @@ def _compare(old: _Revision, new: _Revision, workers: Workers) -> list[Change]:
             earlier.documents | later.documents,
             earlier.requirements | later.requirements,
         )
-        changes.append(Change(file.name, file.language, kind, words, sorted(documents), sorted(requirements)))
+        users = sorted(documents), sorted(requirements)
+        changes.append(
+            Change(file.name, file.file.language, kind, words, *users, file.file.path, file.file.line)
+        )
     return changes
+
+
+def _is_same(old: File, new: File) -> bool:
+    if old.excerpt and new.excerpt:
+        return old.excerpt.markdown == new.excerpt.markdown
+    return old.blob == new.blob

@@ -3,19 +3,18 @@
 from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from converter.jobs.build.requirements import load, units
+from converter.jobs.build.requirements import load, unit_files
 from converter.jobs.workers import Workers, batched, map_batches
 from converter.model.errors import InputError
-from converter.model.revisions import Contents
 from converter.model.text import decode
 from converter.model.vocabulary import DCTERMS, OSLC_RM, RQ
 from converter.requirements.conventions import Conventions
 from converter.requirements.convert import describe
-from converter.requirements.files import UnitFiles
+from converter.requirements.files import UnitFiles, Versions
 from converter.requirements.find import FoundFiles, contents_of
 from converter.requirements.identifiers import folded, stem
 from converter.sources.git.trees import Tree
@@ -39,11 +38,10 @@ def impacts(
     tree: Tree, found: FoundFiles, identifiers: Collection[str], workers: Workers
 ) -> dict[str, Impact]:
     conventions = found.conventions
+    bundles = unit_files(tree, found)
     if len(identifiers) <= _MOST_SOUGHT:
-        found = replace(
-            found, requirements={name: found.requirements[name] for name in _naming(tree, found, identifiers)}
-        )
-    bundles = (unit.payload for unit in units(tree, found, {}, {}))
+        naming = _naming(tree, found, bundles, identifiers)
+        bundles = [unit for unit in bundles if unit.is_document or unit.identifier in naming]
     batches = (load(tree, batch) for batch in batched(bundles, lambda bundle: 0))
     users: dict[str, set[_User]] = defaultdict(set)
     for uses in map_batches(_uses, conventions, batches, workers):
@@ -63,12 +61,20 @@ def impacts(
     return {identifier: impact(identifier) for identifier in identifiers}
 
 
-def _naming(tree: Tree, found: FoundFiles, identifiers: Collection[str]) -> set[str]:
+def _naming(
+    tree: Tree, found: FoundFiles, bundles: list[UnitFiles], identifiers: Collection[str]
+) -> set[str]:
     """The requirements that may refer to one of these."""
     aliases = [alias for alias, meant in found.conventions.shape.exceptions.items() if meant in identifiers]
     names = {folded(stem(name, suffix=False)) for name in (*identifiers, *aliases)}
     owner_of = {path: name for name, members in found.requirements.items() for path, _, _ in members}
-    naming = set()
+    naming = {
+        unit.identifier
+        for unit in bundles
+        for file in unit.files
+        if file.excerpt
+        and (file.excerpt.links or any(map(folded(file.excerpt.markdown).__contains__, names)))
+    }
     for path, content in contents_of(tree, list(owner_of)):
         with suppress(InputError):
             if any(map(folded(unquote(decode(content).text)).__contains__, names)):
@@ -76,7 +82,7 @@ def _naming(tree: Tree, found: FoundFiles, identifiers: Collection[str]) -> set[
     return naming
 
 
-def _uses(conventions: Conventions, payloads: list[tuple[UnitFiles, Contents]]) -> list[tuple[str, _User]]:
+def _uses(conventions: Conventions, payloads: list[tuple[UnitFiles, Versions]]) -> list[tuple[str, _User]]:
     uses = []
     for bundle, contents in payloads:
         # A file that is broken elsewhere in that revision is no reason to withhold the answer.

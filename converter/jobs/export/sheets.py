@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from converter.graph.build import Build
-from converter.graph.requirements import attribute_keys, languages, requirements
+from converter.graph.requirements import attribute_keys, has_files_of_many, languages, requirements
+from converter.graph.subjects import Subject
 from converter.model.errors import InputError
 from converter.model.text import inert
 from converter.model.vocabulary import RQ
@@ -21,12 +22,14 @@ def _table(build: Build) -> Iterator[list[str]]:
     """The header, then the rows."""
     tags, keys, listed = sorted(languages(build)), attribute_keys(build), requirements(build)
     named = any(source for _, _, source in listed)
+    has_items = has_files_of_many(build)
     yield [
         "id",
         "number",
         *("id (Indonesian)" if tag == "id" else tag for tag in tags),
         *(f"fm:{key}" for key in keys),
         *["source"] * named,
+        *["place"] * has_items,
     ]
     for iri, identifier, source in listed:
         requirement = build.subject(iri)
@@ -37,7 +40,13 @@ def _table(build: Build) -> Iterator[list[str]]:
             *(contents.get(tag, "") for tag in tags),
             *("\n".join(attributes.get(key, ())) for key in keys),
             *[source] * named,
+            *([_places(requirement)] if has_items else []),
         ]
+
+
+def _places(requirement: Subject) -> str:
+    places = ((file.value(RQ.path), file.value(RQ.line) or 1) for file in requirement.sources())
+    return "\n".join(dict.fromkeys(f"{path}:{line}" for path, line in places))
 
 
 def write_csv(build: Build, output: BinaryIO) -> None:

@@ -15,6 +15,15 @@ class StatedLink(NamedTuple):
     revision: int | None = None  # of the target, where the link names one
 
 
+class Columns(NamedTuple):
+    """A table's headers, and the places of the columns that are no attributes."""
+
+    headers: tuple[str, ...]
+    id: int
+    text: int
+    title: int | None
+
+
 class Excerpt(NamedTuple):
     id: str  # as written, without the scope
     line: int
@@ -24,6 +33,8 @@ class Excerpt(NamedTuple):
     title: str = ""  # Markdown, where the body does not open with it
     attributes: tuple[tuple[str, Value], ...] = ()  # (name, value); a name may come again
     links: tuple[StatedLink, ...] = ()
+    cells: tuple[str, ...] = ()  # of a table's row, as Markdown
+    columns: Columns | None = None
     # The rest is filled in once all shapes have been tried.
     shape: str = ""
     markdown: str = ""  # its own lines as they stand, without those of the items inside it

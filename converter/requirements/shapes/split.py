@@ -56,7 +56,7 @@ def split(page: Outline, shapes: tuple[str, ...] = (), id_regex: str | None = No
 
 
 def _found(page: Outline, names: list[str], id_regex: str | None) -> list[Excerpt]:
-    return [Excerpt(*each[:8], name) for name in names for each in SHAPES[name].find(page, id_regex)]
+    return [each._replace(shape=name) for name in names for each in SHAPES[name].find(page, id_regex)]
 
 
 def _definitions(found: list[Excerpt], is_id_fixed: bool) -> list[Excerpt]:
@@ -120,7 +120,7 @@ def _nested(page: Outline, excerpts: list[Excerpt]) -> list[Excerpt]:
     return [
         _without(page, excerpt, children[number])
         if number in children
-        else Excerpt(*excerpt[:9], "\n".join(page.lines[excerpt.line - 1 : excerpt.end_line]))
+        else excerpt._replace(markdown="\n".join(page.lines[excerpt.line - 1 : excerpt.end_line]))
         for number, excerpt in enumerate(excerpts)
     ]
 

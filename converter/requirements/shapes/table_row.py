@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from converter.requirements.shapes.excerpt import Excerpt
+from converter.requirements.shapes.excerpt import Columns, Excerpt
 from converter.requirements.shapes.labels import NUMBER, Label, opening_label
 from converter.requirements.shapes.outline import Outline
 from converter.requirements.shapes.wording import is_binding
@@ -32,24 +32,43 @@ def find(page: Outline, id_regex: str | None) -> Iterator[Excerpt]:
         if not labelled:
             continue
         text, title = _text_columns(names, column, [cells for _, cells, _ in labelled])
-        others = [(place, header[place]) for place in range(len(names)) if place not in (column, text, title)]
-        others = [(place, name or f"column{place + 1}") for place, name in others]
-        form = "|".join(names)
+        columns, form = Columns(tuple(header), column, text, title), "|".join(names)
         excerpts = [
-            Excerpt(
-                label.id,
-                index + 1,
-                index + 1,
-                cells[text],
-                form,
-                cells[title] if title is not None else label.rest,
-                tuple([(name, cells[place]) for place, name in others]) + label.attributes,
-            )
-            for index, cells, label in labelled
+            _excerpt(label, index + 1, tuple(cells), columns, form) for index, cells, label in labelled
         ]
         # Rows are numbered 1, 2, 3 in tables of every kind.
         if id_regex or not excerpts[0].id.isdigit() or is_binding([each.body for each in excerpts]):
             yield from excerpts
+
+
+def in_columns_of(leading: Excerpt, excerpt: Excerpt) -> Excerpt:
+    """Headers are translated, so a translation's columns are matched by their place."""
+    if not leading.columns or not excerpt.columns or leading.columns == excerpt.columns:
+        return excerpt
+    if (len(leading.cells), leading.columns.id) != (len(excerpt.cells), excerpt.columns.id):
+        return excerpt
+    columns, own = leading.columns, _attributes(excerpt.cells, excerpt.columns)
+    beside_id = excerpt.title if excerpt.columns.title is None else ""
+    return excerpt._replace(
+        body=excerpt.cells[columns.text],
+        title=beside_id if columns.title is None else excerpt.cells[columns.title],
+        attributes=(*_attributes(excerpt.cells, columns), *excerpt.attributes[len(own) :]),
+        columns=columns,
+    )
+
+
+def _excerpt(label: Label, line: int, cells: tuple[str, ...], columns: Columns, form: str) -> Excerpt:
+    attributes = (*_attributes(cells, columns), *label.attributes)
+    title = label.rest if columns.title is None else cells[columns.title]
+    return Excerpt(label.id, line, line, cells[columns.text], form, title, attributes, (), cells, columns)
+
+
+def _attributes(cells: tuple[str, ...], columns: Columns) -> list[tuple[str, str]]:
+    return [
+        (name or f"column{place + 1}", cells[place])
+        for place, name in enumerate(columns.headers)
+        if place not in (columns.id, columns.text, columns.title)
+    ]
 
 
 def _tables(page: Outline) -> list[tuple[list[str], list[Row]]]:

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import converter
 from tests.repositories import Repository
 
 
@@ -34,7 +35,7 @@ def test_diff_sees_new_commits_and_leaves_the_build_alone(repo, reqs2ttl, tmp_pa
         }
     )
     changes = json.loads(reqs2ttl("diff", "v1", "main", "--format", "json").stdout)
-    assert [tuple(change.values()) for change in changes] == [
+    assert [tuple(change.values())[:6] for change in changes] == [
         (
             "req001",
             "en",
@@ -46,7 +47,16 @@ def test_diff_sees_new_commits_and_leaves_the_build_alone(repo, reqs2ttl, tmp_pa
         ("req002", "de", "added", "{+Neu+}", [], []),
         ("req003", "en", "removed", "[-Gone soon-]", [], []),
     ]
-    assert list(changes[0]) == ["id", "language", "change", "words", "documents", "requirements"]
+    assert list(changes[0]) == [
+        "id",
+        "language",
+        "change",
+        "words",
+        "documents",
+        "requirements",
+        "path",
+        "line",
+    ]
     assert before == {
         file: file.read_bytes() for file in (tmp_path / "reqs2ttl-data").rglob("*") if file.is_file()
     }
@@ -65,3 +75,22 @@ def test_diff_needs_no_build_and_names_an_unknown_revision(repo, reqs2ttl):
     assert reqs2ttl("diff", "v1", "v1", "--source", repo.path, "--format", "json").stdout == "[]\n"
     done = reqs2ttl("diff", "v1", "v9", "--source", repo.path)
     assert (done.returncode, "'v9'" in done.stderr) == (2, True)
+
+
+def test_diff_names_the_one_row_that_changed_and_its_line(tmp_path):
+    head = "# Doors\n\n| ID | Text |\n|---|---|\n"
+    red, wide = "| REQ-1 | The door must be red |\n", "| REQ-2 | It must be wide, as REQ-1 says |\n"
+    repo = Repository(tmp_path / "repo")
+    repo.commit({"doors.md": head + red + wide + "| REQ-3 | It must shut |\n"})
+    repo.commit({"doors.md": head + "| REQ-4 | It must open |\n" + red.replace("red", "blue") + wide})
+    changes = converter.diff("HEAD~1", "HEAD", repo.url, data=tmp_path / "data")
+    assert [(each.id, each.change, each.path, each.line) for each in changes] == [
+        ("REQ-1", "changed", "doors.md", 6),
+        ("REQ-3", "removed", "doors.md", 7),
+        ("REQ-4", "added", "doors.md", 5),
+    ]
+    assert (changes[0].words, changes[0].documents, changes[0].requirements) == (
+        "The door must be [-red-] {+blue+}",
+        ["doors"],
+        ["REQ-2"],
+    )
