@@ -62,7 +62,7 @@ def _lines(trace: "Trace") -> Iterator[str]:
     arrow = "↑ " if trace.level < 0 else "↓ " if trace.level else ""
     if trace.lacks:
         verdict = f"lacks {', '.join(trace.lacks)}"
-    elif trace.deeply_covered is False:
+    elif trace.covered and not trace.deeply_covered:
         verdict = "not covered further down"
     else:
         verdict = "covered" if trace.covered else "no tags"

@@ -1,16 +1,14 @@
-"""The tags of a build, and which requirement each one means."""
+"""The tags of a build, which requirement each one means, and the results of the tests that they stand at."""
 
 import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
-
-from pyoxigraph import Literal, NamedNode
+from typing import NamedTuple
 
 from converter.graph.build import Build
-from converter.graph.subjects import Subject
-from converter.model.vocabulary import RQ
+from converter.graph.columns import Columns
+from converter.model.vocabulary import DCTERMS, RQ
 
 
 @dataclass(frozen=True)
@@ -34,14 +32,20 @@ class TestResult:
 
 
 class Candidate(NamedTuple):
+    """A requirement, or an OpenFastTrace tag that others can cover."""
+
     iri: str
     identifier: str
     source: str
 
 
+def without_scope(identifier: str) -> str:
+    return identifier.rpartition("/")[2]
+
+
 def meant(candidates: list[Candidate], scope: str, source: str) -> list[Candidate]:
     """Of the requirements with a tag's ID, those that fit its scope. Its own source's go before others."""
-    fitting = [each for each in candidates if not scope or _is_in(each.identifier, scope)]
+    fitting = [each for each in candidates if _is_in(each.identifier, scope)] if scope else candidates
     return [each for each in fitting if each.source == source] or fitting
 
 
@@ -52,73 +56,102 @@ def _is_in(identifier: str, scope: str) -> bool:
     return not whole or scope in (whole, last, re.sub(r"^[0-9]+-", "", last))
 
 
+def file_of(iri: str) -> str:
+    """The file of code, or the report, that a tag or test is in."""
+    return iri.partition("#")[0]
+
+
 class TagIndex:
-    """Reads only what it is asked for, so that one requirement's tags cost little in a large graph."""
+    """Tags are IRIs here. It reads only what it is asked for, so a question about one stays cheap."""
 
     def __init__(self, build: Build) -> None:
-        self.build, self.store = build, build.store
-        self._owners: dict[str, Subject] = {}
+        self.build, self.columns = build, Columns(build.store)
+        self._items: dict[str, Candidate] = {}
+        self._named: dict[str, list[Candidate]] = {}
+        self._tags_by_name: dict[str, dict[str, list[str]]] = {}
 
-    @cached_property
-    def by_name(self) -> dict[str, list[Candidate]]:
-        """Every requirement, and every tag that is an item itself, by its ID without the scope."""
-        query = """SELECT ?item ?id ?source {
-            { ?item a oslc_rm:Requirement ; dcterms:identifier ?id OPTIONAL { ?item rq:sourceName ?source } }
-            UNION { ?item rq:definesId ?id OPTIONAL { ?item ^rq:hasTag/rq:sourceName ?source } } }"""
-        found = defaultdict(list)
-        for item, identifier, source in self.build.select(query):
-            found[identifier.rpartition("/")[2]].append(Candidate(item, identifier, source))
-        return dict(found)
+    def item(self, iri: str) -> Candidate | None:
+        if iri not in self._items:
+            value = self.columns.value
+            if value(iri, RQ.hasId):  # which parts and documents lack
+                self._items[iri] = Candidate(iri, value(iri, DCTERMS.identifier), value(iri, RQ.sourceName))
+            elif defined := value(iri, RQ.definesId):
+                self._items[iri] = Candidate(iri, defined, value(file_of(iri), RQ.sourceName))
+        return self._items.get(iri)
 
-    def having(self, predicate: NamedNode, value: str) -> list[Subject]:
-        quads: Any = self.store.quads_for_pattern(None, predicate, Literal(value))
-        return [Subject(self.store, quad.subject.value) for quad in quads]
+    def all_items(self) -> list[Candidate]:
+        iris = (*self.columns.whole(RQ.hasId), *self.columns.whole(RQ.definesId))
+        return list(filter(None, map(self.item, iris)))
 
-    def file_of(self, node: Subject) -> Subject:
-        """The file of code, or the report, that a tag or test is in."""
-        iri = node.iri.partition("#")[0]
-        if iri not in self._owners:
-            self._owners[iri] = Subject(self.store, iri)
-        return self._owners[iri]
+    def with_name(self, name: str) -> list[Candidate]:
+        """Those whose ID, without its scope, is this."""
+        if name not in self._named:
+            predicates = (DCTERMS.identifier, RQ.shortId, RQ.definesId)
+            iris = (iri for predicate in predicates for iri in self.columns.having(predicate, name))
+            self._named[name] = list(filter(None, map(self.item, iris)))
+        return self._named[name]
 
-    def targets(self, tag: Subject) -> list[Candidate]:
+    def targets(self, tag: str) -> list[Candidate]:
         """One for a sound tag, none for an unknown ID, several for an ambiguous one."""
-        candidates = self.by_name.get(tag.value(RQ.requirementId), [])
-        return meant(candidates, tag.value(RQ.scope), self.file_of(tag).value(RQ.sourceName))
+        value = self.columns.value
+        candidates = self.with_name(value(tag, RQ.requirementId))
+        return meant(candidates, value(tag, RQ.scope), value(file_of(tag), RQ.sourceName))
 
-    def tags_on(self, item: Candidate) -> list[Subject]:
-        naming = self.having(RQ.requirementId, item.identifier.rpartition("/")[2])
-        return [tag for tag in naming if self.targets(tag) == [item]]
+    def tags_on(self, item: Candidate) -> list[str]:
+        name = without_scope(item.identifier)
+        if name not in self._tags_by_name:
+            by_item = defaultdict(list)
+            for tag in self.columns.having(RQ.requirementId, name):
+                if len(targets := self.targets(tag)) == 1:
+                    by_item[targets[0].iri].append(tag)
+            self._tags_by_name[name] = by_item
+        return self._tags_by_name[name].get(item.iri, [])
 
-    def as_tag(self, tag: Subject, outdated: bool = False) -> Tag:
-        file = self.file_of(tag)
+    def revision_of(self, item: str) -> str:
+        return self.columns.value(item, RQ.definesRevision) or self.columns.value(item, RQ.revision)
+
+    def is_outdated(self, naming: str, item: str) -> bool:
+        """Whether a tag or link names another revision than the item's."""
+        named = self.columns.value(naming, RQ.revision)
+        return bool(named) and self.revision_of(item) not in ("", named)
+
+    def as_tag(self, tag: str, outdated: bool = False) -> Tag:
+        value, file = self.columns.value, file_of(tag)
         return Tag(
-            file.value(RQ.path),
-            int(tag.value(RQ.line)),
-            tag.value(RQ.role),
-            tag.value(RQ.url) or None,
-            file.value(RQ.sourceName) or None,
+            value(file, RQ.path),
+            int(value(tag, RQ.line)),
+            value(tag, RQ.role),
+            value(tag, RQ.url) or None,
+            value(file, RQ.sourceName) or None,
             outdated,
         )
 
     @cached_property
     def _has_results(self) -> bool:
-        return any(self.store.quads_for_pattern(None, RQ.outcome, None))
+        return self.columns.has(RQ.outcome)
 
-    def results(self, item: Candidate, tags: list[Subject]) -> list[TestResult]:
+    def is_in_code(self, tag: str) -> bool:
+        """Else it is a property of a test case."""
+        return not (self._has_results and self.columns.values(file_of(tag), RQ.hasCase))
+
+    def results(self, item: Candidate, tags: list[str]) -> list[TestResult]:
         """Of the tests that these tags stand at, and of those whose name holds the ID."""
         if not self._has_results:
             return []
-        name = item.identifier.rpartition("/")[2]
-        named = self.having(RQ.idInName, name) if len(self.by_name[name]) == 1 else []
-        named += [Subject(self.store, iri) for tag in tags for iri in tag.linking(RQ.hasTag) if "#" in iri]
-        found = {case.iri: self._result(case, case) for case in named}
-        for test in (test for tag in tags for test in tag.linked(RQ.atTest)):
-            for reported in test.values(RQ.testName):
-                cases = (each for each in self.having(RQ.testName, reported) if each.is_a(RQ.TestCase))
-                found |= {case.iri: self._result(case, test) for case in cases}
-        return sorted(set(found.values()), key=lambda each: (each.path, each.line, each.name, each.outcome))
+        columns, name = self.columns, without_scope(item.identifier)
+        named = columns.having(RQ.idInName, name) if len(self.with_name(name)) == 1 else []
+        owners = [
+            case for tag in tags if not self.is_in_code(tag) for case in columns.linking(RQ.hasTag, tag)
+        ]
+        places = {case: case for case in (*named, *owners)}
+        for test in sorted({test for tag in tags for test in columns.values(tag, RQ.atTest)}):
+            for reported in columns.values(test, RQ.testName):
+                alike = columns.having(RQ.testName, reported)
+                places |= {case: test for case in alike if columns.value(case, RQ.outcome)}
+        found = {self._result(case, place) for case, place in places.items()}
+        return sorted(found, key=lambda each: (each.path, each.line, each.name, each.outcome))
 
-    def _result(self, case: Subject, place: Subject) -> TestResult:
-        path, line = self.file_of(place).value(RQ.path), int(place.value(RQ.line))
-        return TestResult(case.value(RQ.label), case.value(RQ.outcome), path, line)
+    def _result(self, case: str, place: str) -> TestResult:
+        value = self.columns.value
+        path, line = value(file_of(place), RQ.path), int(value(place, RQ.line))
+        return TestResult(value(case, RQ.label), value(case, RQ.outcome), path, line)

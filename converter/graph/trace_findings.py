@@ -1,63 +1,71 @@
-"""What `check` says about tags, needs, links to parents and test results."""
+"""What `check` says about tags, needs, revisions and test results."""
 
 from collections.abc import Iterator
 
 from converter.graph.build import Build
-from converter.graph.subjects import Subject
-from converter.graph.tracing import Tracing, is_outdated, revision_of
+from converter.graph.tags import TagIndex, file_of
+from converter.graph.tracing import Trace, Tracing, artifact_type
 from converter.model.findings import Finding, in_source
 from converter.model.settings.check import DEFAULT_SEVERITY
 from converter.model.vocabulary import RQ, term
 
 _SCOPES_NAMED = 5
+_STATUS = term("fm:status")
 
 
 def trace_findings(build: Build) -> Iterator[Finding]:
     tracing = build.derived(Tracing)
-    if tracing.is_used():
-        yield from _tag_findings(tracing)
-        yield from _requirement_findings(tracing)
-
-
-def _finding(code: str, path: str, line: int, message: str, source: str | None) -> Finding:
-    return Finding(code, DEFAULT_SEVERITY[code] or "error", path, line, in_source(message, source))
-
-
-def _tag_findings(tracing: Tracing) -> Iterator[Finding]:
-    for iri in tracing.build.column("SELECT ?tag { ?tag a rq:Tag }"):
-        tag = Subject(tracing.store, iri)
-        targets, scope = tracing.index.targets(tag), tag.value(RQ.scope)
-        name = (f"{scope}/" if scope else "") + tag.value(RQ.requirementId)
-        if not targets:
-            code, message = "unknown-requirement", f"there is no requirement {name}"
-        elif len(targets) > 1:
-            fitting = sorted(in_source(each.identifier, each.source) for each in targets)
-            more = f" and {len(fitting) - _SCOPES_NAMED} more" if len(fitting) > _SCOPES_NAMED else ""
-            code, message = (
-                "ambiguous-tag",
-                f"{name} is ambiguous: it fits {', '.join(fitting[:_SCOPES_NAMED])}{more}",
-            )
-        elif tag.value(RQ.revision) and is_outdated(tag, item := Subject(tracing.store, targets[0].iri)):
-            code = "outdated-tag"
-            message = (
-                f"this names revision {tag.value(RQ.revision)} of {name}, which is at {revision_of(item)}"
-            )
-        else:
-            continue
-        place = tracing.index.as_tag(tag)
-        yield _finding(code, place.path, place.line, message, place.source)
-
-
-def _requirement_findings(tracing: Tracing) -> Iterator[Finding]:
+    if not tracing.is_used():
+        return
+    for tag in tracing.columns.whole(RQ.requirementId):
+        if problem := _tag_problem(tracing.index, tag):
+            place = tracing.index.as_tag(tag)
+            yield _finding(*problem, place.path, place.line, place.source)
     for trace in tracing.all():
         for test in trace.tests:
             if test.outcome == "failed":
                 message = f"a test of {trace.id} failed: {test.name}"
-                yield _finding("failed-test", test.path, test.line, message, trace.source)
-        if trace.lacks:
-            item = Subject(tracing.store, trace.iri)
-            if item.value(term("fm:status")).casefold() != "rejected":
-                place = item if item.is_a(RQ.Tag) else item.sources()[0]
-                path = place.value(RQ.path) or tracing.index.file_of(place).value(RQ.path)
-                message = f"{trace.id} lacks {', '.join(trace.lacks)}"
-                yield _finding("uncovered", path, int(place.value(RQ.line) or 1), message, trace.source)
+                yield _finding("failed-test", message, test.path, test.line, trace.source)
+        if trace.lacks and tracing.columns.value(trace.iri, _STATUS).casefold() != "rejected":
+            message = f"{trace.id} lacks {', '.join(trace.lacks)}"
+            yield _finding("uncovered", message, *_place_of(tracing, trace), trace.source)
+        if artifact_type(trace.id):
+            yield from _outdated_links(tracing, trace)
+
+
+def _finding(code: str, message: str, path: str, line: int, source: str | None) -> Finding:
+    return Finding(code, DEFAULT_SEVERITY[code] or "error", path, line, in_source(message, source))
+
+
+def _tag_problem(index: TagIndex, tag: str) -> tuple[str, str] | None:
+    """The finding's code and message."""
+    targets, scope = index.targets(tag), index.columns.value(tag, RQ.scope)
+    name = (f"{scope}/" if scope else "") + index.columns.value(tag, RQ.requirementId)
+    if not targets:
+        return "unknown-requirement", f"there is no requirement {name}"
+    if len(targets) > 1:
+        fitting = sorted(in_source(each.identifier, each.source) for each in targets)
+        more = f" and {len(fitting) - _SCOPES_NAMED} more" if len(fitting) > _SCOPES_NAMED else ""
+        return "ambiguous-tag", f"{name} is ambiguous: it fits {', '.join(fitting[:_SCOPES_NAMED])}{more}"
+    return _other_revision(index, tag, targets[0].iri)
+
+
+def _other_revision(index: TagIndex, naming: str, item: str) -> tuple[str, str] | None:
+    if not (index.is_outdated(naming, item) and (target := index.item(item))):
+        return None
+    named, name = index.columns.value(naming, RQ.revision), target.identifier
+    return "outdated-tag", f"this names revision {named} of {name}, which is at {index.revision_of(item)}"
+
+
+def _outdated_links(tracing: Tracing, child: Trace) -> Iterator[Finding]:
+    value = tracing.columns.value
+    for file, reference in tracing.references(child.iri):
+        if problem := _other_revision(tracing.index, reference, value(reference, RQ.target)):
+            yield _finding(*problem, value(file, RQ.path), int(value(reference, RQ.line)), child.source)
+
+
+def _place_of(tracing: Tracing, trace: Trace) -> tuple[str, int]:
+    item = tracing.build.subject(trace.iri)
+    place = next(iter(item.sources()), item)  # a tag that is an item has no source file
+    path = place.value(RQ.path) or tracing.columns.value(file_of(trace.iri), RQ.path) or trace.id
+    return path, int(place.value(RQ.line) or 1)

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from typing import NamedTuple
 
 from converter.graph.build import Build
-from converter.graph.subjects import Subject
-from converter.graph.tags import Candidate, Tag, TagIndex, TestResult
+from converter.graph.tags import Candidate, Tag, TagIndex, TestResult, without_scope
 from converter.model.text import natural_order
 from converter.model.vocabulary import PARENT_LINKS, RQ
 
@@ -15,11 +14,11 @@ from converter.model.vocabulary import PARENT_LINKS, RQ
 @dataclass(frozen=True)
 class Trace:
     id: str
-    covered: bool | None  # it lacks nothing. None: nothing is needed, and nothing was found
+    covered: bool  # it lacks nothing; where it needs nothing, a tag or test is on it or below it
     lacks: list[str]
     tags: list[Tag]
     needs: list[str]
-    deeply_covered: bool | None  # and nothing below it lacks anything either
+    deeply_covered: bool  # and nothing below it lacks anything either
     tests: list[TestResult]
     parents: list[str]
     children: list[str]
@@ -28,12 +27,12 @@ class Trace:
     level: int = 0  # in a tree: -1 for a parent, 1 for a child, and so on
 
 
-@dataclass(frozen=True)
-class _Coverage:
-    """Of one item, without regard to what its children lack."""
+class _Evidence(NamedTuple):
+    """What there is for one item, without regard to what lies further down."""
 
+    item: Candidate
     needs: list[str]
-    lacks: list[str]
+    roles: set[str]
     tags: list[Tag]
     tests: list[TestResult]
     parents: list[Candidate]
@@ -42,74 +41,51 @@ class _Coverage:
 
 def artifact_type(identifier: str) -> str:
     """dsn for OpenFastTrace's dsn~import; empty for other IDs."""
-    return identifier.rpartition("/")[2].rpartition("~")[0]
-
-
-def revision_of(item: Subject) -> str:
-    return item.value(RQ.definesRevision if item.is_a(RQ.Tag) else RQ.revision)
-
-
-def is_outdated(naming: Subject, item: Subject) -> bool:
-    """Whether a tag or link names another revision than the item's."""
-    named, present = naming.value(RQ.revision), revision_of(item)
-    return bool(named and present and named != present)
-
-
-def places_of_link(child: Subject, parent: str) -> list[tuple[Subject, Subject]]:
-    """The source files that link to this IRI, each with its rq:Reference."""
-    return [
-        (file, reference)
-        for file in child.sources()
-        for reference in file.linked(RQ.hasReference)
-        if reference.value(RQ.target) == parent
-    ]
+    return without_scope(identifier).rpartition("~")[0]
 
 
 class Tracing:
     """The traces of one build. Each is worked out when it is first asked for."""
 
     def __init__(self, build: Build) -> None:
-        self.build, self.store = build, build.store
-        self.index = TagIndex(build)
-        self._coverage: dict[str, _Coverage] = {}
+        self.build, self.index = build, TagIndex(build)
+        self.columns = self.index.columns
+        self._links = [link for link in PARENT_LINKS if self.columns.has(link)]
+        self._evidence: dict[str, _Evidence] = {}
+        self._roles: dict[str, set[str]] = {}
         self._is_whole: dict[str, bool] = {}
-
-    @cached_property
-    def items(self) -> dict[str, Candidate]:
-        """By IRI."""
-        return {each.iri: each for candidates in self.index.by_name.values() for each in candidates}
 
     def is_used(self) -> bool:
         """Whether the build has any tag, need, test result or link to a parent."""
-        predicates = (RQ.hasTag, RQ.needs, RQ.outcome, *PARENT_LINKS)
-        return any(any(self.store.quads_for_pattern(None, each, None)) for each in predicates)
+        return bool(self._links) or any(map(self.columns.has, (RQ.hasTag, RQ.needs, RQ.outcome)))
 
     def all(self) -> Iterator[Trace]:
-        ordered = sorted(self.items.values(), key=lambda each: (each.source, natural_order(each.identifier)))
+        items = self.index.all_items()
+        ordered = sorted(items, key=lambda each: (each.source, natural_order(each.identifier), each.iri))
         return (self.of(each.iri) for each in ordered)
 
     def named(self, identifier: str) -> list[str]:
         """The IRIs of what a user may mean: the scope, the revision and the case can be left aside."""
         wanted = re.sub(r"(~.+)~[0-9]+$", r"\1", identifier.strip())
-        same_name = self.index.by_name.get(wanted.rpartition("/")[2], [])
+        same_name = self.index.with_name(without_scope(wanted))
         if exact := [each.iri for each in same_name if each.identifier == wanted]:
-            return exact
+            return sorted(exact)
         ending = f"/{wanted}".casefold()
-        return sorted(
-            iri for iri, each in self.items.items() if f"/{each.identifier}".casefold().endswith(ending)
-        )
+        candidates = same_name or self.index.all_items()
+        return sorted(each.iri for each in candidates if f"/{each.identifier}".casefold().endswith(ending))
 
     def of(self, iri: str) -> Trace:
-        item, own = self.items[iri], self._own(iri)
-        is_judged = bool(own.needs or own.tags or own.tests or artifact_type(item.identifier))
-        is_whole = self._nothing_lacks_below(iri)
+        own, lacks = self._own(iri), self._lacks(iri)
+        item = own.item
+        # To OpenFastTrace, an item that needs nothing is covered.
+        covered = not lacks and bool(self._roles[iri] or artifact_type(item.identifier))
         return Trace(
             id=item.identifier,
-            covered=not own.lacks if is_judged else None,
-            lacks=own.lacks,
+            covered=covered,
+            lacks=lacks,
             tags=own.tags,
             needs=own.needs,
-            deeply_covered=is_whole if is_judged or not is_whole else None,
+            deeply_covered=covered and (not own.children or self._nothing_lacks_below(iri)),
             tests=own.tests,
             parents=[each.identifier for each in own.parents],
             children=[each.identifier for each in own.children],
@@ -128,62 +104,101 @@ class Tracing:
                     continue
                 traces[current] = replace(self.of(current), level=level)
                 own = self._own(current)
-                pending += [
-                    (each.iri, level + step) for each in (own.parents if step < 0 else own.children)[::-1]
-                ]
+                following = own.parents if step < 0 else own.children
+                pending += [(each.iri, level + step) for each in reversed(following)]
         return list(traces.values())
 
-    @cached_property
-    def _has_links(self) -> bool:
-        return any(any(self.store.quads_for_pattern(None, each, None)) for each in PARENT_LINKS)
-
-    def _own(self, iri: str) -> _Coverage:
-        if iri not in self._coverage:
-            self._coverage[iri] = self._cover(self.items[iri])
-        return self._coverage[iri]
-
-    def _cover(self, item: Candidate) -> _Coverage:
-        subject, index = Subject(self.store, item.iri), self.index
-        naming = index.tags_on(item)
-        current = [tag for tag in naming if not is_outdated(tag, subject)]
-        tests = index.results(item, current)
-        met = {tag.value(RQ.role) for tag in current} | ({"test"} if tests else set())
-        below = [iri for link in PARENT_LINKS for iri in subject.linking(link)] if self._has_links else []
-        for child in (Subject(self.store, iri) for iri in below):
-            if not (kind := artifact_type(child.name)):
-                met.update(child.values(RQ.needs))  # it takes over what it needs itself
-            elif not any(is_outdated(place, subject) for _, place in places_of_link(child, item.iri)):
-                met.add(kind)
-        below += [tag.iri for tag in naming if tag.iri in self.items]
-        above = [iri for link in PARENT_LINKS for iri in subject.values(link)]
-        if subject.is_a(RQ.Tag) and len(targets := index.targets(subject)) == 1:
-            above.append(targets[0].iri)
-        tags = [
-            index.as_tag(tag, tag not in current) for tag in naming if index.file_of(tag).is_a(RQ.CodeFile)
+    def references(self, child: str) -> list[tuple[str, str]]:
+        """Each rq:Reference that names a parent, after the source file that it is in."""
+        values, types = self.columns.values, {link.value for link in PARENT_LINKS}
+        return [
+            (file, reference)
+            for file in values(child, RQ.hasSource)
+            for reference in values(file, RQ.hasReference)
+            if types.intersection(values(reference, RQ.linkType))
         ]
-        needs = subject.values(RQ.needs)
-        return _Coverage(
-            needs,
-            [role for role in needs if role not in met],
-            sorted(tags, key=lambda tag: (tag.source or "", tag.path, tag.line, tag.role)),
-            tests,
-            self._known(above),
-            self._known(below),
+
+    def _own(self, iri: str) -> _Evidence:
+        if iri not in self._evidence:
+            if not (item := self.index.item(iri)):
+                raise KeyError(iri)
+            self._evidence[iri] = self._gather(item)
+        return self._evidence[iri]
+
+    def _gather(self, item: Candidate) -> _Evidence:
+        index, columns = self.index, self.columns
+        naming = index.tags_on(item)
+        current = [tag for tag in naming if not index.is_outdated(tag, item.iri)]
+        tests = index.results(item, current)
+        roles = {columns.value(tag, RQ.role) for tag in current} | ({"test"} if tests else set())
+        children = self._known([iri for link in self._links for iri in columns.linking(link, item.iri)])
+        roles.update(artifact_type(child.identifier) for child in children if self._covers(child, item))
+        above = [iri for link in self._links for iri in columns.values(item.iri, link)]
+        if artifact_type(item.identifier):  # here a tag can be an item too
+            below = [*(child.iri for child in children), *naming]
+            children = self._known(below)
+            above += [targets[0].iri] if len(targets := index.targets(item.iri)) == 1 else []
+        is_current = set(current).__contains__
+        tags = [index.as_tag(tag, not is_current(tag)) for tag in naming if index.is_in_code(tag)]
+        tags.sort(key=lambda tag: (tag.source or "", tag.path, tag.line, tag.role))
+        needs = sorted(columns.values(item.iri, RQ.needs))
+        return _Evidence(item, needs, roles, tags, tests, self._known(above), children)
+
+    def _covers(self, child: Candidate, parent: Candidate) -> bool:
+        """Whether a child fills the role of its own type."""
+        return bool(artifact_type(child.identifier)) and not any(
+            self.index.is_outdated(reference, parent.iri)
+            for _, reference in self.references(child.iri)
+            if self.columns.value(reference, RQ.target) == parent.iri
         )
 
     def _known(self, iris: list[str]) -> list[Candidate]:
-        known = {self.items[iri] for iri in iris if iri in self.items}
+        if not iris:
+            return []
+        known = set(filter(None, map(self.index.item, iris)))
         return sorted(known, key=lambda each: (natural_order(each.identifier), each.iri))
+
+    def _lacks(self, iri: str) -> list[str]:
+        if iri not in self._roles:
+            self._roles |= self._roles_from_below(iri)
+        return [role for role in self._own(iri).needs if role not in self._roles[iri]]
+
+    def _roles_from_below(self, top: str) -> dict[str, set[str]]:
+        """For this item and those below it. A child without a type passes its roles on to its parents."""
+        roles = {top: set(self._own(top).roles)}
+        heirs: dict[str, list[str]] = {}
+        pending = [top]
+        while pending:
+            parent = pending.pop()
+            for child in self._own(parent).children:
+                if artifact_type(child.identifier):
+                    continue
+                heirs.setdefault(child.iri, []).append(parent)
+                if child.iri not in roles:
+                    roles[child.iri] = set(self._roles.get(child.iri, self._own(child.iri).roles))
+                    pending += [] if child.iri in self._roles else [child.iri]
+        pending = list(heirs)
+        while pending:
+            giver = pending.pop()
+            for parent in heirs.get(giver, ()):
+                if not roles[giver] <= roles[parent]:
+                    roles[parent] |= roles[giver]
+                    pending.append(parent)
+        return roles
 
     def _nothing_lacks_below(self, top: str) -> bool:
         """Without recursion, since chains can be long. What lies on or above a cycle is never whole."""
         pending = [(top, False)]
+        is_whole: dict[str, bool] = {}
         while pending:
             iri, is_returning = pending.pop()
-            own = self._own(iri)
+            below = [each.iri for each in self._own(iri).children]
             if is_returning:
-                self._is_whole[iri] = not own.lacks and all(self._is_whole[each.iri] for each in own.children)
-            elif iri not in self._is_whole:
-                self._is_whole[iri] = False
-                pending += [(iri, True), *((each.iri, False) for each in own.children)]
-        return self._is_whole[top]
+                is_whole[iri] = not self._lacks(iri) and all(is_whole[each] for each in below)
+            elif iri in self._is_whole:
+                is_whole[iri] = self._is_whole[iri]
+            elif iri not in is_whole:
+                is_whole[iri] = False
+                pending += [(iri, True), *((each, False) for each in below)]
+        self._is_whole |= is_whole  # only now, as the server's threads share it
+        return is_whole[top]

@@ -20,7 +20,7 @@ def trace(id: str | None = None, *, data: DataPath = None) -> list[Trace]:
 def _chosen(tracing: Tracing, identifier: str) -> list[str]:
     """Several only where sources share the very ID."""
     iris = tracing.named(identifier)
-    names = sorted({tracing.items[iri].identifier for iri in iris})
+    names = sorted({item.identifier for item in map(tracing.index.item, iris) if item})
     if not names:
         raise UsageError(f"there is no requirement {identifier!r}. `reqs2ttl trace` lists them all.")
     if len(names) > 1:

@@ -149,6 +149,7 @@ class RQ:
     revision = term("rq:revision")
     role = term("rq:role")
     scope = term("rq:scope")
+    shortId = term("rq:shortId")
     testName = term("rq:testName")
 
     # XML records

@@ -38,6 +38,8 @@ def triples_of(requirement: Requirement, conventions: Conventions) -> Descriptio
         subjects[owner].append((RQ.sourceName, Literal(conventions.source_name)))
     if not is_document:
         subjects[owner].append((RQ.hasId, Literal(number_of(identifier))))
+        if "/" in identifier:
+            subjects[owner].append((RQ.shortId, Literal(identifier.rpartition("/")[2])))
     subjects[owner] += [(RQ.missingLanguage, Literal(tag)) for tag in requirement.missing_languages]
     for name, part in {"": requirement, **requirement.parts}.items():
         subject, prefix = owner, stem

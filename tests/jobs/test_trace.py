@@ -75,7 +75,7 @@ def test_tags_are_found_with_no_options_and_no_code_is_kept(shop, tmp_path):
     url = "https://github.com/acme/shop/blob/main/src/cart.py#L2"
     assert (row["id"], row["covered"], row["lacks"]) == ("FR-001", True, [])
     assert row["tags"] == [{"path": "src/cart.py", "line": 2, "role": "impl", "url": url}]
-    assert [each.covered for each in converter.trace(data=tmp_path / "data")] == [True, None, None, None]
+    assert [each.covered for each in converter.trace(data=tmp_path / "data")] == [True, False, False, False]
     assert b"hunter2" not in b"".join(ttl_files(tmp_path / "data").values())
 
 
