@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from converter.cli.fetch_options import POLITENESS
 from converter.cli.options import Jobs, Scheduler
 
 Command = Callable[..., None]
@@ -71,10 +72,13 @@ _WORKERS = (_option("jobs", Jobs), _option("scheduler", Scheduler))
 
 def source_options(*options: Parameter) -> Callable[[Command], Command]:
     """Shows Typer these options, --jobs and --scheduler in the place of a command's `**options`."""
+    return with_options(*options, *(POLITENESS if FETCH in options else ()), *_WORKERS)
 
+
+def with_options(*options: Parameter) -> Callable[[Command], Command]:
     def extended(command: Command) -> Command:
         *own, _ = signature(command).parameters.values()
-        command.__signature__ = signature(command).replace(parameters=[*own, *options, *_WORKERS])  # type: ignore[attr-defined]
+        command.__signature__ = signature(command).replace(parameters=[*own, *options])  # type: ignore[attr-defined]
         return command
 
     return extended

@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
+from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from converter.model.errors import InputError
+from converter.model.settings.fetch import FetchSettings
 
 MAX_DOCUMENT_BYTES = 100_000_000
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")  # in --url-template and --url-alias
@@ -14,7 +16,7 @@ Handle = int | float | str | bytes  # what finds a document again: a row's key i
 
 
 @dataclass(frozen=True, kw_only=True)
-class SourceOptions:
+class SourceOptions(FetchSettings):
     """A file, folder, staged folder, dataset file or database table. The fields are the options' names."""
 
     source: str
@@ -60,6 +62,15 @@ class Edit(NamedTuple):
 def size_of(item: object) -> int:
     """The weight of a document in a batch. A finding in its place weighs nothing."""
     return len(item.content or "") if isinstance(item, Document) else 0
+
+
+def digest_of(document: Document) -> bytes:
+    """Of all that the document holds but its key. The same bytes may read differently as text."""
+    content = document.content
+    about = (document.url, document.charset, document.fields, document.aliases, type(content).__name__)
+    digest = blake2b(ascii(about).encode(), digest_size=16)
+    digest.update(content.encode(errors="surrogatepass") if isinstance(content, str) else content or b"")
+    return digest.digest()
 
 
 def check_size(size: int) -> None:

@@ -75,7 +75,7 @@ class Source(ABC):
         if self.options.fetch:
             from converter.sources.http.column import fetch_documents
 
-            documents = fetch_documents(documents)
+            documents = fetch_documents(documents, self.options)
         return chain(list(islice(documents, 1)), documents)
 
     @abstractmethod

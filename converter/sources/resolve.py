@@ -31,6 +31,8 @@ def resolve_source(options: SourceOptions) -> Source:
             "--key, --column, --url-column, --url-template, --url-alias and --fetch are for a database, "
             "a CSV or JSON file with --column, or an XML file with --records"
         )
+    if (given := options.given()) and not (options.fetch or isinstance(source, UrlSource)):
+        raise UsageError(f"--{given[0].replace('_', '-')} is for --fetch, or for a URL as SOURCE")
     if options.url_column and options.url_template:
         raise UsageError("give --url-column or --url-template, not both")
     return source

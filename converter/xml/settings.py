@@ -26,6 +26,7 @@ class XmlSettings(SourceOptions):
     iri_template: str | None = None  # of a record, with {key}
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if not self.fields:
             raise UsageError("fields must name at least one XPath")
         if self.iri_template and "{key}" not in self.iri_template:

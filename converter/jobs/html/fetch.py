@@ -15,10 +15,10 @@ from converter.model.settings.fetch import MAX_MISSES, FetchSettings
 from converter.sources.http.addresses import Address, parse_address
 from converter.sources.http.client import Client
 from converter.sources.http.event_loop import event_loop
+from converter.sources.http.sitemaps import Listed, SitemapWalk, read_list
 from converter.sources.http.stage import open_stage
 from converter.sources.http.staging import FetchReport, Staging
 from converter.sources.http.template import NumberedCrawl, Template
-from converter.sources.http.url_list import read_url_list
 
 
 def fetch(
@@ -36,6 +36,7 @@ def fetch(
 ) -> FetchReport:
     """Stages what is not staged yet. A URL that fails is a finding of the report, and stops no other.
 
+    `url_list` is the path or URL of a list or sitemap.
     `refresh` is an age such as "7d", or seconds. `settings` are the fields of FetchSettings.
     """
     if not (urls or url_list or template):
@@ -45,13 +46,17 @@ def fetch(
     chosen = FetchSettings(**settings)
     age = seconds_of(refresh, "--refresh") if isinstance(refresh, str) else refresh
     numbered = Template(template, start, end, max_misses) if template else None
-    addresses = chain(_named([urls] if isinstance(urls, str) else urls), _listed(url_list))
+    listed = _listed(url_list)
+    addresses = chain(_named([urls] if isinstance(urls, str) else urls), listed.pages)
     report = FetchReport()
     with open_stage(Path(output)) as stage, event_loop() as run:
         client = run(Client.open(chosen))
         try:
             staging = Staging(client, stage, age, report, progress)
             run(staging.visit_all(addresses))
+            sitemaps = SitemapWalk(client, listed.sitemaps)
+            while sitemaps.has_more():
+                run(staging.visit_all(run(sitemaps.next_pages())))
             if numbered:
                 run(NumberedCrawl(numbered, staging).run())
         finally:
@@ -68,12 +73,14 @@ def _named(urls: Iterable[str]) -> Iterator[Address | Finding]:
             yield unreadable(error, redact(url)[:200])
 
 
-def _listed(path: str | os.PathLike[str] | None) -> Iterable[Address | Finding]:
+def _listed(path: str | os.PathLike[str] | None) -> Listed:
     if path is None:
-        return ()
+        return Listed()
+    if "://" in str(path):
+        return Listed(sitemaps=[*_named([str(path)])])
     if str(path) == "-":
-        return read_url_list(sys.stdin.buffer.read(), "stdin")
+        return read_list(sys.stdin.buffer.read(), "stdin")
     try:
-        return read_url_list(Path(path).read_bytes(), str(path))
+        return read_list(Path(path).read_bytes(), str(path))
     except (FileNotFoundError, IsADirectoryError):
         raise UsageError(f"--urls: there is no file {path}") from None

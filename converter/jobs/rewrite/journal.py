@@ -5,13 +5,14 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from enum import IntEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from converter.model.documents import Edit, Handle, SourceOptions
 from converter.model.errors import EnvironmentFailure, InputError, UsageError
+from converter.model.settings.fetch import FetchSettings
 from converter.system.sqlite import SqliteFormat
 
 _LOCK_SECONDS = 2
@@ -21,6 +22,8 @@ _TABLES = (
     "CREATE TABLE changes (handle NOT NULL UNIQUE, old NOT NULL, new NOT NULL, state INTEGER NOT NULL)",
 )
 _FORMAT = SqliteFormat("a journal", "the journal", 1, b"rq2J", _TABLES, InputError)
+
+_NOT_KEPT = {field.name for field in fields(FetchSettings)}  # nothing is downloaded for a change in place
 
 
 class State(IntEnum):
@@ -80,6 +83,9 @@ class Journal:
             with _FORMAT.errors(self.path):
                 _FORMAT.set_up(self._connection)
             stored = asdict(header)
+            stored["source"] = {
+                name: value for name, value in stored["source"].items() if name not in _NOT_KEPT
+            }
             stored["recipe"] = stored.pop("rewrite_digest")
             self._run("INSERT INTO run VALUES (?, 0)", [json.dumps(stored)])
             self.header = header

@@ -1,6 +1,6 @@
 """How pages are downloaded."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from converter.model.errors import UsageError
 from converter.model.version import VERSION
@@ -11,7 +11,7 @@ MAX_MISSES = 10
 
 @dataclass(frozen=True, kw_only=True)
 class FetchSettings:
-    """The fields are the options of `html fetch`."""
+    """The fields are the options of `html fetch`, and of a source that is downloaded."""
 
     per_host: int = 4
     delay: float = 0.0
@@ -20,6 +20,10 @@ class FetchSettings:
     max_size: int = 50_000_000
     ignore_robots: bool = False
     user_agent: str = USER_AGENT
+
+    def given(self) -> list[str]:
+        """The fields that differ from their defaults."""
+        return [each.name for each in fields(FetchSettings) if getattr(self, each.name) != each.default]
 
     def __post_init__(self) -> None:
         for name in ("per_host", "timeout", "max_size"):

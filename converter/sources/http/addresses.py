@@ -56,6 +56,12 @@ def parse_address(text: str) -> Address:
     return Address(redact(_USER_INFO.sub("", typed, 1)), url, f"Basic {b64encode(login).decode()}")
 
 
+def is_same_site(site: URL, url: URL) -> bool:
+    """Whether a login that is meant for `site` may go to `url`."""
+    is_upgrade = (site.port, url.scheme, url.port) == (80, "https", 443)
+    return site.host == url.host and (is_upgrade or (site.scheme, site.port) == (url.scheme, url.port))
+
+
 def current_key(logged: str) -> str:
     """A log's URL as `Address.key` spells it: 0.1.0 knew fewer names of secrets, and logged their values."""
     name, mark, digest = logged.partition("#")

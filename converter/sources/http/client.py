@@ -8,18 +8,19 @@ from urllib.parse import quote, urljoin
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
-from protego import Protego
 from yarl import URL
 
 from converter.model.errors import InputError
 from converter.model.iris import is_loopback
 from converter.model.settings.fetch import FetchSettings
-from converter.sources.http.addresses import Address, parse_address
+from converter.sources.http.addresses import Address, is_same_site, parse_address
 from converter.sources.http.hosts import Host
 from converter.sources.http.log import LoggedFetch
 from converter.sources.http.outcomes import Download, FetchFailure, Redirect
 from converter.sources.http.resolver import PinnedResolver
 from converter.sources.http.responses import read_response
+from converter.sources.http.robots import Robots
+from converter.sources.http.site_headers import SiteHeaders
 
 MAX_REDIRECTS = 20
 MAX_CONNECTIONS = 64
@@ -36,7 +37,8 @@ class _Site:
 
     host: Host
     proxy: str | None
-    robots: Protego | FetchFailure | None = None
+    headers: dict[str, str]
+    robots: Robots | FetchFailure | None = None
     reading_robots: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
@@ -45,6 +47,7 @@ class Client:
 
     def __init__(self, settings: FetchSettings) -> None:
         self._settings = settings
+        self._site_headers = SiteHeaders()
         self._zones = PinnedResolver()
         self._hosts: defaultdict[str | None, Host] = defaultdict(lambda: Host(settings))
         self._sites: dict[tuple[str, str], _Site] = {}
@@ -81,16 +84,17 @@ class Client:
             answer = await self._retry(address, _headers(address, copy), is_robots)
             if isinstance(answer, Download):
                 return answer
-            target = _redirected(address, answer.location)
-            await self._guard(address.url, target)
-            address = target
+            address = await self.reached_from(address, _redirected(address, answer.location), "redirects to")
         raise FetchFailure("refused", f"more than {MAX_REDIRECTS} redirects")
 
-    async def _guard(self, source: URL, target: Address) -> None:
-        if source.raw_host == target.url.raw_host:
-            return
-        if await self._is_public(source) and not await self._is_public(target.url):
-            raise FetchFailure("refused", f"a public host redirects to the private address {target.name}")
+    async def reached_from(self, source: Address, target: Address, how: str) -> Address:
+        """The target that a server names, with the source's login if the site is the same."""
+        is_other_host = source.url.raw_host != target.url.raw_host
+        if is_other_host and await self._is_public(source.url) and not await self._is_public(target.url):
+            raise FetchFailure("refused", f"a public host {how} the private address {target.name}")
+        if is_same_site(source.url, target.url):
+            return target._replace(authorization=target.authorization or source.authorization)
+        return target
 
     async def _is_public(self, url: URL) -> bool:
         try:
@@ -107,7 +111,7 @@ class Client:
             proxy = None if direct else getproxies().get(url.scheme)
             if proxy and "://" not in proxy:
                 proxy = f"http://{proxy}"
-            self._sites[origin] = _Site(self._hosts[url.raw_host], proxy)
+            self._sites[origin] = _Site(self._hosts[url.raw_host], proxy, self._site_headers.of(url))
         return self._sites[origin]
 
     async def _obey_robots(self, address: Address) -> None:
@@ -117,17 +121,20 @@ class Client:
                 site.robots = await self._read_robots(address, site.host)
         if isinstance(site.robots, FetchFailure):
             raise FetchFailure("unavailable", f"cannot read the site's robots.txt: {site.robots}")
-        if not site.robots.can_fetch(str(address.url), self._settings.user_agent):
+        if not site.robots.allows(str(address.url)):
             raise FetchFailure("disallowed", "the site's robots.txt does not allow it")
 
-    async def _read_robots(self, page: Address, host: Host) -> Protego | FetchFailure:
-        """As RFC 9309 has it: no file allows everything, and a server that fails allows nothing."""
+    async def _read_robots(self, page: Address, host: Host) -> Robots | FetchFailure:
+        """As RFC 9309 has it: no file allows everything, and one that cannot be read allows nothing."""
+        address = _redirected(page, "/robots.txt")._replace(authorization=page.authorization)
         try:
-            answer = await self._follow(_redirected(page, "/robots.txt"), None, is_robots=True)
+            rules = Robots(
+                (await self._follow(address, None, is_robots=True)).body, self._settings.user_agent
+            )
         except FetchFailure as failure:
-            return failure if failure.cause == "unavailable" else Protego.parse("")
-        rules = Protego.parse(answer.body.decode("utf-8-sig", "replace"))
-        host.slow_down(rules.crawl_delay(self._settings.user_agent) or 0)
+            is_there = failure.cause == "unavailable" or (failure.status is not None and failure.status < 300)
+            return failure if is_there else Robots(b"", self._settings.user_agent)
+        host.slow_down(rules.delay)
         return rules
 
     async def _retry(self, address: Address, headers: dict[str, str], is_robots: bool) -> Download | Redirect:
@@ -155,7 +162,7 @@ class Client:
             async with (
                 self._connections,
                 self._session.get(
-                    address.url, headers=headers, allow_redirects=False, proxy=site.proxy
+                    address.url, headers=site.headers | headers, allow_redirects=False, proxy=site.proxy
                 ) as response,
             ):
                 site.host.note_answer()
@@ -179,11 +186,6 @@ def _redirected(source: Address, location: str) -> Address:
     # Servers send raw bytes of any encoding, and expect the same bytes back.
     location = quote(location, safe="%/?#:@!$&'()*+,;=[]|", errors="surrogateescape")
     try:
-        target = parse_address(urljoin(str(source.url), location))
+        return parse_address(urljoin(str(source.url), location))
     except (InputError, ValueError):
         raise FetchFailure("refused", f"redirects to {location[:200]}, which is no http(s) URL") from None
-    old, new = source.url, target.url
-    upgraded = old.host == new.host and (old.port, new.scheme, new.port) == (80, "https", 443)
-    if upgraded or (old.scheme, old.host, old.port) == (new.scheme, new.host, new.port):
-        return target._replace(authorization=target.authorization or source.authorization)
-    return target

@@ -65,7 +65,7 @@ class UrlSource(Source):
     def _read(self, suffixes: Collection[str], with_fields: bool) -> Documents:
         from converter.sources.http.column import fetch_documents
 
-        return fetch_documents([Document(redact(self.options.source), self.options.source)])
+        return fetch_documents([Document(redact(self.options.source), self.options.source)], self.options)
 
     def copy(self, destination: Path, suffix: str) -> AbstractContextManager[Add]:
         if destination.suffix:

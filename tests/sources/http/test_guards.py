@@ -108,3 +108,10 @@ def test_the_proxy_of_the_environment_is_used(site, names, fetch, staged, monkey
     site.pages["http://forum.test/a"] = b"through the proxy"
     fetch("http://forum.test/a")
     assert staged() == {"http://forum.test/a": b"through the proxy"}
+
+
+def test_a_public_sitemap_cannot_list_a_private_address(site, public, fetch):
+    public.pages["/sitemap.xml"] = f"<urlset><url><loc>{site.url}/admin</loc></url></urlset>".encode()
+    (finding,) = fetch(url_list=f"{public.url}/sitemap.xml").findings
+    assert "private address" in finding.message
+    assert site.requests == []
