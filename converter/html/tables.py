@@ -15,6 +15,7 @@ class Table(NamedTuple):
     caption: str
     columns: list[str]
     rows: list[list[str]]
+    cells: list[Row]  # the same rows, with their elements
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def _read(element: Element, number: int, header_rows: int | None, room: int) -> 
     captions = [*map(cell_text, element.iter_elements("caption")), *(row[0].text for row in rows[:titles])]
     columns = _column_names(rows[titles:body], len(rows[0]))
     texts = [[cell.text for cell in row] for row in rows[body:]]
-    return Table(number, one_line(" ".join(captions)), columns, texts)
+    return Table(number, one_line(" ".join(captions)), columns, texts, rows[body:])
 
 
 def _is_banner(row: Row) -> bool:
@@ -100,10 +101,13 @@ def _continues_header(row: Row) -> bool:
 
 
 def _column_names(header: list[Row], width: int) -> list[str]:
-    """Distinct in any letter case, as a database or spreadsheet wants them."""
     stacks = ([one_line(row[column].text) for row in header if row[column].text] for column in range(width))
     merged = [" ".join(text for text, _ in groupby(stack)) for stack in stacks]
-    wanted = [name or f"column {number}" for number, name in enumerate(merged, 1)]
+    return distinct_names([name or f"column {number}" for number, name in enumerate(merged, 1)])
+
+
+def distinct_names(wanted: list[str]) -> list[str]:
+    """Distinct in any letter case, as a database or spreadsheet wants them."""
     taken = {name.casefold() for name in wanted}
     repeats: dict[str, int] = {}
     names = []

@@ -22,10 +22,15 @@ class OutputPlan:
 
     original: Path | None = None  # the source, whose mode a new file gets
 
+    # Without a key: the column whose rows are updated together, and its values whose old rows go.
+    group: str | None = None
+    replaced_groups: frozenset[str] = frozenset()
+    integers: tuple[str, ...] = ()  # the columns that a new table has for numbers, even with no row yet
+
     def __post_init__(self) -> None:
         if self.policy not in get_args(Policy):
             raise UsageError(f"--policy is append, update or overwrite, not {self.policy!r}")
-        if self.policy == "update" and not self.key:
+        if self.policy == "update" and not (self.key or self.group):
             raise UsageError("these rows have no key to update by: use --policy append or overwrite")
 
 
@@ -35,6 +40,7 @@ class Written:
     replaced: int = 0
     unchanged: int = 0
     removed: int = 0
+    skipped: int = 0  # documents whose rows an earlier run wrote
     is_preview: bool = False  # existing rows would change, so nothing was written
     files: int = 0  # in a folder, which has no rows
     last_file: Path | None = None

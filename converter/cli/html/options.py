@@ -33,6 +33,8 @@ def require_output(**options: object) -> None:
 def tell_written(written: "Written", quiet: bool) -> None:
     numbers = {name: getattr(written, name) for name in ("added", "replaced", "removed", "unchanged")}
     parts = [f"{count(number, 'row')} {name}" for name, number in numbers.items() if number]
+    if written.skipped:
+        parts.append(f"{count(written.skipped, 'page')} parsed before")
     if written.files:
         parts = [
             f"{count(written.files, 'file')} written" if written.files > 1 else f"Wrote {written.last_file}"

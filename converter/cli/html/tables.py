@@ -30,8 +30,12 @@ def command(
     ] = None,
     output_table: OutputTable = None,
     policy: Annotated[
-        WritePolicy, Option(metavar="append|overwrite", help="What becomes of the staging table's rows.")
+        WritePolicy,
+        Option(help="What becomes of staged rows. update replaces a document's, and skips parsed pages."),
     ] = WritePolicy.OVERWRITE,
+    wide: Annotated[
+        bool, Option("--wide", help="Stage a column for each of the table's own, not a row for each cell.")
+    ] = False,
     apply: Apply = False,
     record_format: Format = None,
     quiet: Quiet = False,
@@ -49,16 +53,17 @@ def command(
     options.update(
         source=source, on_finding=reporter, selector=selector, caption=caption, header_rows=header_rows
     )
-    if output:
+    if output and output != "-":
         written = save_tables(
             output=output,
             output_table=output_table,
             policy=policy.value,
             apply=apply,
+            wide=wide,
             **options,
         )
         tell_written(written, quiet)
     else:
-        require_output(output_table=output_table, apply=apply)
+        require_output(output_table=output_table, apply=apply, wide=wide)
         print_records(TableRecord._fields, extract_tables(**options), record_format)
     reporter.finish()

@@ -57,20 +57,26 @@ def takes_rows(output: str, table: str | None) -> bool:
     return is_database(output) or (output.lower().endswith(DATASET_SUFFIXES) and not Path(output).is_dir())
 
 
+def check_destination(plan: OutputPlan) -> None:
+    """A mistake in the destination shows before hours of work, not after."""
+    if plan.table is None:
+        start_like(Path(plan.output), plan.original)
+        to_dataset.existing_dataset(plan)
+        return
+    from converter.sources.database.connection import sqlite_file
+    from converter.sources.database.output import check_output
+
+    if file := sqlite_file(plan.output):
+        start_like(file, plan.original)
+    check_output(plan)
+
+
 def write_rows(plan: OutputPlan, rows: Iterable[tuple[str | None, Row]], failures: Failures) -> Written:
     """Takes each row with its key. All are written, or none."""
-    check: Callable[[OutputPlan], object]
-    if plan.table is None:
-        check, write = to_dataset.existing_dataset, to_dataset.write_dataset
-        file: Path | None = Path(plan.output)
-    else:
-        from converter.sources.database import output as to_table
-        from converter.sources.database.connection import sqlite_file
-
-        check, write = to_table.check_output, to_table.write_table
-        file = sqlite_file(plan.output)
-    if file:
-        start_like(file, plan.original)
-    check(plan)  # a mistake in the destination shows before hours of work, not after
+    check_destination(plan)
     with spooled(rows) as spool:
-        return write(plan, spool, not failures.any)
+        if plan.table is None:
+            return to_dataset.write_dataset(plan, spool, not failures.any)
+        from converter.sources.database.output import write_table
+
+        return write_table(plan, spool, not failures.any)

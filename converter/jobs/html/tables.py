@@ -1,24 +1,26 @@
 """`html tables`: the tables of a source as records, CSV files or a staging table."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from converter.html.markup import HTML_SUFFIXES
 from converter.html.tables import TableChoice, tables_of
 from converter.html.tree import check_selector
-from converter.jobs.html.outputs import Failures, is_database, is_source, takes_rows, write_rows
+from converter.jobs.html.outputs import Failures, is_database, is_source, takes_rows
 from converter.jobs.html.reading import html_source
+from converter.jobs.html.table_rows import NUMBERS, CellRows, NumberedTable, WideRows
+from converter.jobs.html.table_staging import stage_tables
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding, map_documents
 from converter.model.documents import Document
 from converter.model.errors import UsageError
-from converter.sources.base import Source
+from converter.sources.base import Documents, Source
 from converter.sources.folder.output import ResultFolder, csv_text
-from converter.sources.outputs import OutputPlan, Policy, Row, Written
+from converter.sources.outputs import OutputPlan, Policy, Written
 
 STAGING_TABLE = "html_tables"
-_STAGING_COLUMNS = ("document", "table_no", "row_no", "column_no", "column_name", "value")
 
 
 class TableRecord(NamedTuple):
@@ -47,14 +49,20 @@ def extract_tables(
 def _read_tables(
     pages: Source, choice: TableChoice, workers: Workers, tell: OnFinding
 ) -> Iterator[TableRecord]:
+    results = _tables_by_page(choice, workers, tell, pages.documents(HTML_SUFFIXES))
+    return (TableRecord(page.key, *table) for page, tables in results for table in tables)
+
+
+def _tables_by_page(
+    choice: TableChoice, workers: Workers, tell: OnFinding, pages: Documents
+) -> Iterator[tuple[Document, list[NumberedTable]]]:
     if choice.selector is not None:
         check_selector(choice.selector)
-    results = map_documents(_tables, choice, pages.documents(HTML_SUFFIXES), workers, tell)
-    return (record for _, records in results for record in records)
+    return map_documents(_tables, choice, pages, workers, tell)
 
 
-def _tables(choice: TableChoice, document: Document) -> list[TableRecord]:
-    return [TableRecord(document.key, t.number, t.columns, t.rows) for t in tables_of(document, choice)]
+def _tables(choice: TableChoice, document: Document) -> list[NumberedTable]:
+    return [(table.number, table.columns, table.rows) for table in tables_of(document, choice)]
 
 
 def save_tables(
@@ -64,6 +72,7 @@ def save_tables(
     output_table: str | None = None,
     policy: Policy = "overwrite",
     apply: bool = False,
+    wide: bool = False,
     selector: str | None = None,
     caption: str | None = None,
     header_rows: int | None = None,
@@ -72,18 +81,24 @@ def save_tables(
     on_finding: OnFinding = log_finding,
     **source_options: Any,
 ) -> Written:
-    """A CSV file for each table in a folder, or a row for each cell in a database or dataset file."""
+    """A CSV file for each table in a folder, or a row for each cell in a database or dataset file.
+
+    With `wide`, the latter get a row for each of a table's rows, and a column for each of its columns.
+    """
     pages, failures = html_source(source, source_options), Failures(on_finding)
-    tables = _read_tables(
-        pages, TableChoice(selector, caption, header_rows), Workers(jobs, scheduler), failures
-    )
+    choice, workers = TableChoice(selector, caption, header_rows), Workers(jobs, scheduler)
     if not takes_rows(str(output), output_table):
+        tables = _read_tables(pages, choice, workers, failures)
         return _write_files(tables, ResultFolder(Path(output), pages.keys_are_paths, pages.path))
     name = (output_table or STAGING_TABLE) if is_database(str(output)) else None
     if is_source(pages.options, str(output), name):
         raise UsageError("the cells cannot be staged in the source itself")
-    plan = OutputPlan(str(output), name, _STAGING_COLUMNS, None, policy, apply, None, pages.path)
-    return write_rows(plan, _cells(tables), failures)
+    layout = WideRows() if wide else CellRows()
+    plan = OutputPlan(
+        str(output), name, layout.columns, None, policy, apply, None, pages.path, "document", integers=NUMBERS
+    )
+    read = partial(_tables_by_page, choice, workers, failures)
+    return stage_tables(pages.documents(HTML_SUFFIXES), read, choice, layout, plan, failures)
 
 
 def _write_files(tables: Iterable[TableRecord], folder: ResultFolder) -> Written:
@@ -95,11 +110,3 @@ def _write_files(tables: Iterable[TableRecord], folder: ResultFolder) -> Written
             f"{stem}_table_{table.table}.csv", csv_text([table.columns, *table.rows]), table.document
         )
     return folder.written
-
-
-def _cells(tables: Iterable[TableRecord]) -> Iterator[tuple[None, Row]]:
-    for table in tables:
-        for row_no, row in enumerate(table.rows, 1):
-            for column_no, cell in enumerate(zip(table.columns, row, strict=True), 1):
-                values = (table.document, table.table, row_no, column_no, *cell)
-                yield None, dict(zip(_STAGING_COLUMNS, values, strict=True))

@@ -15,6 +15,7 @@ from converter.sources.outputs import OutputPlan, Preview, Row, Written, check_o
 from converter.sources.spool import Spool
 
 _PAGE_ROWS = 200
+_GROUPS_A_STATEMENT = 2000  # each reads the whole table, unless the user has given it an index
 
 
 def check_output(plan: OutputPlan) -> None:
@@ -22,6 +23,8 @@ def check_output(plan: OutputPlan) -> None:
         table = find_table(database, plan.table or "")
         if table and plan.key and not match_column(plan.key, table.columns):
             raise UsageError(f"the table {table.name} has no column {plan.key!r} for the key. See --rename")
+        if table and plan.group and plan.policy == "update":
+            table.column(plan.group)
         if table and not has_transactions(table):
             raise UsageError(
                 f"{table.name} has no transactions (MyISAM?), so it cannot be written in one step"
@@ -47,7 +50,8 @@ def _changing(database: Database, plan: OutputPlan, spool: Spool) -> Iterator[Sq
     name = plan.table or ""
     table = find_table(database, name)
     known = table.columns if table else ()
-    missing = {column: spool.type_of(column) for column in plan.columns if not match_column(column, known)}
+    kinds = {column: int if column in plan.integers else spool.type_of(column) for column in plan.columns}
+    missing = {column: kind for column, kind in kinds.items() if not match_column(column, known)}
     steps = []
     if table is None:
         steps = [create_table(database, name, missing, plan.key)]
@@ -80,6 +84,12 @@ def _write(table: SqlTable, plan: OutputPlan, spool: Spool, is_complete: bool, w
         is_preview = is_preview or (written.removed > 0 and not plan.apply)
         if not is_preview:
             database.execute(f"DELETE FROM {table.sql}")
+    for condition, values in _replaced_groups(table, plan):
+        old = database.execute(f"SELECT COUNT(*) FROM {table.sql} WHERE {condition}", values)[0][0]
+        written.removed += old
+        is_preview = is_preview or (old > 0 and not plan.apply)
+        if old and not is_preview:
+            database.execute(f"DELETE FROM {table.sql} WHERE {condition}", values)
     quoted = [database.quote(name or "") for name in names.values()]
     kinds = [spool.type_of(column) for column in plan.columns]
     insert = f"INSERT INTO {table.sql} ({', '.join(quoted)}) VALUES ({database.marks(len(quoted))})"
@@ -96,6 +106,16 @@ def _write(table: SqlTable, plan: OutputPlan, spool: Spool, is_complete: bool, w
             _update(table, quoted, plan.columns.index(plan.key or ""), changed)
     if is_preview:
         raise Preview
+
+
+def _replaced_groups(table: SqlTable, plan: OutputPlan) -> Iterator[tuple[str, list[str]]]:
+    """Conditions for their rows, each with its values."""
+    groups = iter(sorted(plan.replaced_groups))
+    while values := list(islice(groups, _GROUPS_A_STATEMENT)):
+        column = table.select(table.column(plan.group or ""))
+        if table.database.dialect == "mysql":  # whose = would take a.html for A.html
+            column = f"CAST(CONVERT({column} USING utf8mb4) AS BINARY)"
+        yield f"{column} IN ({table.database.marks(len(values))})", values
 
 
 def _values(row: Row, plan: OutputPlan, kinds: list[type]) -> list[Any]:

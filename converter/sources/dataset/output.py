@@ -57,7 +57,7 @@ def _merge(dataset: Dataset, plan: OutputPlan, spool: Spool, written: Written) -
             lacking = error.object[error.start]
             message = f"nothing was written: {dataset.encoding} has no {lacking!r}. Save the file as UTF-8"
             raise InputError(message, path=str(dataset.path)) from None
-        if (written.replaced or extra) and not plan.apply:
+        if (written.replaced or written.removed or extra) and not plan.apply:
             raise Preview
 
 
@@ -72,6 +72,9 @@ def _merged(
     ending, text = "\n", "\n"
     wider = replace(dataset, columns=(*dataset.columns, *extra))
     for key, record in keyed_records(dataset, plan.key):
+        if plan.group and plain((record.fields or {}).get(names[plan.group])) in plan.replaced_groups:
+            written.removed += 1
+            continue
         text = dataset.widened(record, extra)
         ending = "\r\n" if text.endswith("\r\n") else ending
         if record.fields is not None and key and plan.key and (row := spool.take(key)):
