@@ -1,9 +1,11 @@
 """Which files define requirements, and which only mention them."""
 
 import posixpath
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
+from enum import IntEnum
 from typing import NamedTuple
+from zlib import crc32
 
 from converter.model.findings import Finding
 from converter.requirements.file_names import ABOUT_REQUIREMENTS, NAMES_REQUIREMENTS, path_rank
@@ -16,8 +18,19 @@ from converter.requirements.shapes.split import SHAPES
 from converter.requirements.shapes.wording import is_binding
 
 _FEWEST_IDS = 3
+_COMPARED = 20
 # The acceptance criteria and test cases of one requirement.
 _CRITERIA = ("AC", "AK", "CA", "TC")
+# Tests, risks, tasks and the like are numbered as requirements are.
+_OTHER_SERIES = ("TC", "TEST", "RISK", "RSK", "HAZ", "TASK", "BUG", "ISSUE", "CHK", "OQ", "DEC", "SEV", "GAP")
+
+
+class Strength(IntEnum):
+    """Of the signs that a file's IDs are those of requirements."""
+
+    NONE = 0
+    POSSIBLE = 1
+    SURE = 2
 
 
 class Inventory(NamedTuple):
@@ -29,6 +42,7 @@ class Inventory(NamedTuple):
     is_binding: bool
     is_headed: bool  # as requirements
     size: int  # of an item's text, on average
+    digests: frozenset[int] = frozenset()  # of some of its items, to know a copy of the file by
     conflict: Finding | None = None  # of a merge
     languages: frozenset[str] = frozenset({""})  # that its items name; "" where one names none
     notes: tuple[str, ...] = ()  # for the summary
@@ -59,20 +73,22 @@ class Candidate(NamedTuple):
 
 
 def inventory(page: Outline, excerpts: list[Excerpt]) -> Inventory:
-    headed = {
-        line
-        for heading in page.headings
-        if NAMES_REQUIREMENTS.search(heading.text) and not ABOUT_REQUIREMENTS.search(heading.text)
-        for line in range(heading.below + 1, page.section_end(heading.index, heading.rank) + 1)
-    }
+    headed = page.lines_under(_names_requirements, top_rank=1)
+    named_forms = set(filter(_names_requirements, {excerpt.form for excerpt in excerpts}))
     return Inventory(
         tuple(excerpt.id for excerpt in excerpts),
         frozenset(excerpt.shape for excerpt in excerpts),
         frozenset(excerpt.form for excerpt in excerpts),
         is_binding([excerpt.body for excerpt in excerpts]),
-        2 * sum(excerpt.line in headed for excerpt in excerpts) > len(excerpts),
+        2 * sum(excerpt.line in headed or excerpt.form in named_forms for excerpt in excerpts)
+        > len(excerpts),
         sum(len(excerpt.body) for excerpt in excerpts) // (len(excerpts) or 1),
+        frozenset(crc32(f"{each.id} {each.body}".encode(errors="replace")) for each in excerpts[:_COMPARED]),
     )
+
+
+def _names_requirements(words: str) -> bool:
+    return bool(NAMES_REQUIREMENTS.search(words)) and not ABOUT_REQUIREMENTS.search(words)
 
 
 def plainly_defines_many(found: Inventory) -> bool:
@@ -86,7 +102,7 @@ def with_signs(files: list[Candidate]) -> list[Candidate]:
     """Those whose syntax, path, headings or wording say that their IDs are those of requirements."""
     strengths = {file.path: _strength(file) for file in files}
     # Beside a specification that says what it is, a file that only might be one is about something else.
-    needed = max([1, *strengths.values()])
+    needed = max([Strength.POSSIBLE, *strengths.values()])
     sure = [file for file in files if strengths[file.path] == needed]
     # A short chapter goes with those beside it, and a translation with its original.
     kinds: dict[str, set[str]] = defaultdict(set)
@@ -103,18 +119,25 @@ def with_signs(files: list[Candidate]) -> list[Candidate]:
     ]
 
 
-def _strength(file: Candidate) -> int:
-    """0 for no sign, 1 for a weak one, 2 for a strong one."""
+def _strength(file: Candidate) -> Strength:
     holds, rank = file.holds, path_rank(file.path)
     if holds.has_tool_syntax:
         # Reports quote "Requirement 3" as a heading too.
-        return 2 if rank or holds.shapes.isdisjoint(("kiro", "openspec")) else 0
+        return Strength.SURE if rank or holds.shapes.isdisjoint(("kiro", "openspec")) else Strength.NONE
     if feature_folder(file.path):
-        return 2
+        return Strength.SURE
+    series, size = Counter(map(series_of, dict.fromkeys(holds.ids))).most_common(1)[0]
+    if series.rstrip("-_.").partition("-")[0] in _OTHER_SERIES and rank < 3:
+        return Strength.NONE
     signs = holds.is_binding + holds.is_headed + (rank > 1)
     if len(set(holds.ids)) < _FEWEST_IDS:
-        return int(signs > 1 or (holds.is_binding and len(set(holds.ids)) > 1))
-    return 2 if signs else rank
+        return (
+            Strength.POSSIBLE if signs > 1 or (size > 1 and (holds.is_binding or rank > 1)) else Strength.NONE
+        )
+    # R1 and E2 number risks and decisions as often.
+    if rank > 1 or signs > 1 or (signs and len(series) != 1):
+        return Strength.SURE
+    return Strength.POSSIBLE if signs or rank else Strength.NONE
 
 
 def defining_files(
@@ -149,8 +172,11 @@ def _precedence(file: Candidate) -> tuple[bool, tuple[bool, int, bool], int, str
 
 
 def _are_peers(file: Candidate, other: Candidate, is_guess: bool) -> bool:
-    return (
-        (file.likelihood, file.place.scope) == (other.likelihood, other.place.scope)
-        and file.holds.forms == other.holds.forms
-        and (not is_guess or file.folder == other.folder)
-    )
+    if (file.likelihood, file.place.scope) != (other.likelihood, other.place.scope):
+        return False
+    if not is_guess:
+        return file.holds.forms == other.holds.forms
+    if len(file.holds.digests & other.holds.digests) >= _FEWEST_IDS:
+        return False  # a copy, or an earlier edition
+    is_namesake = posixpath.basename(file.path) == posixpath.basename(other.path)
+    return is_namesake or (file.folder == other.folder and file.holds.forms == other.holds.forms)

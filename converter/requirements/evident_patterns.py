@@ -17,7 +17,7 @@ _TEMPLATES = ("template.md", "TEMPLATE.md")
 _INDEX = "index.*"
 _FEWEST_FILES = 3
 _SAMPLES = 20
-_OPENING = 400
+_LONGEST_REQUIREMENT = 2000
 
 
 class EvidentPatterns(NamedTuple):
@@ -92,11 +92,13 @@ def _in_requirements_folder(paths: list[str]) -> tuple[str, ...]:
 
 
 def _worded_as_requirements(tree: Files, paths: list[str]) -> tuple[str, ...]:
-    """All the files lie in one folder, and open with "shall" or "must"."""
-    if len(paths) < _FEWEST_FILES or len(set(map(posixpath.dirname, paths))) > 1:
+    """All the files lie in one folder, are short, and open with "shall" or "must"."""
+    folders = set(map(posixpath.dirname, paths))
+    if len(paths) < _FEWEST_FILES or len(folders) > 1 or folders & {"doc", "docs"}:
         return ()
     contents = tree.read(map(tree.blob, paths[:: len(paths) // _SAMPLES + 1])).values()
-    openings = [each[:_OPENING].decode(errors="replace") for each in contents if isinstance(each, bytes)]
+    texts = [each.decode(errors="replace") for each in contents if isinstance(each, bytes)]
+    openings = [text if len(text) < _LONGEST_REQUIREMENT else "" for text in texts]
     return _patterns(_common_folder(paths), paths) if is_binding(openings) else ()
 
 

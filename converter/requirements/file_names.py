@@ -20,11 +20,11 @@ _NAMES_SPECIFICATION = re.compile(
 _OTHER_FOLDERS = re.compile(
     r"(?i)(?:^|/)(?:\.(?!kiro/)[^/]*|_?(?:archived?s?|templates?|tests?|testdata|fixtures?|examples?|samples?"
     r"|changes|plans?|planning|tasks|reviews?|reports?|checklists|vendor|third[-_]party|adrs?|decisions|old"
-    r"|backup|deprecated))/"
+    r"|backup|deprecated|research|notes|meetings|audits?))/"
 )
 _OTHER_FILES = re.compile(
     r"(?i)(?<![a-z])(?:change_?log|changes|history|release[-_ ]?notes|templates?|plans?|tasks?|todo|roadmap"
-    r"|backlog|research|adrs?|decisions|test[-_ ]?(?:cases?|reports?|results?))(?![a-z])"
+    r"|backlog|research|adrs?|decisions|test[-_ ]?(?:cases?|plans?|reports?|results?))(?![a-z])"
 )
 # REQ-12, UC01, req7 and story-001, but not base32, esp8266, chapter-02, V10 or ISO27001.
 _ID_NAME = re.compile(
@@ -60,7 +60,7 @@ def candidates(paths: list[str]) -> list[str]:
     doorstop = {path.removesuffix(".doorstop.yml") for path in paths if path.endswith(".doorstop.yml")}
 
     def is_candidate(path: str) -> bool:
-        folder, name = path.rpartition("/")[0], stem(path)
+        folder, name = path.rpartition("/")[0], re.sub("(?<=[a-z])(?=[A-Z])", " ", stem(path))
         if not is_markdown(path):
             # A Doorstop document may well be called "tests".
             is_item = path.endswith((".yml", ".yaml")) and _is_within(path, doorstop)

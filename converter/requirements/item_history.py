@@ -4,6 +4,7 @@ An item's lineage has the form of a file's (model/revisions.py). In place of a b
 the digest of the item's lines, and the blob in which they first stood so.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from difflib import SequenceMatcher
@@ -17,6 +18,9 @@ from converter.requirements.splitter import Splitter
 
 # An ID that leaves one file as it enters another has moved, if the texts are at least this alike.
 _LEAST_LIKENESS = 0.5
+_COMPARED_WORDS = 500
+# Chinese and Japanese have no spaces: each character counts as a word.
+_WORD = re.compile(r"[^\W\u2e80-\u9fff]+|\w")
 
 # ID → lineage
 Lineages = dict[str, str]
@@ -43,7 +47,7 @@ class ItemHistory:
         self._all_files = all_files
         self._split = lru_cache(maxsize=256)(splitter.earlier)
         self._versions: dict[tuple[str, str], Excerpt] = {}
-        self._before_move: dict[tuple[str, str], Lineages] = {}
+        self._before_move: dict[str, dict[str, Lineages]] = defaultdict(lambda: {"": {}})
 
     def lineages(self, path: str, file_lineage: str) -> Lineages:
         seen, lineages = self.known.get(path, ("", {}))
@@ -88,13 +92,17 @@ class ItemHistory:
                 origin = _likeness(before[name][0], new[name]), lineage, path
                 if origin[0] >= _LEAST_LIKENESS:
                     origins[name] = max(origin, origins.get(name, origin))
-        for _, lineage, path in origins.values():
-            if (path, lineage) not in self._before_move:
-                self._before_move[path, lineage] = self._walk(path, versions_of(lineage), {})
         return {
-            name: self._before_move[path, lineage].get(name, "")
-            for name, (_, lineage, path) in origins.items()
+            name: self._as_of(path, lineage).get(name, "") for name, (_, lineage, path) in origins.items()
         }
+
+    def _as_of(self, path: str, file_lineage: str) -> Lineages:
+        """The lineages of a file's items at an earlier version. The walk goes on from the last one known."""
+        known = self._before_move[path]
+        if file_lineage not in known:
+            seen = max(filter(file_lineage.startswith, known), key=len)
+            known[file_lineage] = self._walk(path, versions_of(file_lineage[len(seen) :]), known[seen])
+        return known[file_lineage]
 
     @cached_property
     def _changes(self) -> dict[int, list[tuple[str, str, str, str]]]:
@@ -115,4 +123,5 @@ class ItemHistory:
 def _likeness(old: Excerpt, new: Excerpt) -> float:
     if old.body == new.body:
         return 1
-    return SequenceMatcher(None, old.body.split()[:500], new.body.split()[:500], autojunk=False).ratio()
+    before, after = (_WORD.findall(each.body)[:_COMPARED_WORDS] for each in (old, new))
+    return SequenceMatcher(None, before, after, autojunk=False).ratio()

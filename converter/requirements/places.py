@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
+from operator import ne
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -98,6 +99,14 @@ def inferred_places(ids: Mapping[str, frozenset[str]], settings: RequirementSett
 def documents_at(path: str) -> list[str]:
     """The IDs that this file's document may have."""
     return [_document(path, None), *(_document(path, span) for span, _ in _codes(path, ()))]
+
+
+def scope_pattern(path: str, other: str) -> str | None:
+    """The pattern whose {scope} is the one name in which the two paths differ."""
+    names, others = (re.split(r"(/|\.\w+$)", each) for each in (path, other))
+    if len(names) != len(others) or sum(map(ne, names, others)) != 1:
+        return None
+    return "".join(name if name == twin else "{scope}" for name, twin in zip(names, others, strict=True))
 
 
 def feature_folder(path: str) -> str | None:

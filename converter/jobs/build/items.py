@@ -14,6 +14,7 @@ from converter.requirements.files import Entry, File, Listing, UnitFiles
 from converter.requirements.identifiers import folded
 from converter.requirements.item_files import ItemFile, ItemFiles
 from converter.requirements.item_history import ItemHistory, Lineages, version_name
+from converter.requirements.places import scope_pattern
 from converter.requirements.shapes.excerpt import Excerpt
 from converter.requirements.shapes.table_row import in_columns_of
 
@@ -136,7 +137,7 @@ class ItemUnits:
         entries = [
             Entry(file.identifier(name), excerpt.line, excerpt.end_line)
             for name in dict.fromkeys(file.ids)
-            for excerpt in excerpts[name][:1]
+            for excerpt in excerpts[name]
         ]
         listing = Listing(tuple(entries), file.other_ids)
         if outline := self.found.splitter.listings.get(path):
@@ -155,7 +156,12 @@ def _duplicate(unit: UnitFiles) -> Finding | None:
     first: dict[str, File] = {}
     for file in unit.files:
         if (other := first.setdefault(file.language, file)) is not file:
-            advice = "" if other.path == file.path else ", or tell the files apart by {scope} in a pattern"
+            pattern = scope_pattern(other.path, file.path)
+            advice = (
+                f", or give each file a scope with --pattern '{pattern}'"
+                if pattern and not unit.scope
+                else ""
+            )
             message = f"{unit.identifier} is also defined at {other.path}:{other.line}: renumber one{advice}"
             return Finding("duplicate", "error", file.path, file.line, message)
     return None

@@ -7,7 +7,9 @@ from converter.requirements.shapes.excerpt import Excerpt
 from converter.requirements.shapes.labels import opening_label
 from converter.requirements.shapes.outline import Outline
 
-_BEFORE_ID = re.compile(r"(?:\d+(?:\.\d+)*\.? +)?(?:(?:Requirement|Anforderung):? +)?")
+_BEFORE_ID = re.compile(
+    r"(?:\d+(?:\.\d+)*\.? +)?(?:(?i:requirement|anforderung|(?:user )?story|use case):? +)?"
+)
 # 3.1, A.2 and V3 number chapters, appendices and versions.
 _SECTION_NUMBER = re.compile(r"\d|\w\.\d|[^\x00-\x7f]\d|V\d")
 

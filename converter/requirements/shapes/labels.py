@@ -5,6 +5,8 @@ from functools import cache
 from typing import NamedTuple
 
 NUMBER = re.compile(r"\d{1,4}(?:\.\d{1,4})*[a-z]?")
+_DIGIT = re.compile(r"\d")
+_BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?:\s|$))|(?=[#>]|[-+*](?:\s|$)|[-*_=]{3,}$|\[[^\]]+\]: )")
 
 # FR-001, SRS_X_01_001, R1, C.1, FR-1.2a and req0001, but no ordinary word that ends in a digit.
 _CAPITAL = r"[^\W\d_a-zß-ÿа-я]"
@@ -19,6 +21,7 @@ _OTHER_NAME = re.compile(
     r"|[PQLHV]\d$"
 )
 _ANCHOR = r"(?:<(?:a|span) [^<>]*>|</(?:a|span)>)"
+_EMOJI = r"[\u2600-\u27bf\u2b50\U0001f300-\U0001faff]\ufe0f?"
 _MARKS = r"(?:[*_~`]|</?(?:b|strong|code|del|s)>)"
 _SEPARATOR = r"[ \t\xa0]*(?:[:：.)|]|[–—-]+(?=\s|$)|[–—·])?"
 _FURTHER_ID = re.compile(
@@ -53,15 +56,23 @@ def opening_label(text: str, id_regex: str | None) -> Label | None:
     return Label(match["id"], still_open + rest if rest else "", marks, bool(match["separator"].strip()))
 
 
+def as_inline(text: str) -> str:
+    """After an ID or in a cell, "> 99 %" is no quote and "# of users" no heading."""
+    if start := _BLOCK_START.match(text):
+        return f"{text[: start.end()]}\\{text[start.end() :]}"
+    return text
+
+
 def series_of(identifier: str) -> str:
     """What the IDs of one numbering have in common."""
-    return re.split(r"\d", identifier, maxsplit=1)[0]
+    return _DIGIT.split(identifier, maxsplit=1)[0]
 
 
 @cache
 def _label_regex(id_regex: str | None) -> re.Pattern[str]:
     return re.compile(
-        rf"(?:{_ANCHOR} *)*(?P<open>{_MARKS}{{0,6}})(?P<bracket>\\?\[)?(?P<id>(?:{id_regex or _ID}))"
+        rf"(?:(?:{_ANCHOR}|{_EMOJI}) *){{0,6}}"
+        rf"(?P<open>{_MARKS}{{0,6}})(?P<bracket>\\?\[)?(?P<id>(?:{id_regex or _ID}))"
         rf"(?![^\W_]|[-_./][^\W_]|['’]s)(?(bracket)\\?\](?![(\[]))"
         rf"(?P<close>{_MARKS}{{0,6}})(?: *{_ANCHOR})*(?P<separator>{_SEPARATOR})"
         rf"(?P<late>{_MARKS}{{0,6}}(?=\s|$|[^\x00-\x7f])|)"

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from converter.requirements.shapes.excerpt import Excerpt, StatedLink
 from converter.requirements.shapes.outline import Fence, Outline
 
-_DIRECTIVE = re.compile(r"\{(?:[\w-]*req\w*|spec|need|story|feat\w*|impl|test)\}\s*(.*)")
+# Each project names its own kinds of need. Other directives have a `:name:`, not an `:id:`.
+_DIRECTIVE = re.compile(r"\{[\w-]+\}\s*(.*)")
 _COLON_FENCE = re.compile(r"(:{3,})\s*(\{.*)")
 _OPTION = re.compile(r"\s*:([\w-]+):\s*(.*)")
 _YAML_OPTION = re.compile(r"([\w-]+):\s*(.*)")

@@ -15,7 +15,7 @@ _KEYWORD = re.compile(r"(Needs|Covers|Depends|Tags|Status):\s*(.*)")
 def find(page: Outline, id_regex: str | None) -> Iterator[Excerpt]:
     openings = dict(_id_lines(page)) if "~" in page.text else {}
     above = {heading.below: heading for heading in page.headings}
-    indexes = list(openings)
+    indexes, previous_end = list(openings), 0
     for index, following in zip(indexes, [*indexes[1:], len(page.lines)], strict=False):
         start = index
         while start and start not in above and not page.visible[start - 1].strip():
@@ -25,6 +25,12 @@ def find(page: Outline, id_regex: str | None) -> Iterator[Excerpt]:
         end = page.trimmed(index, min(following, page.section_end(index)))
         text, attributes, links = _fields(page, index + 1, end)
         opening = [f"# {heading.text}" if heading else "", *[""] * (index - start)]
+        # Some write the text above the ID.
+        section = page.heading_above(index)
+        if section and not heading and not "".join(text).strip() and section.index >= previous_end:
+            start = section.index
+            opening = [page.under(section, section.text, index), ""]
+        previous_end = end
         attributes.insert(0, ("revision", openings[index][2]))
         body = "\n".join(opening + text)
         yield Excerpt(openings[index][1], start + 1, end, body, "~", "", tuple(attributes), tuple(links))

@@ -6,6 +6,7 @@ text of the items that have changed.
 
 import re
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -49,6 +50,19 @@ class Outline:
         start = bisect_right(self.headings, index, key=lambda heading: heading.index)
         following = (self.headings[place] for place in range(start, len(self.headings)))
         return next((heading.index for heading in following if heading.rank <= rank), len(self.lines))
+
+    def heading_above(self, index: int) -> Heading | None:
+        place = bisect_right(self.headings, index, key=lambda heading: heading.index)
+        return self.headings[place - 1] if place else None
+
+    def lines_under(self, fits: Callable[[str], object], top_rank: int = 2) -> set[int]:
+        """The numbers of the lines in the sections whose heading fits."""
+        return {
+            line
+            for heading in self.headings
+            if heading.rank >= top_rank and fits(heading.text)
+            for line in range(heading.below + 1, self.section_end(heading.index, heading.rank) + 1)
+        }
 
     def trimmed(self, start: int, end: int) -> int:
         """`end`, moved up past blank lines and rules."""

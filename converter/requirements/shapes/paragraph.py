@@ -1,26 +1,57 @@
-"""A paragraph or list item that opens with an ID: `- **FR-001**: …`, `**SRS_X_01_001: [** … **]**`."""
+"""A paragraph or list item that opens with an ID: `- **FR-001**: …`."""
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from converter.requirements.shapes import brackets
 from converter.requirements.shapes.excerpt import Excerpt
-from converter.requirements.shapes.labels import NUMBER, Label, opening_label
+from converter.requirements.shapes.labels import NUMBER, Label, as_inline, opening_label
 from converter.requirements.shapes.outline import LIST_MARKER, RULE, Outline
 
+_QUOTE = re.compile(r"(?m)^ {0,3}> ?")
 _TASK_BOX = re.compile(r"\[[ xX]\] +")
-_OPENING_BRACKET = re.compile(r"\*\* ?\\?\[ ?\*\*[ \t]*")
-_CLOSING_BRACKET = re.compile(r"\*\* ?\\?\] ?\*\*")
 _ALL_BOLD = re.compile(r"(\*\*|__)(?:(?!\1).)+\1:?\s*$")
 _SENTENCE_GOES_ON = re.compile(r"[a-zß-ÿа-я→、～]|[のはをがにと的和]")
-_FIELD = re.compile(r"[*_]{1,2}[^*_]{1,40}(?::[*_]{1,2}|[*_]{1,2}:)\s*\S")
+_FIELD = re.compile(r"[*_]{1,2}[^*_]{1,40}(?::[*_]{1,2}|[*_]{1,2}:)")
+_SHORTEST_NUMBERED_TEXT = 30
+
+
+class _Opening(NamedTuple):
+    label: Label
+    is_listed: bool
+    is_quoted: bool
 
 
 def find(page: Outline, id_regex: str | None) -> Iterator[Excerpt]:
+    bracketed = list(brackets.find(page, id_regex))
+    yield from bracketed
+    openings = _openings(page, id_regex, {excerpt.line - 1 for excerpt in bracketed})
+    for index, (label, is_listed, is_quoted) in openings.items():
+        limit = page.section_end(index)
+        if is_quoted:
+            others = (n for n in range(index + 1, limit) if n in openings or not _QUOTE.match(page.lines[n]))
+            end = next(others, limit)
+        elif is_listed:
+            end = list_item_end(page, index, limit)
+        else:
+            end = _paragraph_end(page, index, limit, openings)
+        end = page.trimmed(index, end)
+        body = "\n".join([as_inline(label.rest), *page.lines[index + 1 : end]])
+        if body.strip():
+            form = ("- " if is_listed else "") + label.marks.replace("~", "")
+            body = _QUOTE.sub("", body) if is_quoted else body
+            yield Excerpt(label.id, index + 1, end, body, form, attributes=label.attributes)
+
+
+def _openings(page: Outline, id_regex: str | None, taken: set[int]) -> dict[int, _Opening]:
     headings = {heading.index for heading in page.headings}
-    openings: dict[int, tuple[Label, bool]] = {}
+    openings: dict[int, _Opening] = {}
     for index, line in enumerate(page.visible):
-        if not line or line[0] == "|" or index in headings:
+        if not line or line[0] == "|" or index in headings or index in taken:
             continue
+        quote = _QUOTE.match(line)
+        line = line[quote.end() :] if quote else line
         marker = LIST_MARKER.match(line)
         text = line[marker.end() :] if marker else line.lstrip()
         if marker and (box := _TASK_BOX.match(text)):
@@ -31,29 +62,15 @@ def find(page: Outline, id_regex: str | None) -> Iterator[Excerpt]:
             is_wrapped = above[-1:].isalnum() or above.endswith(",")
             follows_item = index - 1 in openings or index - 1 in headings
             if marker or not is_wrapped or follows_item or (label.marks and label.has_separator):
-                openings[index] = label, bool(marker)
-    for index, (label, is_listed) in openings.items():
-        limit = page.section_end(index)
-        if is_listed:
-            end = list_item_end(page, index, limit)
-        else:
-            end = _paragraph_end(page, index, limit, label, openings)
-        end = page.trimmed(index, end)
-        body = "\n".join([label.rest, *page.lines[index + 1 : end]])
-        if (bracket := _OPENING_BRACKET.match(body)) and (closing := _CLOSING_BRACKET.search(body)):
-            body = body[bracket.end() : closing.start()] + body[closing.end() :]
-        elif bracket:
-            body = body[bracket.end() :]
-        if body.strip():
-            form = ("- " if is_listed else "") + label.marks.replace("~", "")
-            yield Excerpt(label.id, index + 1, end, body, form, attributes=label.attributes)
+                openings[index] = _Opening(label, bool(marker), bool(quote))
+    return openings
 
 
 def _defines(label: Label, id_regex: str | None) -> bool:
     """In "FR-001 is met by …" the ID is a word of the sentence, and a bare "2.1" numbers a step."""
     if not id_regex and NUMBER.fullmatch(label.id):
         is_set_off = label.marks and not _ALL_BOLD.match(label.rest)
-        return bool(is_set_off) and "." in label.id and len(label.rest) > 30
+        return bool(is_set_off) and "." in label.id and len(label.rest) > _SHORTEST_NUMBERED_TEXT
     if label.has_separator:
         return True
     is_distinct = id_regex or label.marks or re.search("[-_]", label.id)
@@ -71,29 +88,26 @@ def list_item_end(page: Outline, start: int, limit: int) -> int:
         line = page.lines[index]
         if line.strip() and _indent(line) <= own:
             is_text = page.visible[index] and not LIST_MARKER.match(line) and not RULE.match(line)
-            if not is_text or not page.visible[index - 1].strip() or _ALL_BOLD.match(line) or line[0] == "|":
+            if not is_text or not page.visible[index - 1].strip() or _ALL_BOLD.match(line) or line[0] in "|>":
                 return index
     return limit
 
 
-def _paragraph_end(
-    page: Outline, start: int, limit: int, label: Label, openings: dict[int, tuple[Label, bool]]
-) -> int:
+def _paragraph_end(page: Outline, start: int, limit: int, openings: dict[int, _Opening]) -> int:
     """Lists, quotes and fields below it are its own. So is all up to the next ID, if its line is a title."""
-    is_bracketed = _OPENING_BRACKET.match(label.rest)
-    is_title = not is_bracketed and (not label.rest or _ALL_BOLD.match(label.rest))
-    last = page.lines[start].rstrip()
+    rest = openings[start].label.rest
+    is_title = not rest or _ALL_BOLD.match(rest)
+    last = page.lines[start]
     for index in range(start + 1, limit):
-        line, is_announced = page.lines[index], last.rstrip("*]. ").endswith(":")
-        if (index in openings and not openings[index][1]) or RULE.match(page.visible[index]):
+        line, is_announced = page.lines[index], last.rstrip("*_ \t").endswith((":", "："))
+        if (index in openings and not openings[index].is_listed) or RULE.match(page.visible[index]):
             return index
         if not line.strip():
             continue
-        if is_bracketed and _CLOSING_BRACKET.search(last) and not is_announced:
-            return index
-        if not page.lines[index - 1].strip() and page.visible[index - 1 : index + 1] != ["", ""]:
-            is_attached = line[0] in " \t>" or LIST_MARKER.match(line) or _FIELD.match(line)
+        is_in_fence = not page.visible[index].strip() and not page.visible[index - 1].strip()
+        if not page.lines[index - 1].strip() and not is_in_fence:
+            is_attached = line[0] in " \t>|" or LIST_MARKER.match(line) or _FIELD.match(line)
             if not (is_title or is_attached or is_announced):
                 return index
-        last = line.rstrip()
+        last = line
     return limit

@@ -1,6 +1,7 @@
-"""The table of shapes, and which of the IDs that they find in one file are defined there."""
+"""The table of shapes, and the items that they find in one file."""
 
-from collections import Counter, defaultdict
+import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -15,9 +16,11 @@ from converter.requirements.shapes import (
     table_row,
 )
 from converter.requirements.shapes.excerpt import Excerpt, StatedLink
-from converter.requirements.shapes.labels import series_of
+from converter.requirements.shapes.mentions import definitions
 from converter.requirements.shapes.outline import RULE, Outline
-from converter.requirements.shapes.wording import is_binding
+
+_LINK_TARGET = re.compile(r" {0,3}\[([^\[\]^]+)\]: +\S+(?: +[\"'(].*)?\s*$")
+_BRACKETED = re.compile(r"\[([^\[\]]+)\]")
 
 
 class Shape(NamedTuple):
@@ -47,62 +50,25 @@ def split(page: Outline, shapes: tuple[str, ...] = (), id_regex: str | None = No
     found = _found(page, [name for name in names if SHAPES[name].is_tool], id_regex)
     if not found or shapes:
         labelled = _found(page, [name for name in names if not SHAPES[name].is_tool], id_regex)
-        # An ID in the title of a whole file of items is the document's.
-        titles = [each.index + 1 for each in page.headings if each.rank == 1]
-        labelled = [each for each in labelled if [each.line] != titles or len(labelled) == 1]
         taken = {excerpt.line for excerpt in found}
-        found += [each for each in _definitions(labelled, bool(id_regex)) if each.line not in taken]
-    return _nested(page, sorted(found, key=lambda excerpt: (excerpt.line, -excerpt.end_line)))
+        found += [each for each in definitions(page, labelled, bool(id_regex)) if each.line not in taken]
+    found = _nested(page, sorted(found, key=lambda excerpt: (excerpt.line, -excerpt.end_line)))
+    return _with_link_targets(page, found) if "]: " in page.text else found
+
+
+def _with_link_targets(page: Outline, excerpts: list[Excerpt]) -> list[Excerpt]:
+    """The address of `[words][name]` may stand anywhere in the file."""
+    targets = {match[1].lower(): match[0] for line in page.visible if (match := _LINK_TARGET.match(line))}
+
+    def completed(excerpt: Excerpt) -> Excerpt:
+        used = [targets[name] for name in _BRACKETED.findall(excerpt.body.lower()) if name in targets]
+        return excerpt._replace(body="\n\n".join([excerpt.body, *used])) if used else excerpt
+
+    return list(map(completed, excerpts))
 
 
 def _found(page: Outline, names: list[str], id_regex: str | None) -> list[Excerpt]:
     return [each._replace(shape=name) for name in names for each in SHAPES[name].find(page, id_regex)]
-
-
-def _definitions(found: list[Excerpt], is_id_fixed: bool) -> list[Excerpt]:
-    """A file may list its IDs again in another form: as an overview, or to trace them to tests."""
-    forms: dict[tuple[str, str], list[Excerpt]] = defaultdict(list)
-    for excerpt in found:
-        forms[excerpt.form, series_of(excerpt.id)].append(excerpt)
-    sections = [excerpt for excerpt in found if excerpt.shape == "heading"]
-    enclosed = {line for each in sections for line in range(each.line + 1, each.end_line + 1)}
-    defined: dict[str, Excerpt] = {}
-    kept = []
-    for group in sorted(forms.values(), key=_likelihood, reverse=True):
-        counts = Counter(excerpt.id for excerpt in group)
-        is_enclosed = all(excerpt.line in enclosed for excerpt in group)
-        # AC-1, AC-2 under each heading count afresh, and are part of its text.
-        if is_enclosed and 3 * (len(group) - len(counts)) >= len(group):
-            continue
-        if 2 * len(counts.keys() & defined.keys()) >= len(counts):
-            continue
-        # A table of other columns may define further items, but what it repeats is a mention.
-        kept += [excerpt for excerpt in group if excerpt.id not in defined]
-        defined |= {excerpt.id: excerpt for excerpt in group}
-    return kept if is_id_fixed else _in_series(kept)
-
-
-def _likelihood(group: list[Excerpt]) -> tuple[bool, bool, int]:
-    has_text = sum("\n" in excerpt.body for excerpt in group) * 2 > len(group)
-    is_section = group[0].shape == "heading" and has_text
-    return (
-        is_binding([each.body for each in group]) or is_section,
-        is_section,
-        sum(len(each.body) + len(each.title) for each in group),
-    )
-
-
-def _in_series(excerpts: list[Excerpt]) -> list[Excerpt]:
-    """Alone of its kind, S3 or P0 is a name, while FR-1 is an ID."""
-    sizes = Counter(series_of(excerpt.id) for excerpt in excerpts)
-    return [
-        excerpt
-        for excerpt in excerpts
-        if sizes[series := series_of(excerpt.id)] > 1
-        or series.endswith(("-", "_"))
-        or sum(map(str.isdigit, excerpt.id)) > 2
-        or excerpt.shape == "table"
-    ]
 
 
 def _nested(page: Outline, excerpts: list[Excerpt]) -> list[Excerpt]:
@@ -110,7 +76,7 @@ def _nested(page: Outline, excerpts: list[Excerpt]) -> list[Excerpt]:
     children: dict[int, list[Excerpt]] = defaultdict(list)
     enclosing: list[int] = []
     for number, excerpt in enumerate(excerpts):
-        while enclosing and excerpts[enclosing[-1]].end_line < excerpt.line:
+        while enclosing and not _encloses(excerpts[enclosing[-1]], excerpt):
             enclosing.pop()
         if enclosing:
             children[enclosing[-1]].append(excerpt)
@@ -123,6 +89,10 @@ def _nested(page: Outline, excerpts: list[Excerpt]) -> list[Excerpt]:
         else excerpt._replace(markdown="\n".join(page.lines[excerpt.line - 1 : excerpt.end_line]))
         for number, excerpt in enumerate(excerpts)
     ]
+
+
+def _encloses(outer: Excerpt, inner: Excerpt) -> bool:
+    return outer.line < inner.line <= outer.end_line
 
 
 def _without(page: Outline, parent: Excerpt, children: list[Excerpt]) -> Excerpt:

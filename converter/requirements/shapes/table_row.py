@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from converter.requirements.shapes.excerpt import Columns, Excerpt
-from converter.requirements.shapes.labels import NUMBER, Label, opening_label
+from converter.requirements.shapes.labels import NUMBER, Label, as_inline, opening_label
 from converter.requirements.shapes.outline import Outline
 from converter.requirements.shapes.wording import is_binding
 
@@ -50,7 +50,7 @@ def in_columns_of(leading: Excerpt, excerpt: Excerpt) -> Excerpt:
     columns, own = leading.columns, _attributes(excerpt.cells, excerpt.columns)
     beside_id = excerpt.title if excerpt.columns.title is None else ""
     return excerpt._replace(
-        body=excerpt.cells[columns.text],
+        body=as_inline(excerpt.cells[columns.text]),
         title=beside_id if columns.title is None else excerpt.cells[columns.title],
         attributes=(*_attributes(excerpt.cells, columns), *excerpt.attributes[len(own) :]),
         columns=columns,
@@ -60,7 +60,8 @@ def in_columns_of(leading: Excerpt, excerpt: Excerpt) -> Excerpt:
 def _excerpt(label: Label, line: int, cells: tuple[str, ...], columns: Columns, form: str) -> Excerpt:
     attributes = (*_attributes(cells, columns), *label.attributes)
     title = label.rest if columns.title is None else cells[columns.title]
-    return Excerpt(label.id, line, line, cells[columns.text], form, title, attributes, (), cells, columns)
+    text = as_inline(cells[columns.text])
+    return Excerpt(label.id, line, line, text, form, title, attributes, (), cells, columns)
 
 
 def _attributes(cells: tuple[str, ...], columns: Columns) -> list[tuple[str, str]]:

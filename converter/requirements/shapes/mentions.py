@@ -1,0 +1,84 @@
+"""Which of the IDs that open a file's rows, paragraphs and headings it defines, and which it mentions."""
+
+import re
+from bisect import bisect_right
+from collections import Counter, defaultdict
+
+from converter.requirements.shapes import brackets
+from converter.requirements.shapes.excerpt import Excerpt
+from converter.requirements.shapes.labels import series_of
+from converter.requirements.shapes.outline import Outline
+from converter.requirements.shapes.wording import is_binding
+
+_REPEATING_SECTION = re.compile(
+    r"(?i)trace|matrix|mapping|coverage|overview|summary|index|status|history|change ?log|priorit|acceptance"
+    r"|verification|übersicht|nachverfolg|abnahme|trazabilidad|rastreabilidade|受け入れ|追溯|验收"
+)
+_PLAIN_ID = re.compile(r"\D+[-_][\d._-]+[a-zA-Z]?|\D*\d{3}[\d._-]*[a-z]?|[\d.]+")
+
+
+def definitions(page: Outline, found: list[Excerpt], is_id_fixed: bool) -> list[Excerpt]:
+    """A file may list its IDs again in another form or section: as an overview, or to trace them to tests."""
+    found = _without_chapters(page, found)
+    repeating = page.lines_under(_REPEATING_SECTION.search)
+    groups: dict[tuple[str, str, bool], list[Excerpt]] = defaultdict(list)
+    for excerpt in found:
+        groups[excerpt.form, series_of(excerpt.id), excerpt.line in repeating].append(excerpt)
+    sections = [excerpt for excerpt in found if excerpt.shape == "heading"]
+    enclosed = {line for each in sections for line in range(each.line + 1, each.end_line + 1)}
+
+    def likelihood(group: list[Excerpt]) -> tuple[bool, bool, bool, int]:
+        has_text = sum("\n" in excerpt.body for excerpt in group) * 2 > len(group)
+        is_section = group[0].shape == "heading" and has_text
+        return (
+            is_section or is_binding([each.body for each in group]),
+            is_section,
+            group[0].line not in repeating,
+            sum(len(each.body) + len(each.title) for each in group),
+        )
+
+    defined: set[str] = set()
+    kept = []
+    for group in (
+        sorted(groups.values(), key=likelihood, reverse=True) if len(groups) > 1 else groups.values()
+    ):
+        ids = {excerpt.id for excerpt in group}
+        # AC-1, AC-2 under each heading count afresh, and are part of its text.
+        if 3 * (len(group) - len(ids)) >= len(group) and all(excerpt.line in enclosed for excerpt in group):
+            continue
+        if 2 * len(ids & defined) >= len(ids):
+            continue
+        # A table of other columns may define further items, but what it repeats is a mention.
+        kept += [excerpt for excerpt in group if excerpt.id not in defined]
+        defined |= ids
+    return kept if is_id_fixed else _in_series(kept)
+
+
+def _without_chapters(page: Outline, found: list[Excerpt]) -> list[Excerpt]:
+    """The ID in a file's one title is the document's, and C1.2 above the rows 1.2.1, 1.2.2 is a chapter's."""
+    titles = [each.index + 1 for each in page.headings if each.rank == 1]
+    rows = [excerpt for excerpt in found if excerpt.shape == "table"]
+
+    def is_chapter(heading: Excerpt) -> bool:
+        if [heading.line] == titles and len(found) > 1:
+            return True
+        below = bisect_right(rows, heading.line, key=lambda row: row.line)
+        if below == len(rows) or rows[below].line > heading.end_line or re.search("[-_]", heading.id):
+            return False
+        own, inner = (re.findall(r"\d+", each.id) for each in (heading, rows[below]))
+        return len(inner) > len(own) and inner[: len(own)] == own
+
+    return [excerpt for excerpt in found if excerpt.shape != "heading" or not is_chapter(excerpt)]
+
+
+def _in_series(excerpts: list[Excerpt]) -> list[Excerpt]:
+    """Alone of its kind, S3 or TLS_AES_256_GCM_SHA384 is a name, while FR-1 is an ID."""
+    sizes = Counter(series_of(excerpt.id) for excerpt in excerpts)
+    return [
+        excerpt
+        for excerpt in excerpts
+        if excerpt.shape == "table"
+        or excerpt.form == brackets.FORM
+        or sizes[series_of(excerpt.id)] > 1
+        or _PLAIN_ID.fullmatch(excerpt.id)
+    ]
