@@ -5,7 +5,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from converter.html.urls import page_key, resolve, site_of, without_fragment, without_scheme
+from converter.html.urls import (
+    UNKNOWN_SITE,
+    page_key,
+    resolve,
+    site_of,
+    star_pattern,
+    without_fragment,
+    without_scheme,
+)
 from converter.model.documents import PLACEHOLDER, SourceOptions
 from converter.model.errors import UsageError
 
@@ -39,6 +47,12 @@ class Aliases:
             if found := pattern.fullmatch(target):
                 meant.append(start + "".join(map(str.__add__, found.groups(), rest)))
         return meant
+
+    @property
+    def sites(self) -> set[str]:
+        """The hosts that the aliases name in full."""
+        sites = (site_of(resolve(PLACEHOLDER.sub(_MARK, template)) or "") for template in self.templates)
+        return {site for site in sites if site and "*" not in site and site != site_of(UNKNOWN_SITE)}
 
     def page_meant(self, url: str, page_address: str) -> str:
         """The one address for a link's page, where it cannot be asked which pages there are."""
@@ -83,10 +97,8 @@ def _pattern(template: str) -> re.Pattern[str]:
         ending = "(?:&.*)?"
     else:
         path, ending = page_key(f"https://site{path}")[4:].rstrip("/"), r"(?:/(?:index\.s?html?)?)?(?:\?.*)?"
-    first, *pieces = map(_literal, path.split("*"))
-    # Each star but the last takes the first text that fits, so that many stars cost no more than one.
-    inner = "".join(f"(?>.*?{piece})" for piece in pieces[:-1]) + "".join(f".*{p}" for p in pieces[-1:])
-    return re.compile("[^/]*".join(map(_literal, host.split("*"))) + first + inner + ending)
+    pattern = "[^/]*".join(map(_literal, host.split("*"))) + star_pattern([*map(_literal, path.split("*"))])
+    return re.compile(pattern.replace("(.*", "(?:.*") + ending)  # only the placeholders are groups
 
 
 def _literal(piece: str) -> str:

@@ -1,7 +1,7 @@
 """Which links get which new address: a map by URL, or by label."""
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote
@@ -18,6 +18,7 @@ from converter.html.urls import (
     site_of,
     stays_on_page,
 )
+from converter.html.wildcards import WildcardRow, Wildcards, wildcard_row
 from converter.model.errors import InputError
 
 URL_HEADER = ("old_url", "new_url")
@@ -44,9 +45,11 @@ class LinkMap:
     new_hrefs: Lookup
     old_sites: frozenset[str | None]
     chain: Steps | None  # a link that a second run could change again
+    wildcards: Wildcards | None = None
+    new_wildcards: Wildcards | None = None  # where those rows lead
 
-    def match(self, link: Link, site: str | None) -> Match | None:
-        """What becomes of a link on a page of this site."""
+    def match(self, link: Link, site: str | None, meant: Sequence[str] = ()) -> Match | None:
+        """What becomes of a link on a page of this site. `meant` are other addresses of its target."""
         if self.by_label:
             if found := self.entries.get(_label_key(link.label)):
                 line, _, href, label = found.split("\0")
@@ -54,10 +57,15 @@ class LinkMap:
             return None
         if link.url is None or stays_on_page(link.href):
             return None
-        for key, carries_fragment in _url_keys(link.url, site if _NO_SITE in self.old_sites else None):
-            if found := self.entries.get(key):
-                line, _, href, _ = found.split("\0")
-                return carry_fragment(link.href, href) if carries_fragment else href, link.label, int(line)
+        own_site = site if _NO_SITE in self.old_sites else None
+        for url in (link.url, *meant):
+            for key, carries_fragment in _url_keys(url, own_site):
+                if found := self.entries.get(key):
+                    line, _, href, _ = found.split("\0")
+                    is_carried = carries_fragment or url is not link.url
+                    return carry_fragment(link.href, href) if is_carried else href, link.label, int(line)
+        if self.wildcards and (moved := self.wildcards.match(link.href, _spellings(link.url, own_site))):
+            return carry_fragment(link.href, moved[0]), link.label, moved[1]
         return None
 
     def leaves_behind(self, link: Link, site: str | None) -> bool:
@@ -65,28 +73,70 @@ class LinkMap:
         target_site = link.url and site_of(link.url)
         if not target_site or not (target_site == site or target_site in self.old_sites):
             return False
+        if self.new_wildcards and self.new_wildcards.match(link.href, _spellings(link.url or "", site)):
+            return False
         return not stays_on_page(link.href) and self.new_hrefs.get(link.href.partition("#")[0]) is None
 
     def unused(self, used_lines: Container[int]) -> list[MapEntry]:
         fields = (entry.split("\0") for entry in self.entries.values())
-        return sorted(MapEntry(int(line), *rest) for line, *rest in fields if int(line) not in used_lines)
+        unused = [MapEntry(int(line), *rest) for line, *rest in fields if int(line) not in used_lines]
+        starred = (
+            row for row in (self.wildcards.rows if self.wildcards else ()) if row.line not in used_lines
+        )
+        return sorted([*unused, *(MapEntry(row.line, row.old, row.new, "") for row in starred)])
 
 
 def url_map(rows: Rows, base_url: str | None, has_addresses: bool = False) -> LinkMap:
     """`has_addresses` says that the pages have addresses of their own, which may be on any site."""
     entries: dict[str, str] = {}
     hrefs = []
+    starred: list[WildcardRow] = []
     for line, (old, new) in rows:
         if not (old and new):
             raise InputError(f"the row has no {URL_HEADER[bool(old)]}", line=line)
         url = resolve(old, base_url or UNKNOWN_SITE)
         if url is None:
             raise InputError(f"{old!r} is not a URL", line=line)
-        _add(entries, comparable(url), line, old, new, "")
+        if "*" in old:
+            starred.append(wildcard_row(line, old, url, new))
+        else:
+            _add(entries, comparable(url), line, old, new, "")
         hrefs.append(new)
-    sites = frozenset(map(site_of, entries))
+    sites = frozenset(map(site_of, [*entries, *(row.url for row in starred)]))
     chain = _url_chain(entries, sites, has_addresses and _NO_SITE in sites)
-    return LinkMap(False, Lookup(_by_page(entries)), _without_fragments(hrefs), sites, chain)
+    link_map = LinkMap(False, Lookup(_by_page(entries)), _without_fragments(hrefs), sites, chain)
+    if not starred:
+        return link_map
+    targets = {url: WildcardRow(0, "", url, "") for row in starred if "*" in (url := resolve(row.new) or "")}
+    link_map = replace(link_map, wildcards=Wildcards(starred), new_wildcards=Wildcards(targets.values()))
+    return replace(link_map, chain=chain or _wildcard_chain(link_map, entries, starred, has_addresses))
+
+
+def _wildcard_chain(
+    link_map: LinkMap, entries: Mapping[str, str], starred: list[WildcardRow], has_addresses: bool
+) -> Steps | None:
+    """Maps an example of each new address again, and of each old one that a row with a star leads to."""
+    exact = [(url, *entry.split("\0")[1:3]) for url, entry in entries.items()]
+    rows = [*exact, *((row.url, row.old, row.new) for row in starred)]
+    reached = Wildcards(
+        {
+            url: WildcardRow(number, "", url, "")
+            for number, (old_url, _, new) in enumerate(rows)
+            if "*" in new and (url := resolve(new, old_url))
+        }.values()
+    )
+    for url, old, new in rows:
+        example = new.replace("*", "x")
+        for home in {url, *(f"https://{site}/" for site in link_map.old_sites if not site_of(example))}:
+            target = resolve(example, home)
+            site = site_of(target or "") if has_addresses else site_of(home)
+            found = link_map.match(Link(example, target, ""), site)
+            if found and resolve(found[0], home) != target:
+                return old, example, found[0]
+        example = url.replace("*", "x")
+        if resolve(new, url) != url and (earlier := reached.match(example, [example])):
+            return rows[earlier[1]][1], old, new
+    return None
 
 
 def label_map(rows: Rows) -> LinkMap:
@@ -121,9 +171,14 @@ def _url_keys(url: str, own_site: str | None) -> Iterator[tuple[str, bool]]:
     if mark:
         yield page, True
         yield key, True
-    if own_site and own_site != _NO_SITE and site_of(url) == own_site:
-        # Rows that give only a path mean the page's own site.
-        yield from _url_keys(UNKNOWN_SITE + url.split("/", 3)[3], None)
+    for without_site in _spellings(url, own_site)[1:]:
+        yield from _url_keys(without_site, None)
+
+
+def _spellings(url: str, own_site: str | None) -> list[str]:
+    """Rows that give only a path mean the page's own site."""
+    is_own = own_site and own_site != _NO_SITE and site_of(url) == own_site
+    return [url, UNKNOWN_SITE + url.split("/", 3)[3]] if is_own else [url]
 
 
 def _by_page(entries: Mapping[str, str]) -> dict[str, str]:

@@ -10,6 +10,11 @@ from converter.model.errors import InputError
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 
+_TAG = r"""</?[a-z][^\s/>]*+(?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*+>"""
+MARKUP_OR_TEXT = re.compile(
+    rf"<!--.*?-->|<(script|style)\b.*?</\1\s*>|(?P<tag>{_TAG})|(?P<text>(?:[^<]|<(?![a-z/!]))+)",
+    re.IGNORECASE | re.DOTALL,
+)
 _CRLF = re.compile("\r\n")
 # Where the web's name for an encoding is not Python's, or means a superset of it.
 _PYTHON_CODECS = {

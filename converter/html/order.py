@@ -1,11 +1,12 @@
 """The waves in which documents can be loaded, so that each one's targets have their new URLs already."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from converter.html.aliases import Aliases
 from converter.html.cycles import Links, cycle_breakers, groups
 from converter.html.links import Link, links_of
-from converter.html.urls import page_key, resolve, stays_on_page
+from converter.html.urls import address_of, page_key, resolve, site_of, stays_on_page
 from converter.model.documents import Document
 
 
@@ -13,6 +14,11 @@ class Step(NamedTuple):
     number: int  # the document's position in the source
     wave: int  # from 1
     patch: bool
+
+
+class Target(NamedTuple):
+    url: str  # without its fragment
+    places: tuple[str, ...]  # where its document may be, likeliest first
 
 
 def load_order(links: Links) -> list[Step]:
@@ -40,12 +46,26 @@ def places_of(key: str, address: str | None) -> list[str]:
     return list(dict.fromkeys(page_key(url) for url in urls if url))
 
 
-def target_of(link: Link) -> str | None:
-    return None if link.url is None or stays_on_page(link.href) else page_key(link.url)
+def alias_places(document: Document) -> list[str]:
+    return [page_key(url) for url in map(resolve, document.aliases) if url]
 
 
-def targets_of(document: Document) -> list[str]:
-    return list(dict.fromkeys(filter(None, map(target_of, links_of(document)))))
+def target_of(link: Link, aliases: Aliases, page_address: str) -> Target | None:
+    if link.url is None or stays_on_page(link.href):
+        return None
+    url = link.url.partition("#")[0]
+    return Target(url, tuple(map(page_key, [url, *aliases.addresses_meant(url, page_address)])))
+
+
+def targets_of(document: Document, aliases: Aliases) -> list[Target]:
+    address = address_of(document)
+    targets = (target_of(link, aliases, address) for link in links_of(document))
+    return list({target.places: target for target in targets if target}.values())
+
+
+def is_on(target: Target, sites: Container[str | None]) -> bool:
+    """Whether a link leads to one of these sites, or has the form of an alias."""
+    return len(target.places) > 1 or site_of(target.url) in sites
 
 
 class LinkGraph:
@@ -53,21 +73,43 @@ class LinkGraph:
 
     def __init__(self) -> None:
         self.keys: list[str] = []
-        self._numbers: dict[str, int] = {}  # of places
-        self._owners: dict[int, int] = {}
+        self.sites: set[str | None] = set()  # of the documents' own addresses
+        self._numbers: dict[Target, int] = {}
+        self._owners: dict[str, int] = {}  # by place
+        self._by_alias: dict[str, int] = {}
         self._targets: list[tuple[int, ...]] = []
 
-    def add(self, key: str, places: Iterable[str], targets: Iterable[str]) -> str | None:
+    def add(
+        self, key: str, places: Sequence[str], targets: Iterable[Target], aliases: Iterable[str] = ()
+    ) -> str | None:
         """The key of an earlier document at one of these places, if any. Links keep leading to it."""
         own = len(self.keys)
         self.keys.append(key)
-        self._targets.append(tuple(map(self._number, targets)))
-        owners = [self._owners.setdefault(self._number(place), own) for place in places]
+        self.sites.update(place.partition("/")[0] for place in places)
+        self._targets.append(
+            tuple(self._numbers.setdefault(target, len(self._numbers)) for target in targets)
+        )
+        owners = [self._owners.setdefault(place, own) for place in places]
+        for place in aliases:
+            self._by_alias.setdefault(place, own)
         return next((self.keys[owner] for owner in owners if owner != own), None)
 
-    def _number(self, place: str) -> int:
-        return self._numbers.setdefault(place, len(self._numbers))
+    def _owner(self, target: Target) -> int | None:
+        """A document's own address wins over another's alias."""
+        owners = (self._owners.get(place, self._by_alias.get(place)) for place in target.places)
+        return next((owner for owner in owners if owner is not None), None)
 
     def links(self) -> Links:
-        owners = self._owners
-        return [tuple(owners[place] for place in places if place in owners) for places in self._targets]
+        owners = list(map(self._owner, self._numbers))
+        found = ((owners[number] for number in numbers) for numbers in self._targets)
+        return [tuple(dict.fromkeys(owner for owner in each if owner is not None)) for each in found]
+
+    def unresolved(self) -> Iterator[tuple[str, str]]:
+        """Each document's key with each URL on the documents' own sites that leads to none of them."""
+        lost = {
+            number: target.url
+            for target, number in self._numbers.items()
+            if is_on(target, self.sites) and self._owner(target) is None
+        }
+        for key, numbers in zip(self.keys, self._targets, strict=True):
+            yield from ((key, lost[number]) for number in numbers if number in lost)

@@ -1,12 +1,14 @@
 """Changing some links of a document, and no other byte."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from html import escape, unescape
+from typing import NamedTuple
 
-from converter.html.links import Link, find_links
-from converter.html.markup import Edit, Markup, markup_of, splice
-from converter.html.tree import Element, described_picture, parse_text
+from converter.html.links import Link, Place, find_links
+from converter.html.markup import MARKUP_OR_TEXT, Edit, Markup, markup_of, splice
+from converter.html.mentions import Mention, find_mentions
+from converter.html.tree import Element, described_picture, one_line, parse_text
 from converter.html.urls import address_of
 from converter.model.documents import Content, Document
 from converter.model.errors import InputError
@@ -15,11 +17,6 @@ from converter.model.wrappers import edit_cell
 _ATTRIBUTE = re.compile(r"""[^=]*(=[ \t\n\r\f]*)?(["']?)""")
 _ESCAPED_QUOTES = {'"': "&quot;", "'": "&#39;"}
 _NEEDS_QUOTES = re.compile(r"""[\s"'<>`]|^$""")
-_TAG = r"""</?[a-z][^\s/>]*+(?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*+>"""
-_MARKUP_OR_TEXT = re.compile(
-    rf"<!--.*?-->|<(script|style)\b.*?</\1\s*>|(?P<tag>{_TAG})|(?P<text>(?:[^<]|<(?![a-z/!]))+)",
-    re.IGNORECASE | re.DOTALL,
-)
 _ANCHOR_TAG = re.compile(r"</?a[\s/>]", re.IGNORECASE)
 
 
@@ -27,21 +24,32 @@ _ANCHOR_TAG = re.compile(r"</?a[\s/>]", re.IGNORECASE)
 Chooser = Callable[[Link], tuple[str, str] | None]
 
 
-def rewrite(document: Document, choose: Chooser, resources: bool = False) -> tuple[Content, bool]:
+class Elsewhere(NamedTuple):
+    """What to do with the addresses of some sites that stand outside links."""
+
+    sites: Collection[str]
+    choose: Callable[[Mention], str | None]  # gives the new address, or None to leave it
+
+
+def rewrite(
+    document: Document, choose: Chooser, resources: bool = False, elsewhere: Elsewhere | None = None
+) -> tuple[Content, bool]:
     """The content, of the type and in the encoding that it came in, and whether it has changed."""
-    new = edit_cell(
-        document.content or "", lambda html: _rewritten(document._replace(content=html), choose, resources)
-    )
+
+    def edit(html: bytes | str) -> Content:
+        piece = document if html is document.content else document._replace(content=html)
+        return _rewritten(piece, choose, resources, elsewhere)
+
+    new = edit_cell(document.content or "", edit, is_markup=elsewhere is None)
     return document.content if new is None else new, new is not None
 
 
-def _rewritten(document: Document, choose: Chooser, resources: bool) -> Content:
+def _rewritten(document: Document, choose: Chooser, resources: bool, elsewhere: Elsewhere | None) -> Content:
     markup = markup_of(document)
     edits: list[Edit] = []
     srcsets: dict[Element, list[Edit]] = {}
-    for link, (element, attribute, start) in find_links(
-        parse_text(markup.text), address_of(document), resources
-    ):
+    links = find_links(parse_text(markup.text), address_of(document), resources)
+    for link, (element, attribute, start) in links:
         if (chosen := choose(link)) is None:
             continue
         href, label = chosen
@@ -53,11 +61,22 @@ def _rewritten(document: Document, choose: Chooser, resources: bool) -> Content:
             edits.append(_set_attribute(markup, element, attribute, href))
         if label != link.label:
             edits += _relabel(markup, element, link.label, label)
+            if one_line(element.attr("title") or "") == link.label:
+                edits.append(_set_attribute(markup, element, "title", label))
     for element, candidates in srcsets.items():
         old = element.attr("srcset") or ""
         if (new := splice(old, candidates)) != old:
             edits.append(_set_attribute(markup, element, "srcset", new))
+    if elsewhere:
+        for mention in find_mentions(markup.text, elsewhere.sites, _spans(markup, links)):
+            if (address := elsewhere.choose(mention)) is not None:
+                edits.append((mention.start, mention.end, mention.spelled(address)))
     return markup.edited(edits) if edits else None
+
+
+def _spans(markup: Markup, links: list[tuple[Link, Place]]) -> list[tuple[int, int]]:
+    spans = (place.attrs[name] for _, (element, name, _) in links if (place := element.source_location))
+    return [(markup.index(span.start_offset), markup.index(span.end_offset)) for span in spans]
 
 
 def _set_attribute(markup: Markup, element: Element, name: str, value: str) -> Edit:
@@ -103,7 +122,7 @@ def _text_runs(markup: Markup, anchor: Element) -> Iterator[tuple[int, int]]:
     if anchor.tag != "a" or (location := anchor.source_location) is None:
         return
     position = markup.index(location.start_tag.end_offset)
-    while found := _MARKUP_OR_TEXT.match(markup.text, position):
+    while found := MARKUP_OR_TEXT.match(markup.text, position):
         if found["tag"] and _ANCHOR_TAG.match(found["tag"]):
             return
         if found["text"]:

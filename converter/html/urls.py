@@ -1,6 +1,7 @@
 """Resolving and comparing URLs, by the rules that browsers follow."""
 
 import re
+from collections.abc import Sequence
 from urllib.parse import quote, unquote
 
 import can_ada
@@ -32,6 +33,11 @@ def address_of(document: Document) -> str:
     return (document.url and resolve(document.url)) or UNKNOWN_SITE + quote(document.key, errors="replace")
 
 
+def placed(document: Document, base_url: str | None) -> Document:
+    """A row without an address of its own has its links resolved against the base URL."""
+    return document._replace(url=base_url) if base_url and not document.url else document
+
+
 def check_base_url(url: str | None) -> None:
     if url is not None and known(resolve("./", url)) is None:
         raise UsageError(f"the base URL must be absolute, like https://forum.example.org/, not {url!r}")
@@ -40,6 +46,11 @@ def check_base_url(url: str | None) -> None:
 def known(url: str | None) -> str | None:
     """The URL, unless it only stands in for one."""
     return None if url is None or url.startswith(UNKNOWN_SITE) else url
+
+
+def shown(url: str) -> str:
+    """For a message: without the site, if that only stands in for one."""
+    return url.removeprefix(UNKNOWN_SITE)
 
 
 def comparable(url: str) -> str:
@@ -62,6 +73,15 @@ def without_scheme(url: str) -> str:
     """A web URL from its host on, without `www.`."""
     start = _SCHEME_AND_WWW.match(url)
     return url[start.end() :] if start else url
+
+
+def star_pattern(pieces: Sequence[str]) -> str:
+    """A regular expression for these, with a group of any text between each two.
+
+    Each group but the last takes the first text that fits, so that many cost no more than one.
+    """
+    first, *rest = pieces
+    return first + "".join(f"(?>(.*?){p})" for p in rest[:-1]) + "".join(f"(.*){p}" for p in rest[-1:])
 
 
 def site_of(url: str) -> str | None:

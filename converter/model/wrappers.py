@@ -29,9 +29,12 @@ _WRAPPER = re.compile(b"|".join(b"(%s)" % start for start in _WRAPPERS.values())
 _QUOTED = re.compile(rb'"(?:[^"\\]|\\.)*+"')
 
 
-def edit_cell(content: bytes | str, edit: Edit, depth: int = 0) -> bytes | str | None:
+def edit_cell(
+    content: bytes | str, edit: Edit, depth: int = 0, *, is_markup: bool = True
+) -> bytes | str | None:
     """Edits the content or, if it is PHP-serialized, each string in it. None if nothing changes.
 
+    With `is_markup`, only strings that have a tag are edited.
     Raises an InputError where an edit is due inside any other wrapper.
     """
     data = _bytes(content)
@@ -44,10 +47,12 @@ def edit_cell(content: bytes | str, edit: Edit, depth: int = 0) -> bytes | str |
     if depth == MAX_WRAPPERS:
         raise InputError(f"the cell is packed more than {MAX_WRAPPERS} times over")
 
+    signs = (b"<", b"\\u003") if is_markup else (b"<", b"\\u003", b".", b"/")
+
     def edited(piece: bytes) -> bytes | None:
-        if b"<" not in piece and b"\\u003" not in piece:
+        if not any(sign in piece for sign in signs):
             return None
-        new = edit_cell(_like(content, piece), edit, depth + 1)
+        new = edit_cell(_like(content, piece), edit, depth + 1, is_markup=is_markup)
         return None if new is None else _bytes(new)
 
     name = list(_WRAPPERS)[(wrapper.lastindex or 1) - 1]
@@ -59,7 +64,7 @@ def edit_cell(content: bytes | str, edit: Edit, depth: int = 0) -> bytes | str |
             if (changed := edited(value)) is not None:
                 pieces += data[position:start], php.serialized(changed)
                 position = end
-        if any(edit(_like(content, own)) is not None for own in opaque if b"<" in own):
+        if any(edit(_like(content, own)) is not None for own in opaque if b"<" in own or not is_markup):
             raise _left_alone("a PHP object that is serialized in its class's own way")
         return _like(content, b"".join([*pieces, data[position:]])) if pieces else None
     if (texts := _json_strings(data)) is not None:

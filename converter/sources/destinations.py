@@ -2,14 +2,18 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
+from converter.model.documents import Content, Document
 from converter.model.errors import UsageError
 from converter.sources.base import Source
 from converter.sources.copies import Add
+
+STANDARD_OUTPUT = "-"
 
 _URL_AS_PATH = re.compile(r"[\w+]{2,}:/")
 
@@ -57,6 +61,24 @@ def _mark(path: Path, origin: str) -> bytes:
     return b"%x" % total
 
 
+@contextmanager
+def _printing_one() -> Iterator[Add]:
+    contents: list[Content] = []
+
+    def add(document: Document, content: Content) -> None:
+        if contents:
+            raise UsageError(
+                "--output - prints one document, but the source has more. Name a file or folder."
+            )
+        contents.append(content)
+
+    yield add
+    sys.stdout.flush()
+    for content in filter(None, contents):
+        sys.stdout.buffer.write(content.encode() if isinstance(content, str) else content)
+    sys.stdout.buffer.flush()
+
+
 def _reaches_into(destination: Path, source: Path) -> bool:
     """Also from above: the copy of site/site/a.html in the current folder would be site/a.html."""
     if destination.is_relative_to(source):
@@ -67,6 +89,10 @@ def _reaches_into(destination: Path, source: Path) -> bool:
 @contextmanager
 def open_copy(source: Source, suffix: str, destination: Path, replace: bool) -> Iterator[Add]:
     path = source.path
+    if str(destination) == STANDARD_OUTPUT:
+        with _printing_one() as add:
+            yield add
+        return
     if _URL_AS_PATH.match(str(destination)):
         raise UsageError("--output takes a file or folder, not a URL. To change a table, use --apply.")
     if path and source.is_single and destination.is_dir():

@@ -23,10 +23,18 @@ if TYPE_CHECKING:
 def command(
     source: Source,
     link_map: Annotated[
-        Path, Option("--map", metavar="CSV", help="With the header old_url,new_url or Old,New,URL.")
+        Path,
+        Option(
+            "--map",
+            metavar="CSV",
+            help="With the header old_url,new_url or Old,New,URL. An address may end in *.",
+        ),
     ],
     output: Annotated[
-        Path | None, Option(metavar="DEST", help="Write a full copy of the source, with the changes.")
+        Path | None,
+        Option(
+            metavar="DEST", help="Write a full copy of the source, with the changes. - prints one document."
+        ),
     ] = None,
     replace: Replace = False,
     apply: Apply = False,
@@ -48,7 +56,7 @@ def command(
 
     reporter = Reporter(quiet)
     writes = bool(output or apply)
-    is_listed = record_format or not (quiet and writes)
+    is_listed = str(output) != "-" and (record_format or not (quiet and writes))
     records = holding_records(RelinkRecord._fields, record_format) if is_listed else nullcontext()
     with records as hold, progress_bar("Relinking", quiet) as progress:
         report = relink(
@@ -75,6 +83,11 @@ def _summary(report: "RelinkReport", writes: bool) -> Iterator[str]:
         f"{count(documents.documents, 'document')}; {count(report.unmapped, 'internal link')} unmapped, "
         f"{count(report.unused, 'map row')} unused"
     )
+    if report.elsewhere:
+        yield (
+            f"The old site is also named {count(report.elsewhere, 'time')} outside links. "
+            "--resources changes pictures, styles and the like, and lists the rest."
+        )
     if documents.done_before:
         yield f"{count(documents.done_before, 'document')} skipped, which an earlier run has changed"
     if not writes:

@@ -7,11 +7,12 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from converter.html.aliases import Aliases, aliases_of
 from converter.html.links import Link
 from converter.html.markup import markup_of
-from converter.html.order import LinkGraph, places_of, target_of
+from converter.html.order import LinkGraph, Target, alias_places, is_on, places_of, target_of
 from converter.html.rewrite import rewrite
-from converter.html.urls import UNKNOWN_SITE, carry_fragment, known
+from converter.html.urls import address_of, carry_fragment, known, shown
 from converter.jobs.html.migration_state import MigrationState, Recorded, open_state
 from converter.jobs.html.order import Position, add_document, read_positions, steps_of
 from converter.jobs.html.reading import html_source, placed
@@ -63,10 +64,10 @@ def migrate_pages(
     """
     pages, graph = html_source(source, source_options), LinkGraph()
     with open_state(Path(state)) as stored:
-        run = _Migration(stored, pages.options.base_url, create, update, find, on_finding)
+        run = _Migration(stored, aliases_of(pages.options), create, update, find, on_finding)
         for document, position in read_positions(pages, Workers(jobs, scheduler), run.tell, with_fields=True):
             if run.admit(document, position):
-                add_document(graph, document.key, position, run.tell)
+                add_document(graph, document, position, run.tell)
         keys = [graph.keys[step.number] for step in steps_of(graph, pages, run.tell)]
         for done, key in enumerate(keys, 1):
             run.attempt(run.load, key)
@@ -79,18 +80,20 @@ def migrate_pages(
 @dataclass
 class _Migration:
     state: MigrationState
-    base_url: str | None
+    aliases: Aliases
     create: Callable[[Post], str]
     update: Callable[[Post, str], object]
     find: Callable[[Post], str | None] | None
     on_finding: OnFinding
     report: PageMigrationReport = field(default_factory=PageMigrationReport)
     new_urls: dict[str, str] = field(default_factory=dict)  # by place
+    by_alias: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         # Documents of earlier runs are targets still, even if this run's source leaves them out.
         for earlier in self.state.created():
             self._learn(earlier)
+        self.by_alias = self.state.aliases()
 
     def tell(self, finding: Finding) -> None:
         self.report.failed += finding.severity == "error"
@@ -106,6 +109,8 @@ class _Migration:
                 f"the state records {document.key} at another address ({known(earlier.old_url) or 'none'}). "
                 "Use the earlier source and options, or another state file."
             )
+        if earlier and earlier.new_url:
+            self._learn_aliases(document, earlier.new_url)
         return True
 
     def attempt(self, step: Callable[[Document, Position], None], key: str) -> None:
@@ -123,7 +128,7 @@ class _Migration:
         begun = Recorded(document.key, position.address, None, None)
         if earlier and self.find and (found := self.find(post)):
             # What that copy links to is unknown, so it will be patched.
-            self._finish(begun, found, None)
+            self._finish(document, begun, found, None)
             self.report.skipped += 1
             return
         if earlier and not self.find:
@@ -135,15 +140,26 @@ class _Migration:
         except InputError:
             self.state.forget(document.key)
             raise
-        self._finish(begun, new_url, links)
+        self._finish(document, begun, new_url, links)
         self.report.created += 1
 
-    def _finish(self, begun: Recorded, new_url: object, links: str | None) -> None:
+    def _finish(self, document: Document, begun: Recorded, new_url: object, links: str | None) -> None:
         if not isinstance(new_url, str) or not new_url.strip():
             raise UsageError(f"the new URL of {begun.key} must be a string, not {new_url!r}")
         done = begun._replace(new_url=new_url.strip(), links=links)
         self.state.record(done)
         self._learn(done)
+        self._learn_aliases(document, new_url.strip())
+
+    def _learn_aliases(self, document: Document, new_url: str) -> None:
+        for place in alias_places(document):
+            if place not in self.by_alias:
+                self.state.record_alias(place, new_url)
+                self.by_alias[place] = new_url
+
+    def _new_url(self, target: Target | None) -> str | None:
+        places = target.places if target else ()
+        return next(filter(None, (self.new_urls.get(p) or self.by_alias.get(p) for p in places)), None)
 
     def _learn(self, document: Recorded) -> None:
         for place in places_of(document.key, document.old_url):
@@ -157,22 +173,24 @@ class _Migration:
             self.update(self._post(document, position), recorded.new_url)
             self.state.record(recorded._replace(links=links))
             self.report.patched += 1
-        old_sites = tuple(f"{place.partition('/')[0]}/" for place in position.places)
+        old_sites = {place.partition("/")[0] for place in position.places} | self.aliases.sites
         for target in position.targets:
-            if target.startswith(old_sites) and target not in self.new_urls:
+            if is_on(target, old_sites) and not self._new_url(target):
                 self.report.unmapped += 1
-                shown = target.removeprefix(UNKNOWN_SITE.partition("//")[2])
-                self.tell(Finding("unmapped", "warning", document.key, None, f"{shown} has no new URL"))
+                message = f"{shown(target.url)} has no new URL"
+                self.tell(Finding("unmapped", "warning", document.key, None, message))
 
     def _links(self, position: Position) -> str:
-        new_urls = sorted({self.new_urls[target] for target in position.targets if target in self.new_urls})
+        new_urls = sorted(set(filter(None, map(self._new_url, position.targets))))
         return sha256("\n".join(new_urls).encode()).hexdigest()[:16]
 
     def _post(self, document: Document, position: Position) -> Post:
+        page = placed(document, self.aliases.base_url)
+
         def choose(link: Link) -> tuple[str, str] | None:
-            new_url = self.new_urls.get(target_of(link) or "")
+            new_url = self._new_url(target_of(link, self.aliases, address_of(page)))
             return (carry_fragment(link.href, new_url), link.label) if new_url else None
 
         text = _UNDECODABLE.sub("\ufffd", markup_of(document).text).removeprefix("\ufeff")
-        html, _ = rewrite(placed(document, self.base_url)._replace(content=text), choose)
+        html, _ = rewrite(page._replace(content=text), choose)
         return Post(document.key, str(html), known(position.address), document.fields or {})

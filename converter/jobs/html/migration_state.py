@@ -38,6 +38,7 @@ class MigrationState:
         with _FORMAT.errors(self._path):
             if not _FORMAT.is_set_up(self._connection, self._path):
                 _FORMAT.set_up(self._connection)
+        self._execute("CREATE TABLE IF NOT EXISTS aliases (place TEXT PRIMARY KEY, new_url TEXT)")
         self._execute("COMMIT")
         self._execute("PRAGMA journal_mode = WAL")
         self._execute("PRAGMA synchronous = FULL")  # the target remembers a creation through a power cut
@@ -57,6 +58,13 @@ class MigrationState:
             "ON CONFLICT (key) DO UPDATE SET new_url = excluded.new_url, links = excluded.links",
             document,
         )
+
+    def aliases(self) -> dict[str, str]:
+        """The new URL for each further address that a created document had."""
+        return dict(self._execute("SELECT place, new_url FROM aliases"))
+
+    def record_alias(self, place: str, new_url: str) -> None:
+        self._execute("INSERT OR IGNORE INTO aliases VALUES (?, ?)", [place, new_url])
 
     def forget(self, key: str) -> None:
         self._execute("DELETE FROM documents WHERE key = ?", [key])

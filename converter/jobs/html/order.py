@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from converter.html.aliases import Aliases, aliases_of
 from converter.html.markup import HTML_SUFFIXES
-from converter.html.order import LinkGraph, Step, load_order, places_of, targets_of
-from converter.html.urls import address_of
+from converter.html.order import LinkGraph, Step, Target, alias_places, load_order, places_of, targets_of
+from converter.html.urls import address_of, shown
 from converter.jobs.html.reading import html_source, placed
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding, map_documents
@@ -28,7 +29,7 @@ class Position(NamedTuple):
 
     address: str | None
     places: list[str]
-    targets: list[str]
+    targets: list[Target]
 
 
 def order(
@@ -42,8 +43,10 @@ def order(
     """Every readable document, by wave. One with `patch` links to its own wave or a later one."""
     pages, graph = html_source(source, source_options), LinkGraph()
     for document, position in read_positions(pages, Workers(jobs, scheduler), on_finding):
-        add_document(graph, document.key, position, on_finding)
+        add_document(graph, document, position, on_finding)
     steps = steps_of(graph, pages, on_finding)
+    for key, url in graph.unresolved():
+        on_finding(Finding("unresolved", "warning", key, None, f"{shown(url)} leads to no document"))
     return [OrderRecord(graph.keys[number], wave, patch) for number, wave, patch in steps]
 
 
@@ -55,24 +58,29 @@ def read_positions(
     if are_rows and not (options.url_column or options.url_template or options.fetch):
         raise UsageError("to tell which row a link leads to, give --url-column or --url-template")
     documents = pages.documents(HTML_SUFFIXES, with_fields=with_fields)
-    return map_documents(_position, (pages.options.base_url, are_rows), documents, workers, on_finding)
+    return map_documents(_position, (aliases_of(options), are_rows), documents, workers, on_finding)
 
 
-def _position(context: tuple[str | None, bool], document: Document) -> Position:
-    base_url, is_row = context
+def _position(context: tuple[Aliases, bool], document: Document) -> Position:
+    aliases, is_row = context
     address = None if is_row and not document.url else address_of(document)
-    return Position(address, places_of(document.key, address), targets_of(placed(document, base_url)))
+    targets = targets_of(placed(document, aliases.base_url), aliases)
+    return Position(address, places_of(document.key, address), targets)
 
 
-def add_document(graph: LinkGraph, key: str, position: Position, on_finding: OnFinding) -> None:
-    if (earlier := graph.add(key, position.places, position.targets)) is not None:
+def add_document(graph: LinkGraph, document: Document, position: Position, on_finding: OnFinding) -> None:
+    key = document.key
+    if (earlier := graph.add(key, position.places, position.targets, alias_places(document))) is not None:
         message = f"{earlier} has the same address, and links to it lead there"
         on_finding(Finding("same-address", "warning", key, None, message))
 
 
 def steps_of(graph: LinkGraph, pages: Source, on_finding: OnFinding) -> list[Step]:
     links = graph.links()
+    graph.sites |= aliases_of(pages.options).sites
     if len(links) > 1 and not any(links):
-        message = "no document links to another; if some should, check --base-url and --url-template"
+        message = (
+            "no document links to another; if some should, check --base-url, --url-template and --url-alias"
+        )
         on_finding(Finding("no-links", "warning", redact(pages.options.source), None, message))
     return load_order(links)

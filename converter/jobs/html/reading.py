@@ -4,11 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from converter.html.urls import check_base_url
+from converter.html.urls import check_base_url, placed
 from converter.model.credentials import redact
-from converter.model.documents import Document, SourceOptions
+from converter.model.documents import SourceOptions
 from converter.sources.base import Source
 from converter.sources.resolve import resolve_source
+
+__all__ = ["html_source", "placed"]
 
 
 def html_source(source: str | Path, options: dict[str, Any]) -> Source:
@@ -16,8 +18,3 @@ def html_source(source: str | Path, options: dict[str, Any]) -> Source:
     check_base_url(pages.base_url)
     # Every resolved link would repeat a password.
     return resolve_source(replace(pages, base_url=pages.base_url and redact(pages.base_url)))
-
-
-def placed(document: Document, base_url: str | None) -> Document:
-    """A row without an address of its own has its links resolved against the base URL."""
-    return document._replace(url=base_url) if base_url and not document.url else document

@@ -1,24 +1,27 @@
 """`html relink`: give the links that a map names their new addresses."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from hashlib import file_digest
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from converter.html.aliases import aliases_of
 from converter.html.link_map import LABEL_HEADER, URL_HEADER, LinkMap, label_map, url_map
-from converter.html.links import Link
 from converter.html.markup import HTML_SUFFIXES
-from converter.html.rewrite import rewrite
-from converter.html.urls import address_of, site_of
-from converter.jobs.html.reading import html_source, placed
+from converter.html.relinking import Details, Relinking, lines_for, relinked
+from converter.jobs.html.reading import html_source
 from converter.jobs.rewrite import Chain, Rewrite, RewriteCounts, rewrite_documents
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding
-from converter.model.documents import Document, Rewritten
 from converter.model.errors import InputError, UsageError
+from converter.model.findings import Finding
+from converter.sources.cells import plain
 from converter.sources.dataset.map_headers import header_or_values, is_address, named_columns, old_and_new
 from converter.sources.dataset.maps import MapRow, read_map
+from converter.sources.dataset.source import DatasetSource
+from converter.sources.records.json_values import dotted_values
 
 
 class RelinkRecord(NamedTuple):
@@ -37,18 +40,7 @@ class RelinkReport:
     changed: int  # links
     unmapped: int  # links to the old site that no row names
     unused: int  # rows of the map
-
-
-@dataclass(frozen=True)
-class _Relinking:
-    link_map: LinkMap
-    base_url: str | None
-    resources: bool
-    is_listed: bool  # whether anyone wants the records
-
-
-# One document's used lines of the map, its numbers of changed and unmapped links, and its records.
-_Details = tuple[list[int], int, int, list[tuple[Any, ...]]]
+    elsewhere: int = 0  # without `resources`: how often an old site is named outside links
 
 
 def relink(
@@ -74,13 +66,21 @@ def relink(
     if resources and link_map.by_label:
         raise UsageError("--resources needs a map by URL, since only links have labels")
     with open(map, "rb") as file:
-        digest = repr([file_digest(file, "sha256").hexdigest(), pages.options.base_url, resources])
+        digest = repr(
+            [
+                file_digest(file, "sha256").hexdigest(),
+                pages.options.base_url,
+                resources,
+                *pages.options.url_alias,
+            ]
+        )
     used: set[int] = set()
-    changed = unmapped = 0
+    changed = unmapped = elsewhere = 0
 
-    def take(key: str, details: _Details) -> None:
-        nonlocal changed, unmapped
-        lines, changes, left, records = details
+    def take(key: str, details: Details) -> None:
+        nonlocal changed, unmapped, elsewhere
+        lines, changes, left, outside, records = details
+        elsewhere += outside
         used.update(lines)
         changed += changes
         unmapped += left
@@ -88,11 +88,12 @@ def relink(
             for record in records:
                 on_record(RelinkRecord._make(record))
 
-    context = _Relinking(link_map, pages.options.base_url, resources, is_listed=on_record is not None)
-    chain = link_map.chain and Chain(str(map), link_map.chain, _lines_for)
+    context = Relinking(link_map, aliases_of(pages.options), resources, is_listed=on_record is not None)
+    others = _OtherColumns(pages, link_map) if resources and isinstance(pages, DatasetSource) else None
+    chain = link_map.chain and Chain(str(map), link_map.chain, lines_for)
     documents = rewrite_documents(
         pages,
-        Rewrite(_relink, context, HTML_SUFFIXES, digest, chain, Path(map)),
+        Rewrite(relinked, context, HTML_SUFFIXES, digest, chain, Path(map)),
         output=Path(output) if output else None,
         replace=replace,
         apply=apply,
@@ -101,14 +102,39 @@ def relink(
         on_details=take,
         on_finding=on_finding,
         on_progress=on_progress,
+        on_fields=others and others.note,
     )
+    for finding in others.findings() if others else ():
+        on_finding(finding)
     # A resumed run does not see which rows the first one used.
     unused = [] if documents.done_before else link_map.unused(used)
     if on_record:
         for line, old, href, label in unused:
             old_href, old_label = (None, old) if link_map.by_label else (old, None)
             on_record(RelinkRecord("unused", None, old_href, old_label, href or None, label or None, line))
-    return RelinkReport(documents, changed, unmapped, len(unused))
+    return RelinkReport(documents, changed, unmapped, len(unused), elsewhere)
+
+
+class _OtherColumns:
+    """Counts the records that name an old site outside --column, since an export is imported as a whole."""
+
+    def __init__(self, pages: DatasetSource, link_map: LinkMap) -> None:
+        self._source, self._column = pages.options.source, pages.document_column()
+        self._sites = [site for site in link_map.old_sites if site]
+        self._counts: Counter[str] = Counter()
+
+    def note(self, fields: Mapping[str, Any]) -> None:
+        for name, value in dotted_values(fields):
+            if name != self._column:
+                text = plain(value).lower()
+                self._counts[name] += any(site in text for site in self._sites)
+
+    def findings(self) -> Iterator[Finding]:
+        if named := ", ".join(f"{name} ({number:,})" for name, number in (+self._counts).most_common()):
+            message = (
+                f"other columns name the old site too: {named}. To change one, run again with its --column"
+            )
+            yield Finding("other-columns", "warning", self._source, None, message)
 
 
 def read_link_map(path: Path, base_url: str | None, has_addresses: bool = False) -> LinkMap:
@@ -133,44 +159,3 @@ def _header_and_rows(path: Path) -> tuple[tuple[str, ...], list[MapRow]]:
         message = f"the map needs a header, such as {','.join(URL_HEADER)} or {','.join(LABEL_HEADER)}"
         raise InputError(message, line=found.rows[0].line)
     return URL_HEADER, found.rows
-
-
-def _lines_for(context: _Relinking, document: Document) -> list[int | None]:
-    """For each link, the line of the map that would change it."""
-    document = placed(document, context.base_url)
-    site = site_of(address_of(document))
-    lines: list[int | None] = []
-
-    def note(link: Link) -> None:
-        found = context.link_map.match(link, site)
-        lines.append(found[2] if found and found[:2] != (link.href, link.label) else None)
-
-    rewrite(document, note, context.resources)
-    return lines
-
-
-def _relink(context: _Relinking, document: Document) -> Rewritten:
-    link_map = context.link_map
-    document = placed(document, context.base_url)
-    site = site_of(address_of(document))
-    used: list[int] = []
-    records: list[tuple[Any, ...]] = []
-    changed = 0
-
-    def choose(link: Link) -> tuple[str, str] | None:
-        nonlocal changed
-        found = link_map.match(link, site)
-        if found is None:
-            if link_map.leaves_behind(link, site):
-                records.append(("unmapped", document.key, link.href, link.label, None, None, None))
-            return None
-        href, label, line = found
-        used.append(line)
-        if href != link.href or label != link.label:
-            changed += 1
-            records.append(("changed", document.key, link.href, link.label, href, label, line))
-        return href, label
-
-    content, is_changed = rewrite(document, choose, context.resources)
-    details: _Details = used, changed, len(records) - changed, records if context.is_listed else []
-    return Rewritten(content if is_changed else None, details if used or records else None)

@@ -46,8 +46,8 @@ def source_dataset(source: SourceOptions) -> RecordFile:
         return open_dataset(path, source.column or "")
     if is_json(path):
         return JsonFile(path, encoding_of(path), source.records or "")
-    from converter.sources.records.xml_file import XmlFile, declared_encoding  # lxml is slow to import
+    from converter.sources.records.xml_file import XmlFile, xml_encoding  # lxml is slow to import
 
-    file = XmlFile(path, declared_encoding(path) or encoding_of(path), source.records or "")
+    file = XmlFile(path, xml_encoding(path), source.records or "")
     named = [source.column or ".", *key_names(source.key or "", ())]
     return replace(file, named=tuple(map(file.column, named)))

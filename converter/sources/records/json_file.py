@@ -13,7 +13,13 @@ from converter.model.errors import UsageError
 from converter.sources.cells import find_column
 from converter.sources.compression import open_text
 from converter.sources.records.base import MAX_NESTING, RECORDS_FOR_COLUMNS, Record, Window
-from converter.sources.records.json_values import dotted_names, json_record, read_json, value_span, with_value
+from converter.sources.records.json_values import (
+    dotted_values,
+    json_record,
+    read_json,
+    value_span,
+    with_value,
+)
 
 _GAP = re.compile(r"[\s,\ufeff]*+")
 # Each ends with something that shows it to be whole.
@@ -105,14 +111,14 @@ def json_column(name: str, records: Iterator[Record], path: Path) -> str:
             if record.fields.get(name, known) is not known:
                 return name
             if number < RECORDS_FOR_COLUMNS:
-                known |= dict.fromkeys(dotted_names(record.fields))
+                known |= dict.fromkeys(_names([record]))
             elif name.casefold() in map(str.casefold, known):
                 break
     return find_column(name, known, str(path)) if known else name
 
 
 def _names(records: Iterable[Record]) -> list[str]:
-    return list(dict.fromkeys(name for record in records for name in dotted_names(record.fields or {})))
+    return list(dict.fromkeys(name for record in records for name, _ in dotted_values(record.fields or {})))
 
 
 def _path_pattern(path: str) -> re.Pattern[str]:

@@ -12,6 +12,7 @@ from converter.sources.records.escapes import Piece, habits, respelled
 
 read_json = json.JSONDecoder().raw_decode
 
+_DEEPEST_NAME = 20
 _GAP = re.compile(r"[\s,:]*")
 _PIECE = re.compile(r"[^\\]+|\\u[dD][89abAB]..\\u....|\\u....|\\.")
 _HALF_A_PAIR = re.compile(r"\\u[dD][89a-fA-F]")
@@ -65,13 +66,13 @@ def _steps(value: Any, name: str) -> list[Any] | None:
     return None
 
 
-def dotted_names(fields: Mapping[str, Any], above: str = "") -> Iterator[str]:
-    """The names of the values that are not objects themselves."""
+def dotted_values(fields: Mapping[str, Any], above: str = "") -> Iterator[tuple[str, Any]]:
+    """The values that are not objects themselves, with their names."""
     for name, value in fields.items():
-        if isinstance(value, dict) and value and above.count(".") < 20:
-            yield from dotted_names(value, f"{above}{name}.")
+        if isinstance(value, dict) and value and above.count(".") < _DEEPEST_NAME:
+            yield from dotted_values(value, f"{above}{name}.")
         else:
-            yield above + name
+            yield above + name, value
 
 
 def value_span(text: str, column: str) -> tuple[int, int] | None:

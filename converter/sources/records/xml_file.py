@@ -1,6 +1,5 @@
 """The elements at a path in an XML file, as records. Each is parsed by itself, so a bad one fails alone."""
 
-import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +14,7 @@ from converter.sources.compression import open_text, open_unpacked
 from converter.sources.records.base import MAX_NESTING, RECORDS_FOR_COLUMNS, Record, Window
 from converter.sources.records.suggestions import suggested_options
 from converter.sources.records.xml_values import WHOLE_RECORD, Surroundings, XmlFields, check_column
+from converter.xml.prolog import encoding_of
 from converter.xml.xpath import Selector, selector
 
 _QUOTED = r"""(?:"[^"]*+"|'[^']*+')"""
@@ -29,7 +29,6 @@ _MARKUP = re.compile(
 )
 _DECLARATION = re.compile(rf"\s(xmlns(?::[^\s=]+)?)\s*=\s*({_QUOTED})")
 _BEARS_ON_RECORDS = re.compile(r"""<\?xml\s+version\s*=\s*["']1\.1|<!DOCTYPE""")
-_ENCODING = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
 _STEP = r"(?:\*|[^\W\d][\w.:-]*)"
 _PATH = re.compile(rf"(?P<steps>/?/?{_STEP}(?://?{_STEP})*)(?P<condition>\[.*\])?", re.DOTALL)
 _BY_POSITION = re.compile(r"\[\s*\d+\s*\]|\b(?:position|last)\s*\(")
@@ -85,19 +84,14 @@ class XmlFile:
         return cast(XmlFields, record.fields).span(column, len(record.text))
 
 
-def declared_encoding(path: Path) -> str | None:
-    """That of a declaration which can be read as ASCII, and so cannot be right in saying UTF-16."""
+def xml_encoding(path: Path) -> str:
     with open_unpacked(path) as file:
-        start = file.read(1024)
-    if b"\0" in start[:4]:
-        return None
-    name = found[1].decode() if (found := _ENCODING.match(start)) else "utf-8"
+        name = encoding_of(file.read(1024))
     try:
-        encoding = codecs.lookup(name).name
-        "".encode(encoding)
+        "".encode(name)
     except LookupError:
         raise InputError(f"the encoding {name} is not known: save it as UTF-8", path=str(path)) from None
-    return "utf-8" if encoding.startswith("utf") else encoding
+    return name
 
 
 def _names(records: Iterable[Record]) -> list[str]:

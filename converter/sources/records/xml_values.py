@@ -13,6 +13,7 @@ from lxml import etree
 from converter.model.errors import InputError, UsageError
 from converter.sources.cells import plain
 from converter.sources.records.xml_escapes import escaped_text, respelled_attribute, respelled_text
+from converter.xml.controls import with_controls
 from converter.xml.parsing import Element, parse, text_of
 from converter.xml.spans import attribute_span, start_tags, text_spans
 from converter.xml.xpath import selector
@@ -58,16 +59,16 @@ class XmlFields(Mapping[str, Any]):
     def get(self, column: str, default: Any = None) -> Any:
         found = _finder(column)(self.root)
         if len(found) == 1:
-            return found[0] if type(found[0]) is str else self._value(found[0], column)
+            return self._value(found[0], column)
         return [self._value(node, column) for node in found] or default
 
     def _value(self, node: Any, column: str) -> Any:
         if isinstance(node, str):
-            return str(node)
+            return with_controls(str(node), self.root)
         if column == WHOLE_RECORD:
             return self._document
         if not _has_elements(node):
-            return text_of(node)
+            return with_controls(text_of(node), self.root)
         return self._as_document(node)[0] if column in self._surroundings.named else _nested(node)
 
     def __getitem__(self, column: str) -> Any:
@@ -217,5 +218,5 @@ def _nested(element: Element) -> dict[str, Any]:
     values: dict[str, list[Any]] = {}
     for name, part in _parts(element):
         value = part if isinstance(part, str) else _nested(part) if _has_elements(part) else text_of(part)
-        values.setdefault(name, []).append(value)
+        values.setdefault(name, []).append(with_controls(value, element) if isinstance(value, str) else value)
     return {name: found[0] if len(found) == 1 else found for name, found in values.items()}

@@ -1,0 +1,90 @@
+"""The rows of a link map that have a star, such as https://old.example/*,https://new.example/blog/*."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+from urllib.parse import unquote_to_bytes
+
+from converter.html.urls import site_of, star_pattern, without_fragment, without_scheme
+from converter.model.errors import InputError
+
+_LETTER = re.compile(r"%[0-9A-Fa-f]{2}|.", re.DOTALL)
+
+
+class WildcardRow(NamedTuple):
+    line: int
+    old: str  # as written
+    url: str  # the same, resolved
+    new: str
+
+
+def wildcard_row(line: int, old: str, url: str, new: str) -> WildcardRow:
+    site = site_of(url)
+    if not site or "*" in site:
+        raise InputError(
+            f"in {old!r}, a * must follow the host and a slash: https://old.example/*", line=line
+        )
+    if new.count("*") not in (0, old.count("*")):
+        raise InputError("the new address needs as many * as the old one, or none", line=line)
+    return WildcardRow(line, old, url, new)
+
+
+class Wildcards:
+    """Rows are found by the text before their first star, so that their number hardly counts."""
+
+    def __init__(self, rows: Iterable[WildcardRow]) -> None:
+        by_pattern: dict[str, WildcardRow] = {}
+        for row in rows:
+            first = by_pattern.setdefault(_page(row.url), row)
+            if first.new != row.new:
+                message = f"this row contradicts line {first.line}: both are for {row.old!r}"
+                raise InputError(message, line=row.line)
+        self.rows = list(by_pattern.values())
+        self._by_start: dict[str, list[tuple[str, WildcardRow]]] = {}
+        for pattern, row in by_pattern.items():
+            self._by_start.setdefault(pattern.partition("*")[0].rstrip("/"), []).append((pattern, row))
+        self._lengths = sorted(set(map(len, self._by_start)))
+        self._compiled: dict[str, re.Pattern[str]] = {}
+
+    def match(self, href: str, urls: Iterable[str]) -> tuple[str, int] | None:
+        """The new address and the line of the row that says most about any of a link's URLs."""
+        fitting = [found for url in urls for found in self._fitting(_page(url))]
+        if not fitting:
+            return None
+        _, row, values = max(fitting, key=lambda found: found[0])
+        if row.url.endswith("*"):
+            values[-1] = _as_written(values[-1], href.partition("#")[0].strip())
+        start, *rest = row.new.split("*")
+        new = start + "".join(map(str.__add__, values, rest))
+        # A path that starts with two slashes would name another host.
+        return f"/.{new}" if new.startswith("//") and not start.startswith("//") else new, row.line
+
+    def _fitting(self, page: str) -> Iterator[tuple[tuple[int, int], WildcardRow, list[str]]]:
+        for length in self._lengths:
+            for pattern, row in self._by_start.get(page[:length], ()) if length <= len(page) else ():
+                if pattern not in self._compiled:
+                    self._compiled[pattern] = re.compile(star_pattern([*map(re.escape, pattern.split("*"))]))
+                # /docs is the same page as /docs/.
+                path, mark, query = page.partition("?")
+                for spelling in (page, f"{path}/{mark}{query}") if pattern == f"{path}/*" else (page,):
+                    if found := self._compiled[pattern].fullmatch(spelling):
+                        said = len(pattern.partition("/")[2].replace("*", ""))
+                        yield (said, -row.line), row, list(found.groups())
+                        break
+
+
+def _page(url: str) -> str:
+    return without_scheme(without_fragment(url))
+
+
+def _as_written(ending: str, href: str) -> str:
+    """The end of a resolved URL in the link's own spelling, with its umlauts and escapes."""
+    if href.endswith(ending):
+        return ending
+    wanted, letters = unquote_to_bytes(ending), _LETTER.findall(href)
+    start, size = len(letters), 0
+    while start and size < len(wanted):
+        start -= 1
+        size += len(unquote_to_bytes(letters[start]))
+    written = "".join(letters[start:])
+    return written if unquote_to_bytes(written) == wanted else ending
