@@ -75,7 +75,14 @@ def _forms(aliases: Aliases, home: str) -> list[_Form]:
         names = PLACEHOLDER.findall(template)
         tells_address = len(names) == 1 and names == PLACEHOLDER.findall(own)
         address = _resolved(own, home) if tells_address else url
-        forms.append(_Form(_pattern(without_scheme(url)), address.split(_MARK)))
+        # One without a host holds on the page's own, and on each that another alias names.
+        urls = {
+            url,
+            *(_resolved(template, f"https://{site}/") for site in aliases.sites if template[:1] == "/"),
+        }
+        forms += [
+            _Form(_pattern(page), address.split(_MARK)) for page in sorted({*map(without_scheme, urls)})
+        ]
     return forms
 
 

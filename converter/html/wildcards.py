@@ -21,9 +21,7 @@ class WildcardRow(NamedTuple):
 def wildcard_row(line: int, old: str, url: str, new: str) -> WildcardRow:
     site = site_of(url)
     if not site or "*" in site:
-        raise InputError(
-            f"in {old!r}, a * must follow the host and a slash: https://old.example/*", line=line
-        )
+        raise InputError(f"in {old!r}, * must follow the host and a slash: https://old.example/*", line=line)
     if new.count("*") not in (0, old.count("*")):
         raise InputError("the new address needs as many * as the old one, or none", line=line)
     return WildcardRow(line, old, url, new)

@@ -67,9 +67,7 @@ def _printing_one() -> Iterator[Add]:
 
     def add(document: Document, content: Content) -> None:
         if contents:
-            raise UsageError(
-                "--output - prints one document, but the source has more. Name a file or folder."
-            )
+            raise UsageError("--output - prints one document, but the source has more. Name a path.")
         contents.append(content)
 
     yield add

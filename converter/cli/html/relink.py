@@ -27,14 +27,12 @@ def command(
         Option(
             "--map",
             metavar="CSV",
-            help="With the header old_url,new_url or Old,New,URL. An address may end in *.",
+            help="Old and new URLs, which may hold *; or Old,New,URL.",
         ),
     ],
     output: Annotated[
         Path | None,
-        Option(
-            metavar="DEST", help="Write a full copy of the source, with the changes. - prints one document."
-        ),
+        Option(metavar="DEST", help="Write a full, changed copy. - prints one document."),
     ] = None,
     replace: Replace = False,
     apply: Apply = False,

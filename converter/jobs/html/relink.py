@@ -102,7 +102,7 @@ def relink(
         on_details=take,
         on_finding=on_finding,
         on_progress=on_progress,
-        on_fields=others and others.note,
+        on_fields=others.note if others else None,
     )
     for finding in others.findings() if others else ():
         on_finding(finding)
@@ -131,9 +131,7 @@ class _OtherColumns:
 
     def findings(self) -> Iterator[Finding]:
         if named := ", ".join(f"{name} ({number:,})" for name, number in (+self._counts).most_common()):
-            message = (
-                f"other columns name the old site too: {named}. To change one, run again with its --column"
-            )
+            message = f"other columns name the old site too: {named}. Each needs a run with its --column"
             yield Finding("other-columns", "warning", self._source, None, message)
 
 

@@ -69,7 +69,7 @@ def text_rows(
     plan = OutputPlan(
         output, table, tuple(names), names[0] if key else None, policy, apply, header, pages.path
     )
-    copied = [key, *passed] if key and source.column else passed
+    copied = [key, *passed] if key and key in columns and source.column else passed
     return TextRows(plan, {renamed.get(name, name): name for name in copied}, names[-1], into_source)
 
 

@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from converter.model.errors import InputError, UsageError
-from converter.sources.database.tables import SqlTable, check_unique, describe_table
+from converter.sources.database.keys import TableKey
+from converter.sources.database.tables import SqlTable, describe_table
 
 _THIS_TABLE = "table_schema = COALESCE(%s, DATABASE()) AND table_name = %s"
 # The server keeps a view's query in one spelling, with each name quoted and qualified.
@@ -55,10 +56,11 @@ def automatic_timestamps(table: SqlTable, beside: str | None = None) -> list[str
     ]
 
 
-def table_to_write(table: SqlTable, key: str, column: str) -> tuple[SqlTable, str, str]:
-    """The table, key and column to update: those beneath a view, where the view would hide a trap."""
+def table_to_write(key: TableKey, column: str) -> tuple[TableKey, str]:
+    """The key and column to update: those beneath a view, where the view would hide a trap."""
+    table = key.table
     if table.database.dialect != "mysql":
-        return table, key, column
+        return key, column
     origin = next((origin for origin in _origins(table) if column in origin.columns), None)
     if origin is None:
         raise UsageError(
@@ -68,14 +70,15 @@ def table_to_write(table: SqlTable, key: str, column: str) -> tuple[SqlTable, st
     stored = origin.table
     stamps = automatic_timestamps(stored)
     if stored is table or (has_transactions(stored) and not stamps):
-        return table, key, column
-    if key in origin.columns:
+        return key, column
+    if all(name in origin.columns for name in key.columns):
         with suppress(InputError):
-            check_unique(stored, origin.columns[key], None)
-            return stored, origin.columns[key], origin.columns[column]
+            stored_key = TableKey(stored, tuple(origin.columns[name] for name in key.columns))
+            stored_key.check_unique(None)
+            return stored_key, origin.columns[column]
     hidden = set(stamps).difference(map(table.database.quote, origin.columns.values()))
     if has_transactions(stored) and not hidden:
-        return table, key, column
+        return key, column
     harm = f"{', '.join(sorted(hidden))} would change" if hidden else "a cut value could not be taken back"
     raise UsageError(f"through the view {table.name}, {harm}. Use --table {stored.name}, with --where.")
 

@@ -10,6 +10,8 @@ from converter.sources.base import Documents, Writer
 from converter.sources.cells import content_of, find_column
 from converter.sources.database import tables
 from converter.sources.database.connection import connect, sqlite_file, without_password
+from converter.sources.database.keys import key_text, optional_key
+from converter.sources.database.paging import read_rows
 from converter.sources.database.writer import TableWriter
 from converter.sources.rows import RowDocuments, RowSource
 
@@ -27,36 +29,38 @@ class TableSource(RowSource):
         options = self.options
         with connect(options.source) as database:
             table = tables.open_table(database, options.table or "")
-            key = tables.optional_key(table, options)
+            key = optional_key(table, options)
             column = table.column(options.column or "")
             documents = RowDocuments(options, table.column, with_fields)
-            needed = [column, key or column, *documents.columns]
             is_whole = with_fields or options.result_column
-            names = list(table.columns if is_whole else dict.fromkeys(needed))
-            content_at, key_at = names.index(column), names.index(key or column)
+            names = list(table.columns if is_whole else dict.fromkeys([column, *documents.columns]))
+            width = len(key.columns) if key else 0
+            content_at = width + names.index(column)
             if key:
-                tables.check_unique(table, key, options.where)
-                if keyless := tables.count_keyless(table, key, options.where):
+                key.check_unique(options.where)
+                if keyless := key.count_keyless(options.where):
                     message = f"rows whose {key} is NULL are left out: {keyless:,}."
                     yield Finding(
                         "no-key", "error", table.name, None, f"{message} Use another --key, or --where."
                     )
-            for number, row in enumerate(tables.read_rows(table, key, names, options.where), 1):
-                handle = tables.handle_of(row[key_at]) if key else number
-                fields = dict(zip(names, row, strict=False)) if is_whole or documents.columns else {}
+            for number, row in enumerate(read_rows(table, key, names, options.where), 1):
+                handle = key.handle(row) if key else number
+                fields = dict(zip(names, row[width:], strict=False)) if is_whole or documents.columns else {}
                 content = content_of(fields, column, options.result_column) if is_whole else row[content_at]
-                yield documents.of(tables.key_text(handle), handle, content, fields)
+                yield documents.of(key_text(handle, width or 1), handle, content, fields)
 
     def columns_and_key(self) -> tuple[Sequence[str], str | None]:
         with connect(self.options.source) as database:
             table = tables.open_table(database, self.options.table or "")
-            return table.columns, tables.optional_key(table, self.options)
+            key = optional_key(table, self.options)
+            return table.columns, str(key) if key else None
 
     def document_column(self) -> str:
         return find_column(self.options.column or "", self.columns_and_key()[0], self.options.source)
 
     def key_of(self, handle: Handle) -> str:
-        return tables.key_text(handle)
+        is_array = "," in (self.options.key or "") and str(handle).startswith("[")
+        return key_text(handle, 1 + is_array)
 
     @contextmanager
     def writer(self) -> Iterator[Writer]:

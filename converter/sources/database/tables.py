@@ -1,11 +1,8 @@
-"""The rows of a database table, read page by page."""
+"""A database table: its columns, their types and its indexes."""
 
-import pickle
 import re
 import struct
-import tempfile
 import warnings
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -13,14 +10,10 @@ from typing import Any
 from sqlalchemy import inspect
 from sqlalchemy.exc import SAWarning
 
-from converter.model.documents import Handle, SourceOptions
-from converter.model.errors import InputError, UsageError
+from converter.model.errors import UsageError
 from converter.sources.cells import find_column
-from converter.sources.database.connection import Database, NotUtf8
+from converter.sources.database.connection import Database
 
-_FIRST_PAGE_ROWS = 16
-_MOST_PAGE_ROWS = 5000
-_PAGE_BYTES = 4_000_000
 _INTEGERS = {"tinyint", "smallint", "mediumint", "int", "bigint", "int2", "int4", "int8"}
 # Types that come back exactly as stored, and sort as they compare. ENUM and FLOAT, for two, do not.
 _PAGEABLE = _INTEGERS | {"decimal", "numeric", "float8", "date", "datetime", "timestamptz", "uuid"}
@@ -37,7 +30,7 @@ class SqlTable:
     name: str
     columns: tuple[str, ...]
     primary_key: tuple[str, ...]
-    unique: frozenset[str]  # the columns that an index keeps unique, each by itself
+    unique: frozenset[tuple[str, ...]]  # the columns of each unique index
     types: dict[str, str]  # by column, in the database's words; none on SQLite
 
     @property
@@ -114,7 +107,7 @@ def describe_table(database: Database, schema: str | None, name: str) -> SqlTabl
             ]
     sql = database.quote_table(schema, name)
     numbers = database.column_types(sql)
-    unique = frozenset(str(names[0]) for names in [primary_key, *indexes] if len(names) == 1)
+    unique = frozenset(tuple(map(str, names)) for names in [primary_key, *indexes] if names and all(names))
     types = {}
     if database.dialect == "mysql":
         types = {row[0]: re.split(r"\W", row[1])[0] for row in database.execute(f"SHOW COLUMNS FROM {sql}")}
@@ -141,98 +134,6 @@ def open_table(database: Database, name: str) -> SqlTable:
     return table
 
 
-def optional_key(table: SqlTable, source: SourceOptions) -> str | None:
-    if source.key:
-        return table.column(source.key)
-    return table.primary_key[0] if len(table.primary_key) == 1 else None
-
-
-def key_column(table: SqlTable, source: SourceOptions) -> str:
-    key = optional_key(table, source)
-    if key is None:
-        raise UsageError(f"{table.name} has no primary key of one column: name a unique column with --key")
-    return key
-
-
 def condition(table: SqlTable, where: str | None) -> str:
     # The line break ends a trailing SQL comment.
     return f"({table.database.verbatim(where.rstrip().rstrip(';'))}\n)" if where else "1 = 1"
-
-
-def count_keyless(table: SqlTable, key: str, where: str | None) -> int:
-    rows = f"FROM {table.sql} WHERE {condition(table, where)} AND {table.database.quote(key)} IS NULL"
-    return int(table.database.execute(f"SELECT COUNT(*) {rows}")[0][0])
-
-
-def check_unique(table: SqlTable, key: str, where: str | None) -> None:
-    """Paging and writing back would miss or hit the wrong rows unless each has a key of its own."""
-    if key not in table.unique:
-        database, quoted = table.database, table.database.quote(key)
-        rows = f"FROM {table.sql} WHERE {condition(table, where)} AND {quoted} IS NOT NULL"
-        twice = database.execute(f"SELECT {quoted} {rows} GROUP BY {quoted} HAVING COUNT(*) > 1 LIMIT 1")
-        if twice:
-            value = key_text(handle_of(twice[0][0]))
-            raise InputError(f"the key {key} is not unique in {table.name}: several rows have {value!r}")
-
-
-def read_rows(table: SqlTable, key: str | None, columns: Sequence[str], where: str | None) -> Iterator[Any]:
-    """Tuples that start with these columns, read page by page where there is any key to page by.
-
-    Paging holds no lock and no snapshot while the rows are worked on.
-    """
-    selected = (table.select_key(name) if name == key else table.select(name) for name in columns)
-    start = f"SELECT {', '.join(selected)}"
-    rest = f"FROM {table.sql} WHERE {condition(table, where)}"
-    if key is None:
-        return table.database.stream(f"{start} {rest}")
-    rest += f" AND {table.database.quote(key)} IS NOT NULL"
-    # Without an index, each page would scan the whole table.
-    primary = table.primary_key[0] if len(table.primary_key) == 1 else key
-    order = primary if primary in table.unique and key not in table.unique else key
-    rows = (_paged if table.can_page_by(order) else _copied)(table, order, start, rest)
-    if table.types.get(key) != "float" or key not in columns:
-        return rows
-    at = columns.index(key)
-    return ((*row[:at], table.key_value(key, row[at]), *row[at + 1 :]) for row in rows)
-
-
-def _copied(table: SqlTable, order: str, start: str, rest: str) -> Iterator[Any]:
-    """One query, by way of a file: while it is open, it could block this run's own writing."""
-    with tempfile.TemporaryFile() as copy:
-        for row in table.database.stream(
-            f"{start} {rest} ORDER BY {table.sql}.{table.database.quote(order)}"
-        ):
-            pickle.dump(tuple(row), copy)
-        copy.seek(0)
-        while copy.peek(1):
-            yield pickle.load(copy)
-
-
-def _paged(table: SqlTable, order: str, start: str, rest: str) -> Iterator[Any]:
-    database = table.database
-    quoted = f"{table.sql}.{database.quote(order)}"
-    start += f", {quoted} {rest}"
-    after: list[object] = []
-    limit = _FIRST_PAGE_ROWS
-    while True:
-        beyond = f"AND {quoted} > {database.mark}" if after else ""
-        rows = database.execute(f"{start} {beyond} ORDER BY {quoted} LIMIT {limit}", after)
-        yield from rows
-        if len(rows) < limit:
-            return
-        after = [rows[-1][-1]]
-        if after[0] is None or isinstance(after[0], NotUtf8):  # SQLite allows both in a primary key
-            raise InputError(f"the key {order} of {table.name} is NULL or not UTF-8 in some rows")
-        size = sum(len(cell) for row in rows[-64:] for cell in row if isinstance(cell, str | bytes))
-        limit = max(1, min(_PAGE_BYTES * min(limit, 64) // (size + 1), 4 * limit, _MOST_PAGE_ROWS))
-
-
-def handle_of(key: object) -> Handle:
-    """Dates, decimals and UUIDs travel as text, which the databases convert back."""
-    if isinstance(key, int):
-        return key if key < 1 << 63 else str(key)  # the journal holds no larger number
-    return key if isinstance(key, (str, float, bytes)) else str(key)
-
-
-def key_text(handle: Handle) -> str:
-    return handle.hex() if isinstance(handle, bytes) else str(handle)

@@ -10,8 +10,9 @@ from converter.sources.base import Settle
 from converter.sources.cells import join_cells, match_column, split_cells
 from converter.sources.database.connection import Database, ValueRefused
 from converter.sources.database.definitions import add_column
+from converter.sources.database.keys import required_key
 from converter.sources.database.mysql import automatic_timestamps, has_transactions, table_to_write
-from converter.sources.database.tables import check_unique, handle_of, key_column, open_table
+from converter.sources.database.tables import open_table
 
 _ROWS_A_TRANSACTION = 999  # from 1,000 values on, MariaDB turns an IN list into a slower join
 
@@ -28,26 +29,27 @@ class TableWriter:
         self._database = database
         self.spellings: dict[Handle, str] = {}
         table = open_table(database, source.table or "")
-        key, column = key_column(table, source), table.column(source.column or "")
+        key, column = required_key(table, source), table.column(source.column or "")
         result = source.result_column
         written = (match_column(result, table.columns) or result) if result else column
-        if key == written:
+        if written in key.columns:
             raise UsageError("--key and --column must differ")
-        check_unique(table, key, None)  # an UPDATE by key also reaches rows outside --where
+        key.check_unique(None)  # an UPDATE by key also reaches rows outside --where
         self._takes_results, self._lacks_column = bool(result), written not in table.columns
-        self._table, self._key_name = table, key
+        self._table, self._key = table, key
         self._selected = ", ".join(map(table.select, [column, written] if result else [column]))
         # Rows are read through a view, even where they are written beneath it.
-        updated, self._refusal = (table, key, written), None
+        updated, self._refusal = (key, written), None
         try:
             updated = updated if self._lacks_column else table_to_write(*updated)
         except UsageError as refusal:
             self._refusal = refusal  # a view that cannot be written can still be previewed
-        self._updated, self._updated_key, self._column_name = updated
+        self._updated_key, self._column_name = updated
+        self._updated = self._updated_key.table
         self._column = database.quote(self._column_name)
         self._can_skip_locked = database.dialect == "postgresql"
         self._has_transactions = has_transactions(self._updated)
-        self._timestamps = automatic_timestamps(self._updated, None if self._lacks_column else updated[2])
+        self._timestamps = automatic_timestamps(self._updated, None if self._lacks_column else updated[1])
         if database.dialect == "mysql":
             self._prepare_mysql()
 
@@ -105,18 +107,14 @@ class TableWriter:
                 self._database.execute("UNLOCK TABLES")
 
     def _read(self, changes: Sequence[Edit], lock: str = "") -> dict[Handle, Content]:
-        table, key = self._table, self._key_name
+        key = self._key
+        among, values = key.among([change.handle for change in changes])
         rows = self._database.execute(
-            f"SELECT {table.select_key(key)}, {self._selected} FROM {table.sql} "
-            f"WHERE {self._database.quote(key)} IN ({self._database.marks(len(changes))}) {lock}",
-            [table.bound(key, change.handle) for change in changes],
+            f"SELECT {key.selected}, {self._selected} FROM {self._table.sql} WHERE {among} {lock}", values
         )
-        cells = {
-            handle_of(table.key_value(key, value)): join_cells(*row) if self._takes_results else row[0]
-            for value, *row in rows
-        }
+        cells = {key.handle(row): join_cells(*row[-2:]) if self._takes_results else row[-1] for row in rows}
         if len(cells) < len(rows):
-            raise InputError(f"the key {self._key_name} is no longer unique in {self._table.name}")
+            raise InputError(f"the key {self._key} is no longer unique in {self._table.name}")
         return cells
 
     def _store(self, changes: Sequence[Edit]) -> dict[Handle, str]:
@@ -152,21 +150,19 @@ class TableWriter:
             raise
 
     def _update(self, cells: Sequence[tuple[Any, Any]]) -> None:
-        cells = [(self._table.bound(self._key_name, handle), content) for handle, content in cells]
         if self._takes_results:
             cells = [(handle, split_cells(content)[1]) for handle, content in cells]
-        database, start = self._database, f"UPDATE {self._updated.sql} SET {self._column} ="
-        key = database.quote(self._updated_key)
-        if database.dialect != "mysql" and self._key_name in self._table.unique:
-            sql = f"{start} {database.mark} WHERE {key} = {database.mark}"
-            database.execute_many(sql, [(content, handle) for handle, content in cells])
+        database, key = self._database, self._updated_key
+        start = f"UPDATE {self._updated.sql} SET {self._column} ="
+        if database.dialect != "mysql" and key.has_unique_index:
+            rows = [(content, *key.bound(handle)) for handle, content in cells]
+            database.execute_many(f"{start} {database.mark} WHERE {key.is_equal}", rows)
             return
         # Row by row, PyMySQL would make a round trip for each, and a key without an index a scan.
-        value = f"CASE {key}{f' WHEN {database.mark} THEN {database.mark}' * len(cells)} END"
+        value = f"CASE{f' WHEN {key.is_equal} THEN {database.mark}' * len(cells)} END"
         if kind := self._table.casts.get(self._column_name):
             value = f"CAST({value} AS {kind})"
         kept = "".join(f", {column} = {column}" for column in self._timestamps)
-        database.execute(
-            f"{start} {value}{kept} WHERE {key} IN ({database.marks(len(cells))})",
-            [part for cell in cells for part in cell] + [handle for handle, _ in cells],
-        )
+        among, values = key.among([handle for handle, _ in cells])
+        cases = [part for handle, content in cells for part in (*key.bound(handle), content)]
+        database.execute(f"{start} {value}{kept} WHERE {among}", cases + values)

@@ -1,7 +1,8 @@
 """Changes to the cells of a CSV, JSON or XML file. All other bytes stay."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -23,14 +24,16 @@ class DatasetWriter:
 
     writes_at_once = False
 
-    def __init__(self, source: SourceOptions, destination: Path, stack: ExitStack) -> None:
+    def __init__(
+        self, source: SourceOptions, destination: Path, repeated: Container[str], stack: ExitStack
+    ) -> None:
         self._path = Path(source.source)
         self._check = still_as_now(self._path)
         self._dataset = source_dataset(source)
         self._column = self._dataset.column(source.column or ".")
         self._result = source.result_column
         self._lacks_result = bool(self._result and not match_column(self._result, self._dataset.columns))
-        self._records = keyed_records(self._dataset, source.key)
+        self._records = with_handles(keyed_records(self._dataset, source.key), repeated)
         self._destination = destination
         self._stack = stack
         self._draft: BinaryIO | None = None
@@ -63,8 +66,8 @@ class DatasetWriter:
     def swap(self, changes: Sequence[Edit], settle: Settle) -> dict[Handle, str]:
         refused: dict[Handle, str] = {}
         for change in changes:
-            for key, record in self._records:
-                fields = record.fields if key == change.handle else None
+            for _, handle, record in self._records:
+                fields = record.fields if handle == change.handle else None
                 if fields is not None and content_of(fields, self._column, self._result) == change.old:
                     if reason := self._write_changed(record, change):
                         refused[change.handle] = reason
@@ -86,21 +89,35 @@ class DatasetWriter:
     def finish(self) -> None:
         if self._draft or self._destination != self._path:
             self._write("")
-            for _, record in self._records:
+            for _, _, record in self._records:
                 self._write(self._unchanged(record))
 
 
 @contextmanager
-def dataset_writer(source: SourceOptions, destination: Path) -> Iterator[DatasetWriter]:
+def dataset_writer(
+    source: SourceOptions, destination: Path, repeated: Container[str] = ()
+) -> Iterator[DatasetWriter]:
     with ExitStack() as stack:
-        target = DatasetWriter(source, destination, stack)
+        target = DatasetWriter(source, destination, repeated, stack)
         yield target
         target.finish()
 
 
-def check_dataset_key(source: SourceOptions) -> None:
+def with_handles(
+    records: Iterable[tuple[str, Record]], repeated: Container[str]
+) -> Iterator[tuple[str, str, Record]]:
+    """Each with its key and its handle, which is the key unless an earlier record has that too."""
+    counts: Counter[str] = Counter()
+    for key, record in records:
+        if key in repeated:
+            counts[key] += 1
+        yield key, f"{key} (no. {counts[key]})" if counts.get(key, 1) > 1 else key, record
+
+
+def repeated_keys(source: SourceOptions, *, are_allowed: bool) -> set[str]:
+    repeated: set[str] = set()
     if not source.key:
-        return
+        return repeated
     # A nameless database lies on disk, so memory stays flat.
     with closing(sqlite3.connect("")) as seen:
         seen.execute("CREATE TABLE keys (key TEXT PRIMARY KEY) WITHOUT ROWID")
@@ -108,11 +125,15 @@ def check_dataset_key(source: SourceOptions) -> None:
             try:
                 seen.execute("INSERT INTO keys SELECT ?1 WHERE ?1 != ''", [key])
             except sqlite3.IntegrityError:
+                repeated.add(key)
+                if are_allowed:
+                    continue
                 message = f"the key {source.key} is not unique: several rows have {key!r}"
                 message += ". Add a column to it, as in --key id,language, or leave --key out"
                 raise InputError(message, path=source.source, line=record.line) from None
             except sqlite3.OperationalError as error:
                 raise EnvironmentFailure(f"cannot write a temporary file: {error}") from None
+    return repeated
 
 
 @contextmanager

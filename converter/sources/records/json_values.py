@@ -21,7 +21,7 @@ _HALF_A_PAIR = re.compile(r"\\u[dD][89a-fA-F]")
 class JsonFields(dict[str, Any]):
     """An object's members. `get` also follows dots into them."""
 
-    def get(self, name: str, default: Any = None) -> Any:  # type: ignore[override]
+    def get(self, name: str, default: Any = None) -> Any:
         if name in self:
             return self[name]
         value: Any = self
