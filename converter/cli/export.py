@@ -11,7 +11,8 @@ from converter.cli.output import count, say
 
 def command(
     file: Annotated[
-        Path, Argument(metavar="FILE", help="Ends in .ttl, .nt, .jsonld, .rdf, .csv, .xlsx or .reqif.")
+        Path,
+        Argument(metavar="FILE", help="Ends in .ttl, .nt, .jsonld, .rdf, .csv, .xlsx, .reqif or .reqifz."),
     ],
     data: Data = None,
     quiet: Quiet = False,

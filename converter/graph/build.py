@@ -69,6 +69,10 @@ class Build:
         """The [[requirements]] tables that the build had, without credentials."""
         return list(self._about["requirements"])
 
+    def commits(self) -> list[list[str]]:
+        """A row for each source in git: see baseline.py. Empty if the build did not record them."""
+        return list(self._about.get("commits", ()))
+
     def unread_sources(self) -> list[str] | None:
         """Those that no build has read yet. None if the build did not record it."""
         unread: list[str] | None = self._about.get("unread")

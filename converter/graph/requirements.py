@@ -1,8 +1,9 @@
 """The requirements of a build: which there are, in which languages, and what they refer to."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from pyoxigraph import Literal
+from pyoxigraph import Literal, NamedNode
 
 from converter.graph.build import Build
 from converter.graph.subjects import Subject, attribute_key, language_order
@@ -65,11 +66,18 @@ def last_changes(build: Build) -> dict[str, str]:
     return dict(build.select(query))
 
 
-def references(build: Build) -> list[tuple[str, str]]:
-    """Between requirements that exist."""
-    query = """SELECT ?source ?target { ?source dcterms:references ?target
-        FILTER EXISTS { ?source a oslc_rm:Requirement . ?target a oslc_rm:Requirement } }"""
+def linked_pairs(build: Build, link: NamedNode) -> list[tuple[str, str]]:
+    """From a requirement to anything, even what does not exist."""
+    query = f"""SELECT ?source ?target {{ ?source {link} ?target
+        FILTER EXISTS {{ ?source a oslc_rm:Requirement }} }}"""
     return sorted(build.select(query))
+
+
+def attribute_values(build: Build) -> Iterator[tuple[str, str, str, str]]:
+    """Key, requirement, value and the value's datatype."""
+    query = """SELECT ?property ?requirement ?value (DATATYPE(?value) AS ?type) {
+        ?requirement a oslc_rm:Requirement ; ?property ?value FILTER STRSTARTS(STR(?property), STR(fm:)) }"""
+    return ((str(attribute_key(name)), *rest) for name, *rest in build.select(query))
 
 
 class LanguageState(NamedTuple):

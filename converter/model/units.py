@@ -54,6 +54,7 @@ class OpenSource:
     load: Callable[[list[Any]], list[Any]] = list
     total: int | None = None
     commit: str | None = None
+    has_uncommitted: bool = False  # some of what is read differs from `commit`
     note: str | None = None
     # A source that can tell what changed since its last checkpoint lists only those units, and names here
     # the (folder, key) of each that it looked at. None: it lists them all.

@@ -69,6 +69,7 @@ def open_source(settings: CodeSettings, context: SourceContext) -> Iterator[Open
             load=partial(_load, tree),
             total=len(paths),
             commit=tree.commit,
+            has_uncommitted=tree.has_uncommitted(list(filter(is_code, uncommitted))),
             scope=None if changed is None else [(CODE_FOLDER, context.label + path) for path in changed],
             checkpoint=pickle.dumps(checkpoint) if is_known else None,
         )

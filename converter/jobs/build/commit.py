@@ -58,6 +58,12 @@ def _about(settings: Settings, ledger: Ledger) -> dict[str, object]:
             }
             for table in tables
         ],
+        # A source that failed keeps its last triples, and so the commit that they came from.
+        "commits": [
+            [redact(source.settings.source), source.settings.name or "", *note.split(" ", 1)]
+            for source in settings.sources
+            if (note := ledger.note(f"commit {source.key}")) and ledger.count(source.key)
+        ],
         "unread": [key for key in keys if not ledger.note(f"read {key}") and not ledger.count(key)],
     }
 

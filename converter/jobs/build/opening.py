@@ -79,6 +79,11 @@ def save_checkpoint(result: SourceResult, opened: OpenSource, update: Update, se
     update.ledger.set_note(f"memo {source.key}", saved)
     if is_whole:
         update.ledger.set_note(f"read {source.key}", 1)
+    reservations = ["with uncommitted changes"] * opened.has_uncommitted
+    reservations += ["without what could not be read"] * bool(result.failed)
+    update.ledger.set_note(
+        f"commit {source.key}", opened.commit and f"{opened.commit} {', '.join(reservations)}"
+    )
 
 
 def unit_prefix(source: BuildSource, opened: OpenSource) -> bytes:

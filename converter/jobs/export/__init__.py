@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from converter.graph.build import Build, open_build
-from converter.graph.formats import RDF_ENDINGS, write_graph
+from converter.graph.formats import RDF_ENDINGS
 from converter.graph.lookups import has_any
-from converter.jobs.export.reqif import write_reqif
+from converter.jobs.export.rdf import write_rdf
+from converter.jobs.export.reqif import write_reqif, write_reqifz
 from converter.jobs.export.sheets import write_csv, write_xlsx
 from converter.model.errors import UsageError
 from converter.model.vocabulary import OSLC_RM
@@ -18,10 +19,11 @@ from converter.system.files import replacing
 
 _RDF = ("ttl", "nt", "jsonld", "json", "rdf", "xml")
 _WRITERS: dict[str, Callable[[Build, BinaryIO], None]] = {
-    **{f".{name}": partial(write_graph, RDF_ENDINGS[name]) for name in _RDF},
+    **{f".{name}": partial(write_rdf, RDF_ENDINGS[name]) for name in _RDF},
     ".csv": write_csv,
     ".xlsx": write_xlsx,
     ".reqif": write_reqif,
+    ".reqifz": write_reqifz,
 }
 
 

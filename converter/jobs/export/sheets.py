@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
+from converter.graph.baseline import baseline
 from converter.graph.build import Build
 from converter.graph.requirements import attribute_keys, has_files_of_many, languages, requirements
 from converter.graph.subjects import Subject
@@ -74,6 +75,10 @@ def write_xlsx(build: Build, output: BinaryIO) -> None:
                     continued = continued or _Sheet(book, "Continued", ["id", "column", "text"])
                     continued.append([row[0], column, piece])
         sheet.add_filter()
+        if commits := baseline(build):
+            sources = _Sheet(book, "Sources", ["address", "source", "commit", "note"])
+            for commit in commits:
+                sources.append(list(commit))
         try:
             book.close()
         except FileCreateError as error:
@@ -100,7 +105,7 @@ class _Sheet:
         self._rows = 0
         self._columns = len(header)
         for column, title in enumerate(header):
-            narrow = column < 2 or title == "source" or title.startswith("fm:")
+            narrow = (column < 2 and title != "address") or title == "source" or title.startswith("fm:")
             self._sheet.set_column(column, column, 18 if narrow else 70, self._text)
         self._sheet.freeze_panes(1, 1)
         self.append(header, book.add_format({"bold": True}))

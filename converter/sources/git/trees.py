@@ -59,6 +59,10 @@ class Tree(ABC):
             raise InputError(content.message, path=path)
         return content
 
+    def has_uncommitted(self, paths: list[str]) -> bool:
+        """Whether one of these files differs from the commit, or another of their kind has been deleted."""
+        return False
+
     def is_unfollowed_link(self, path: str) -> bool:
         return self.blob(path) == _BAD_LINK
 
@@ -149,6 +153,27 @@ class FolderTree(Tree):
         loaded = {blob: self._contents[blob] for blob in wanted if blob in self._contents}
         return loaded | super().read(wanted - loaded.keys(), limit)
 
+    def has_uncommitted(self, paths: list[str]) -> bool:
+        if not (self.commit and paths):
+            return False
+        entries = (entry.partition("\t") for entry in self._listing("-rz").split("\0"))
+        committed = {path: about for about, _, path in entries}
+        suffixes = tuple({posixpath.splitext(path)[1] or path for path in paths})
+        unlisted = (path for path in committed.keys() - self._names.keys() if path.endswith(suffixes))
+        return any(not os.path.lexists(self.folder / path) for path in unlisted) or any(
+            self._differs(path, committed.get(path, "")) for path in self.paths(paths)
+        )
+
+    def _differs(self, path: str, committed: str) -> bool:
+        """`committed` is its mode, type and hash. A checkout may differ from them in line ends alone."""
+        blob = self.blob(path)
+        if committed.endswith(blob) or committed.startswith("120000"):
+            return False
+        content = self._contents.get(blob)
+        return not isinstance(content, bytes) or not committed.endswith(
+            _hash(content.replace(b"\r\n", b"\n"))
+        )
+
     def _load(self, file: bytes) -> str:
         if os.path.islink(file):
             target = Path(os.fsdecode(os.path.realpath(file)))
@@ -167,9 +192,13 @@ class FolderTree(Tree):
                 data = handle.read(size)
         except OSError as error:
             return f"{_UNREADABLE}{error.strerror}"
-        blob = hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+        blob = _hash(data)
         self._contents[blob] = data
         return blob
+
+
+def _hash(data: bytes) -> str:
+    return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
 class FileTree(FolderTree):

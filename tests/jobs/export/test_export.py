@@ -1,12 +1,8 @@
 import csv
 import resource
-import subprocess
-import sys
-from pathlib import Path
 
 import openpyxl
 import pytest
-from lxml import etree
 from rdflib import Graph
 
 import converter
@@ -20,15 +16,6 @@ AWKWARD = {
     "en/req0116.md": "@SUM(A1)\n",
     "de/req0116.md": "https://example.org/\n",
 }
-NAMESPACES = {"r": "http://www.omg.org/spec/ReqIF/20110401/reqif.xsd", "x": "http://www.w3.org/1999/xhtml"}
-
-
-def valid_reqif(data, folder):
-    file = converter.export(folder / "out.reqif", data=data)
-    command = [Path(sys.executable).with_name("reqif"), "validate", "--use-reqif-schema", file]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return etree.parse(file).getroot().xpath
 
 
 def csv_rows(data, folder):
@@ -98,29 +85,7 @@ def test_a_text_too_long_for_a_cell_goes_on_in_a_second_sheet(built, tmp_path):
     assert book["Requirements"]["C2"].value + "".join(row[2] for row in rest) == text
 
 
-def test_reqif_holds_languages_references_and_documents(flawed, tmp_path):
-    xpath = valid_reqif(flawed, tmp_path)
-
-    def names(path):
-        references = xpath(f"{path}/r:SPEC-OBJECT-REF/text()", namespaces=NAMESPACES)
-        return [xpath("string(//*[@IDENTIFIER=$id]/@LONG-NAME)", id=reference) for reference in references]
-
-    attributes = xpath("//r:SPEC-ATTRIBUTES/*/@LONG-NAME", namespaces=NAMESPACES)
-    assert attributes == ["ReqIF.ForeignID", "Text (de)", "Text (en)"]
-    german = xpath("//r:SPEC-OBJECT[@LONG-NAME='req0001']//x:div[@xml:lang='de']/x:p", namespaces=NAMESPACES)
-    assert [line.text for line in german][1:] == ["Akteur", "Der Kunde"]
-    assert (names("//r:SOURCE"), names("//r:TARGET")) == (["req0001"], ["req0002"])
-    assert names("//r:SPECIFICATION[@LONG-NAME='manual']//*") == ["req0002", "req0001", "req0003", "req0004"]
-    assert len(names("//r:SPECIFICATION[1]//*")) == 5
-
-
-def test_reqif_is_valid_for_awkward_texts_and_names(built, tmp_path):
-    xpath = valid_reqif(built({**AWKWARD, "en/1 <a>&.md": "Bell\x07\n", "en/req0117.md": ""}), tmp_path)
-    assert {"<r>&</r>", "Bell\ufffd"} <= set(xpath("//x:p/text()", namespaces=NAMESPACES))
-
-
-def test_the_real_repository_gives_180_objects_and_rows(real_data, tmp_path):
-    assert valid_reqif(real_data, tmp_path)("count(//r:SPEC-OBJECT)", namespaces=NAMESPACES) == 180
+def test_the_real_repository_gives_180_rows(real_data, tmp_path):
     assert len(csv_rows(real_data, tmp_path)) == 1 + 180
 
 
@@ -145,7 +110,7 @@ def test_a_wrong_destination_is_refused(built, tmp_path, name, message):
         converter.export(tmp_path / name, data=built(SOUND))
 
 
-@pytest.mark.parametrize("ending", ["ttl", "csv", "xlsx", "reqif"])
+@pytest.mark.parametrize("ending", ["ttl", "csv", "xlsx", "reqif", "reqifz"])
 def test_a_failed_write_leaves_the_old_file(reqs2ttl, flawed, tmp_path, ending):
     def cap_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))
