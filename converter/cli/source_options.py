@@ -46,7 +46,7 @@ ROWS = (
         "key", "COLUMN", "A unique column, or several: A,B. Default: the primary key, or the row's number."
     ),
     _text("column", "COLUMN", "The column with the documents."),
-    _text("where", "SQL", "Only the table's rows that meet this."),
+    _text("where", "SQL", "Only the rows that meet this."),
 )
 FETCH = _option(
     "fetch",

@@ -24,12 +24,12 @@ def resolve_source(options: SourceOptions) -> Source:
     for_rows = options.column or options.key or options.url_column or options.url_template or options.fetch
     if options.records and not isinstance(source, DatasetSource):
         raise UsageError("--records needs SOURCE to be one XML or JSON file")
-    if (for_rows or options.url_alias) and not source.has_rows:
+    if (for_rows or options.url_alias or options.where) and not source.has_rows:
         if source.path:
             refuse_export(source.path)
         raise UsageError(
-            "--key, --column, --url-column, --url-template, --url-alias and --fetch are for a database, "
-            "a CSV or JSON file with --column, or an XML file with --records"
+            "--key, --column, --where, --url-column, --url-template, --url-alias and --fetch are for "
+            "a database, a CSV or JSON file with --column, or an XML file with --records"
         )
     if (given := options.given()) and not (options.fetch or isinstance(source, UrlSource)):
         raise UsageError(f"--{given[0].replace('_', '-')} is for --fetch, or for a URL as SOURCE")
@@ -77,8 +77,8 @@ def _table(options: SourceOptions) -> Source:
 
 def _other(options: SourceOptions) -> Source:
     path = Path(options.source)
-    if options.table or options.where:
-        raise UsageError(f"--table and --where need a database, which {options.source} is not")
+    if options.table:
+        raise UsageError(f"--table needs a database, which {options.source} is not")
     if _is_url(options.source):
         return UrlSource(options)
     if path.is_dir():

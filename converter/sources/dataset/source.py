@@ -11,6 +11,7 @@ from converter.sources.base import Documents, Writer
 from converter.sources.cells import content_of
 from converter.sources.compression import format_suffix
 from converter.sources.copies import Add
+from converter.sources.dataset.condition import matching
 from converter.sources.dataset.file import Dataset, key_columns, keyed_records
 from converter.sources.dataset.opening import is_json, source_dataset
 from converter.sources.dataset.writer import copy_dataset, dataset_writer, repeated_keys, with_handles
@@ -30,7 +31,8 @@ class DatasetSource(RowSource):
         dataset = source_dataset(options)
         column = dataset.column(options.column or ".")
         documents = RowDocuments(options, dataset.column, with_fields)
-        for key, handle, record in with_handles(keyed_records(dataset, options.key), self.repeated_keys):
+        records = with_handles(keyed_records(dataset, options.key), self.repeated_keys)
+        for key, handle, record in matching(records, dataset, options.where) if options.where else records:
             if handle != key:
                 yield Finding(
                     "same-key",

@@ -1,0 +1,73 @@
+"""--where on a dataset. SQLite judges each row alone, so the file is still streamed."""
+
+import re
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from decimal import Decimal
+from functools import partial
+
+from converter.model.errors import UsageError
+from converter.sources.cells import plain
+from converter.sources.dataset.file import Dataset
+from converter.sources.records.base import Record, RecordFile
+
+Keyed = Iterator[tuple[str, str, Record]]  # with their keys and handles
+
+_NUMBER = re.compile(r"\s*[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?\s*")
+_STRING = re.compile(r"'((?:[^']|'')*)'")
+_NAME_IN_QUOTES = re.compile(r'"([^"]+)"')
+_NULL = re.compile(r"\b(?:null|isnull|notnull|ifnull|coalesce)\b", re.IGNORECASE)
+
+
+def matching(records: Keyed, dataset: RecordFile, where: str) -> Keyed:
+    """Leaves out the rows that do not meet the condition. One too faulty to judge stays, to be reported."""
+    known = dataset.all_columns()
+    named = _named_columns(dataset, known, where)
+    # CSV has one spelling for both NULL and '', so it means the one that the condition asks for.
+    is_csv = isinstance(dataset, Dataset) and dataset.delimiter
+    empty = None if is_csv and _NULL.search(_STRING.sub("", where)) else ""
+    columns = ["_place INTEGER PRIMARY KEY", *(f"{_quoted(name)} TEXT COLLATE numbers" for name in named)]
+    replace = f"REPLACE INTO row VALUES (1{', ?' * len(named)})"
+    select = f"SELECT 1 FROM row WHERE ({where.rstrip().rstrip(';')}\n)"
+    with closing(sqlite3.connect(":memory:", check_same_thread=False)) as database:
+        database.create_collation("numbers", partial(_compare, frozenset(_STRING.findall(where))))
+        try:
+            database.execute(f"CREATE TABLE row ({', '.join(columns)})")
+            database.execute(select)  # a fault shows even if there is no row
+            for key, handle, record in records:
+                if record.fields is not None:
+                    database.execute(
+                        replace, [_value(record.fields.get(name), empty) for name in named.values()]
+                    )
+                if record.fields is None or database.execute(select).fetchone():
+                    yield key, handle, record
+        except sqlite3.Error as error:
+            raise UsageError(f"--where fails: {error}. The columns are: {', '.join(known)[:500]}") from None
+
+
+def _named_columns(dataset: RecordFile, known: Sequence[str], where: str) -> dict[str, str]:
+    """The file's spelling for each name in the condition. One in quotes may be a path into a record."""
+    named = {name: name for name in known if name.lower() in where.lower()}
+    for name in _NAME_IN_QUOTES.findall(_STRING.sub("", where)):
+        if name.lower() not in map(str.lower, named):
+            with suppress(UsageError):  # SQLite then takes it for a string
+                named[name] = dataset.column(name)
+    return named
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _value(cell: object, empty: str | None) -> str | bool | None:
+    return cell if cell is None or isinstance(cell, bool) else plain(cell) or empty
+
+
+def _compare(strings: frozenset[str], left: str, right: str) -> int:
+    """9 < 10 and 10.50 = 10.5, but what the condition has in quotes equals only itself: '007' is not 7."""
+    if _NUMBER.fullmatch(left) and _NUMBER.fullmatch(right):
+        order = int(Decimal(left).compare(Decimal(right)))
+        if order or strings.isdisjoint((left, right)):
+            return order
+    return (left > right) - (left < right)
