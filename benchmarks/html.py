@@ -9,7 +9,6 @@ import tarfile
 import tempfile
 from collections import Counter
 from contextlib import closing
-from importlib.metadata import version
 from pathlib import Path
 
 from benchmarks.harness import REQS2TTL, ROOT, Measurement, arguments, measure, peer, report
@@ -116,7 +115,7 @@ def text(work, options):
 
     (work / "theirs").mkdir()
     ours = measure([REQS2TTL, "html", "text", pages, "--output", work / "ours"], runs=options.runs)
-    theirs = measure([*script(f"trafilatura=={version('trafilatura')}"), "text", pages, work / "theirs"])
+    theirs = measure([*script("trafilatura==2.4.0"), "text", pages, work / "theirs"])
     report("text", ours, "trafilatura", theirs, 2)
     ours, theirs = score(work / "ours"), score(work / "theirs")
     verdict = "met" if ours >= theirs else "MISSED"

@@ -6,18 +6,25 @@ from collections.abc import Callable, Iterator
 from io import StringIO
 from pathlib import PurePosixPath
 
-from converter.html.text import has_tags, is_page
+from converter.html.fragment import has_tags, is_page
 from converter.model.documents import Document
 from converter.model.errors import InputError
 from converter.model.separators import likeliest_separators, split_rows
 from converter.model.text import decode
 
+_AFTER_PATH = re.compile(r"^[^/]*//[^/?#]*|[?#].*")
 _PAGE_START = re.compile(rb"\s*<(?:!doctype html|html)", re.IGNORECASE)
 
 
-def embedded_html(file: Document) -> list[Document]:
+def ending_of(name: str) -> str:
+    """Of a file's name, or of the path in a URL."""
+    path = _AFTER_PATH.sub("", name) if name.lower().startswith(("http://", "https://")) else name
+    return PurePosixPath(path).suffix.lower()
+
+
+def embedded_html(file: Document, ending: str) -> list[Document]:
     """Each piece of HTML in a file, by the file's ending; of any other file or a web page, all of it."""
-    reader = _READERS.get(PurePosixPath(file.key).suffix.lower())
+    reader = _READERS.get(ending)
     if reader is None or not isinstance(file.content, bytes) or _PAGE_START.match(file.content):
         return [file]
     return [file._replace(content=piece) for piece in reader(file.content)]

@@ -10,3 +10,4 @@ from converter.model.documents import SourceOptions
 class HtmlSettings(SourceOptions):
     name: str
     extract: tuple[Literal["links", "text", "tables"], ...] = ("links", "text", "tables")
+    selector: str | None = None  # of the main text

@@ -6,12 +6,12 @@ from contextlib import suppress
 
 import turbohtml
 from turbohtml import Document as Tree
-from turbohtml import Element, Markdown, SelectorSyntaxError, Text
+from turbohtml import Element, Markdown, Node, SelectorSyntaxError, Text
 
 from converter.model.documents import Document
 from converter.model.errors import InputError, UsageError
 
-__all__ = ["Element", "Markdown", "Tree"]  # for the modules that walk a tree
+__all__ = ["Element", "Markdown", "Node", "Text", "Tree"]  # for the modules that walk a tree
 
 # The elements that part the words on either side of them.
 _BLOCKS = (

@@ -30,6 +30,7 @@ class PageContext:
     iri: str  # ends in a slash; a page's key follows it
     base_url: str | None
     extract: tuple[str, ...]
+    selector: str | None = None
     secrets: tuple[Secret, ...] = ()  # of the sources' URLs, which a page may repeat
 
 
@@ -61,7 +62,7 @@ def describe(site: PageContext, document: Document) -> Description | None:
         (SCHEMA.url, _node(site, own) or page),
         *((RQ.address, _node(site, address)) for address in addresses),
         (DCTERMS.title, title),
-        (RQ.hasContent, main_text(document) if "text" in site.extract else None),
+        (RQ.hasContent, main_text(document, selector=site.selector) if "text" in site.extract else None),
         *((RQ.linksTo, _node(site, url)) for url in targets),
         *((has, part[0][0]) for has, group in parts.items() for part in group),
     ]

@@ -4,6 +4,7 @@ from hashlib import blake2b
 
 from converter.html.markup import HTML_SUFFIXES
 from converter.html.settings import HtmlSettings
+from converter.html.tree import check_selector
 from converter.html.triples import PageContext, describe
 from converter.html.urls import check_base_url
 from converter.model.credentials import known_secrets
@@ -16,10 +17,13 @@ SUFFIXES = HTML_SUFFIXES
 
 def converter_for(settings: HtmlSettings, base_iri: str, _: object) -> DocumentConverter:
     check_base_url(settings.base_url)
+    if settings.selector is not None:
+        check_selector(settings.selector)
     site = PageContext(
         iri=f"{base_iri}{escape(settings.name)}/",
         base_url=settings.base_url,
         extract=settings.extract,
+        selector=settings.selector,
         secrets=known_secrets(),
     )
     return DocumentConverter(site, describe, _unit)

@@ -33,11 +33,14 @@ def command(
         Option(metavar="OLD=NEW", help="Write a column or the result under another name. Repeatable."),
     ] = None,
     links: Annotated[bool, Option("--links", help="Keep the links and pictures of long pages too.")] = False,
+    selector: Annotated[
+        str | None, Option(metavar="CSS", help="The main part of each page. Default: it is found.")
+    ] = None,
     record_format: Format = None,
     quiet: Quiet = False,
     **options: Any,
 ) -> None:
-    """Extract the main content as Markdown, without navigation and adverts.
+    """Extract the main content of pages and Word files as Markdown, without navigation and adverts.
 
     Without --output, a file or URL gives NAME_html_body_extraction.md in the current folder. Other
     sources, or any with --format, are printed; --apply writes the result into a table or dataset.
@@ -51,7 +54,7 @@ def command(
     from converter.sources.resolve import resolve_source
 
     reporter = Reporter(quiet)
-    options.update(source=source, on_finding=reporter, links=links)
+    options.update(source=source, on_finding=reporter, links=links, selector=selector)
     pages = resolve_source(SourceOptions(source=source, table=options["table"], column=options["column"]))
     goes_back = pages.has_rows and (apply or policy or output_table)
     if output or goes_back or (pages.is_single and not record_format):

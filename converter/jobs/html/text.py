@@ -6,9 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from converter.html.embedded import EMBEDDING_SUFFIXES, embedded_html
+from converter.html.embedded import EMBEDDING_SUFFIXES, embedded_html, ending_of
 from converter.html.markup import HTML_SUFFIXES
+from converter.html.mhtml import MHTML_SUFFIXES
 from converter.html.text import main_text
+from converter.html.tree import check_selector
+from converter.html.word import WORD_SUFFIXES
 from converter.jobs.html.outputs import Failures, takes_rows, write_rows
 from converter.jobs.html.reading import html_source, placed
 from converter.jobs.html.text_in_place import write_texts
@@ -24,8 +27,7 @@ from converter.sources.folder.output import ResultFolder
 from converter.sources.outputs import Policy, Written
 
 FILE_ENDING = "_html_body_extraction.md"
-# Word files are read only to be refused by name, since whoever has them in the folder expects their text.
-_SUFFIXES = (*HTML_SUFFIXES, *EMBEDDING_SUFFIXES, ".doc", ".docx")
+_SUFFIXES = (*HTML_SUFFIXES, *EMBEDDING_SUFFIXES, *WORD_SUFFIXES, *MHTML_SUFFIXES)
 
 Texts = Iterator[tuple[Document, str | None]]
 
@@ -35,17 +37,27 @@ class TextRecord(NamedTuple):
     text: str | None  # None for NULL; empty if there is no main text
 
 
+class _TextOptions(NamedTuple):
+    base_url: str | None
+    links: bool
+    selector: str | None
+    has_rows: bool  # whose keys, unlike the names of files, tell no format
+    is_fetched: bool
+
+
 def extract_text(
     source: str | Path,
     *,
     links: bool = False,
+    selector: str | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     on_finding: OnFinding = log_finding,
     **source_options: Any,
 ) -> Iterator[TextRecord]:
     """Streams the texts in the order of the source."""
-    texts = _texts(html_source(source, source_options), links, Workers(jobs, scheduler), on_finding)
+    pages = html_source(source, source_options)
+    texts = _texts(pages, _text_options(pages, links, selector), Workers(jobs, scheduler), on_finding)
     return (TextRecord(document.key, text) for document, text in texts)
 
 
@@ -61,6 +73,7 @@ def save_text(
     keep: str | Sequence[str] = (),
     rename: Mapping[str, str] | None = None,
     links: bool = False,
+    selector: str | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     on_finding: OnFinding = log_finding,
@@ -68,14 +81,15 @@ def save_text(
 ) -> Written:
     """Without `output`, rows go back to their source, and files into the current folder."""
     pages, workers = html_source(source, source_options), Workers(jobs, scheduler)
+    options = _text_options(pages, links, selector)
     place = str(output or (source if pages.has_rows else "."))
     if (pages.has_rows and not output) or takes_rows(place, output_table):
         kept = [keep] if isinstance(keep, str) else keep
         layout = text_rows(pages, place, output_table, policy, apply, kept, rename or {})
         failures = Failures(on_finding)
-        texts = partial(_texts, pages, links, workers, failures, layout.needs_fields or layout.into_source)
+        texts = partial(_texts, pages, options, workers, failures, layout.needs_fields or layout.into_source)
         if layout.into_source:
-            text_of = partial(_text, _TextOptions(pages.options.base_url, links, keys_are_names=False))
+            text_of = partial(_text, options)
             path = Path(journal) if journal else None
             return write_texts(
                 pages, layout.result, texts, text_of, apply=apply, journal=path, on_finding=failures
@@ -92,7 +106,7 @@ def save_text(
         Path(place).parent if is_one_file else Path(place), pages.keys_are_paths, pages.path
     )
     with own_destination(Path(place), pages.origin, replace) if is_one_file else nullcontext():
-        for document, text in _texts(pages, links, workers, on_finding):
+        for document, text in _texts(pages, options, workers, on_finding):
             if text is not None:
                 name = Path(place).name if is_one_file else folder.stem_for(document.key) + FILE_ENDING
                 folder.write(name, text and text + "\n", document.key)
@@ -100,15 +114,14 @@ def save_text(
 
 
 def _texts(
-    source: Source, links: bool, workers: Workers, on_finding: OnFinding, with_fields: bool = False
+    source: Source, options: _TextOptions, workers: Workers, on_finding: OnFinding, with_fields: bool = False
 ) -> Texts:
     documents = source.documents(_SUFFIXES, with_fields=with_fields)
     if source.keys_are_paths and not source.is_single:
         documents = (
             item for item in documents if isinstance(item, Finding) or not item.key.endswith(FILE_ENDING)
         )
-    context = _TextOptions(source.options.base_url, links, not source.has_rows)
-    return _warning_of_empty(map_documents(_text, context, documents, workers, on_finding), on_finding)
+    return _warning_of_empty(map_documents(_text, options, documents, workers, on_finding), on_finding)
 
 
 def _warning_of_empty(texts: Texts, on_finding: OnFinding) -> Texts:
@@ -118,15 +131,17 @@ def _warning_of_empty(texts: Texts, on_finding: OnFinding) -> Texts:
         yield document, text
 
 
-class _TextOptions(NamedTuple):
-    base_url: str | None
-    links: bool
-    keys_are_names: bool  # so that their ending tells the format
+def _text_options(source: Source, links: bool, selector: str | None) -> _TextOptions:
+    if selector is not None:
+        check_selector(selector)
+    return _TextOptions(source.options.base_url, links, selector, source.has_rows, source.options.fetch)
 
 
-def _text(context: _TextOptions, document: Document) -> str | None:
+def _text(options: _TextOptions, document: Document) -> str | None:
     if document.content is None:
         return None
-    document = placed(document, context.base_url)
-    pieces = embedded_html(document) if context.keys_are_names else [document]
-    return "\n\n".join(filter(None, (main_text(piece, context.links) for piece in pieces)))
+    name = (document.url or "") if options.is_fetched else "" if options.has_rows else document.key
+    ending = ending_of(name)
+    pieces = embedded_html(placed(document, options.base_url), ending)
+    texts = (main_text(piece, options.links, options.selector, ending in WORD_SUFFIXES) for piece in pieces)
+    return "\n\n".join(filter(None, texts))

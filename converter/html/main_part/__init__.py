@@ -1,0 +1,1 @@
+"""Finding the main part of a page: blocks → features → scores → the choice."""

@@ -1,0 +1,88 @@
+"""From the blocks that the model finds likely to a text without holes."""
+
+import numpy as np
+
+from converter.html.layout import HEADING_TAGS
+from converter.html.main_part.blocks import MOSTLY_LINKS, Box, Outline
+from converter.html.main_part.features import Features
+from converter.html.main_part.spans import (
+    Array,
+    between,
+    blocks_of,
+    from_first,
+    smallest_holder,
+    span_sums,
+    within,
+)
+
+LIKELY = 0.5
+_POSSIBLE = 0.3  # enough between two likely blocks
+_MAIN_SHARE = 0.9
+_FEW_CLASSES = 5
+_PARTS_OF_A_TEXT = frozenset(("section", "p", "pre", "blockquote", "ul", "ol", "li", "dl", "dt", "dd"))
+_TEXT_TAGS = _PARTS_OF_A_TEXT | {*HEADING_TAGS, "table", "figure", "figcaption"}
+
+
+def chosen_blocks(outline: Outline, page: Features, chance: Array) -> Array:
+    box_tags = np.array([box.tag for box in outline.boxes])
+    tags = box_tags[page.box]
+    is_heading = np.isin(tags, HEADING_TAGS)
+    keep = chance >= LIKELY
+    main = blocks_of(page.spans, _main_box(outline, page, keep, tags))
+    keep |= between(keep & main) & (chance >= _POSSIBLE)
+    keep |= tags == "pre"
+
+    is_unused = span_sums(page.spans, keep) == 0
+    is_foreign = is_unused & _are_foreign(outline, is_unused, is_heading)
+    is_running_text = main & from_first(keep & main) & ~within(page.spans, is_foreign)
+    keep |= is_running_text & (is_heading | (page.linked <= MOSTLY_LINKS * page.size))
+
+    if "pre" in tags or _has_few_classes(outline, main):  # all in it is the author's, notes and links too
+        is_linked = span_sums(page.spans, page.linked) > MOSTLY_LINKS * span_sums(page.spans, page.size)
+        is_beside = (is_foreign & is_linked) | (is_unused & np.isin(box_tags, ["aside", "footer", "form"]))
+        is_own = main & from_first(keep) & ~within(page.spans, is_beside)
+        keep |= is_running_text | (is_own & between(keep | (is_own & is_heading)))
+
+    is_mostly_kept = span_sums(page.spans, keep * page.size) > span_sums(page.spans, page.size) / 2
+    in_kept_list = within(page.spans, is_mostly_kept & np.isin(box_tags, ["ul", "ol", "dl"]))
+    keep |= in_kept_list & np.isin(tags, ["li", "dt", "dd"])
+    for number in reversed(np.flatnonzero((is_heading & main)[:-1])):
+        keep[number] |= keep[number + 1]
+    titles = np.flatnonzero(tags[: np.flatnonzero(keep)[-1]] == "h1")
+    if len(titles) and not keep[titles].any():
+        keep[titles[np.argmax(chance[titles])]] = True
+    return np.asarray(keep)
+
+
+def _main_box(outline: Outline, page: Features, keep: Array, tags: Array) -> int:
+    """The smallest box with nearly all kept text, unless that is only one long section or list."""
+    number = smallest_holder(page.spans, keep * page.size, _MAIN_SHARE)
+    while number:
+        box = outline.boxes[number]
+        is_titled = box.tag == "div" and not _classes(box) and tags[box.start] in HEADING_TAGS[1:]
+        if not (box.tag in _PARTS_OF_A_TEXT or "sect" in _classes(box) or is_titled):
+            break
+        number = box.parent
+    return number
+
+
+def _are_foreign(outline: Outline, is_unused: Array, is_heading: Array) -> Array:
+    """For each box: it is neither an element of plain text, nor a section like its kept siblings."""
+    kinds = [(box.parent, box.tag, _classes(box)) for box in outline.boxes]
+    kept_kinds = {kinds[number] for number in np.flatnonzero(~is_unused)}
+
+    def belongs(box: Box, kind: tuple[int, str, str]) -> bool:
+        is_plain = box.tag in _TEXT_TAGS or (box.tag == "div" and not box.element.attrs)
+        return is_plain or (kind in kept_kinds and bool(is_heading[box.start]))
+
+    return ~np.array(list(map(belongs, outline.boxes, kinds)))
+
+
+def _has_few_classes(outline: Outline, main: Array) -> bool:
+    start, last = np.flatnonzero(main)[[0, -1]].tolist()
+    inside = (box for box in outline.boxes if box.tag in ("div", "section") and start <= box.start <= last)
+    return len(set(map(_classes, inside))) < _FEW_CLASSES
+
+
+def _classes(box: Box) -> str:
+    return box.element.attr("class") or ""

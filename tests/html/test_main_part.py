@@ -1,0 +1,56 @@
+import pytest
+
+from converter.html.text import main_text
+from converter.model.documents import Document
+from converter.model.errors import InputError
+
+LINKS = "".join(f"<li><a href=/{n}>Chapter {n} of the guide</a>" for n in range(12))
+PROSE = "".join(
+    f"<p>In step {n}, the pump is opened, and each of its seals is checked for wear before it is closed.</p>"
+    for n in range(6)
+)
+PART = (
+    f"<h1>The pump</h1>{PROSE}<section id=active-menu-items><h2>Active menu items</h2><p>Short.</p>"
+    "<ol><li><p>Run:</p><pre>open\n\n  close</pre><li>Done</ol></section>"
+    "<div class=note><p>Mind the valve, which may still be under pressure.</p></div>"
+    "<table><tr><th>Seal<th>Size<tr><td>A<td>4</table>"
+    f"<h2>See also</h2><ul><li><a href=/v>Valves</a><li><a href=/s>Seals</a></ul>"
+    f"<h2>Care</h2>{PROSE.replace('step', 'year')}"
+    "<h2>Limits</h2><p>None.</p>"
+)
+LAYOUTS = {
+    "main": f"<div class=menu><ul>{LINKS}</ul></div><main>{PART}</main><footer>Imprint</footer>",
+    "divs": f"<div><ul>{LINKS}</ul></div><div>{PART}</div><div class=footer>Imprint</div>",
+    "table": f"<table><tr><td><ul>{LINKS}</ul><td>{PART}</table>",
+    "small menu": f"<table><tr><td><a href=/>Home</a><br><a href=/a>About</a><td>{PART}</table>",
+    "bare": PART,
+    "Sphinx": f"<div class=body role=main>{PART}</div>"
+    f"<div class=sphinxsidebar><h3>Contents</h3>{LINKS}</div>",
+    "DocBook": "<meta name=generator content='DocBook XSL'><div class=navheader>Prev</div>"
+    f"<div class=chapter>{PART}</div><div class=navfooter>Next</div>",
+    "noscript": f"<div id=app></div><noscript>{PART}</noscript>",
+}
+
+
+def text(content, **options):
+    return main_text(Document("a.html", content), **options)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_main_part_of_a_page_reads_as_it_does_alone(layout):
+    assert text(f"<!doctype html><title>The pump</title>{LAYOUTS[layout]}", links=True) == text(PART)
+
+
+def test_a_selector_names_the_main_part_outright():
+    page = f"<html><nav class=x>One <b class=x>two</b></nav>{PROSE}<span class=x>Three</span>"
+    assert text(page, selector=".x") == "One **two**\n\nThree"
+
+
+def test_a_selector_that_matches_nothing_is_an_error():
+    with pytest.raises(InputError, match="nothing matches"):
+        text(PART, selector="article")
+
+
+@pytest.mark.parametrize("opening", ["<div class=a>", "<font>", "<table><tr><td>"])
+def test_a_deeply_nested_page_is_read(opening):
+    assert "In step 5" in text(f"<html><ul>{LINKS}</ul>{opening * 600}{PROSE}")
