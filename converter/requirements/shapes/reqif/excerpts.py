@@ -22,7 +22,7 @@ from converter.requirements.shapes.reqif.content import (
     read_content,
     rich_text,
 )
-from converter.requirements.shapes.reqif.identifiers import stated_ids
+from converter.requirements.shapes.reqif.identifiers import own_ids, stated_ids
 from converter.requirements.shapes.reqif.outline import listing_of, parents_in
 from converter.requirements.shapes.reqif.roles import Roles, heading_identifiers, roles_by_type
 from converter.requirements.shapes.reqif.xhtml import escaped, from_plain
@@ -45,13 +45,13 @@ def read_exchange(data: bytes, path: str, named: Mapping[str, str]) -> Exchange:
         roles = roles_by_type(objects, named)
     except InputError as error:
         raise InputError(error.message, path=path, line=error.line) from None
-    is_heading = heading_identifiers(objects, roles).__contains__
+    heads = heading_identifiers(objects, roles)
     headings = {
-        each.identifier: _heading(each, roles[each.type]) for each in objects if is_heading(each.identifier)
+        each.identifier: _heading(each, roles[each.type]) for each in objects if each.identifier in heads
     }
-    requirements = [each for each in objects if not is_heading(each.identifier)]
+    requirements = [each for each in objects if each.identifier not in heads]
     stated = stated_ids(requirements, roles, content.specifications)
-    ids = {each.identifier: stated.get(each.identifier, each.identifier) for each in requirements}
+    ids = stated | own_ids([each.identifier for each in requirements if each.identifier not in stated])
     links, loose = _links(content, ids)
     # DOORS Next exports an artifact once for itself, and again for each module that shows it.
     excerpts: dict[tuple[str, str, str, str], Excerpt] = {}
@@ -114,7 +114,7 @@ def _excerpts(found: SpecObject, roles: Roles, identifier: str, links: list[Stat
     attributes = list(attributes_of(found, taken))
     if found.description and (text.markdown or any(texts)):
         attributes.append(("description", found.description))
-    if found.type.name.lower() not in ("", "requirement"):
+    if found.type.name.lower() not in ("", "requirement", "requirement type"):
         attributes.append(("object_type", found.type.name))
     # A type of relation that the graph has no term for is kept as a key, as front matter would have it.
     attributes += [

@@ -2,7 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from zlib import crc32
 
+from converter.requirements.identifiers import folded
 from converter.requirements.item import one_line
 from converter.requirements.shapes.reqif.content import ObjectType, Specification, SpecObject, plain_text
 from converter.requirements.shapes.reqif.roles import Roles
@@ -23,6 +25,15 @@ def stated_ids(
         if count > 2 and 2 * count > len(ids):
             return {key: other for key, other in ids.items() if other != name}
     return ids
+
+
+def own_ids(identifiers: list[str]) -> dict[str, str]:
+    """For objects with no ID. Eclipse makes IDENTIFIERs that differ only in case, which IDs must not."""
+    counts = Counter(map(folded, identifiers))
+    return {
+        name: name if counts[folded(name)] == 1 else f"{name}-{crc32(name.encode()):08x}"
+        for name in identifiers
+    }
 
 
 def _with_modules(ids: dict[str, str], specifications: list[Specification]) -> dict[str, str]:

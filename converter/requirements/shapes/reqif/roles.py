@@ -24,7 +24,7 @@ _HEADING_TYPE = re.compile(
     r"(?i)(?:heading|headline|section|chapter|folder|document|überschrift|kapitel)(?:[ _-]?(?:type|\d))?"
 )
 _STATES_TYPE = re.compile(r"(?i)(?:type?|kind|category|art)$")
-_FEWEST_WORDS = 3
+_SHORTEST_SENTENCE = 12  # bytes
 
 
 class Roles(NamedTuple):
@@ -115,19 +115,23 @@ def _roles(definitions: list[Definition], objects: list[SpecObject], named: Mapp
     languages |= {role.removeprefix("text_"): each for role, each in chosen.items() if "_" in role}
     text = chosen.get("text")
     if not text and not languages:
-        text = _wordiest([each for each in free if each not in chosen.values()], objects)
+        text = _longest([each for each in free if each not in chosen.values()], objects)
     return Roles(chosen.get("id"), chosen.get("title"), chosen.get("heading"), text, languages)
 
 
-def _wordiest(definitions: list[Definition], objects: list[SpecObject]) -> Definition | None:
-    """Where no name tells, the text is the attribute with the most words, if it is XHTML or has sentences."""
+def _longest(definitions: list[Definition], objects: list[SpecObject]) -> Definition | None:
+    """Where no name tells, the text is the attribute with the most in it, unless that is a word or two."""
+    possible = [
+        each
+        for each in definitions
+        if each.kind in ("STRING", "XHTML") and not each.name.startswith("ReqIF.")
+    ]
     totals = {}
-    for definition in definitions:
-        if definition.kind in ("STRING", "XHTML") and not definition.name.startswith("ReqIF."):
-            texts = [plain_text(each.values[definition]) for each in objects if definition in each.values]
-            words = sum(len(text.split()) if text.isascii() else len(text.encode()) // 6 for text in texts)
-            if texts and (definition.kind == "XHTML" or words >= _FEWEST_WORDS * len(texts)):
-                totals[definition] = words
+    for definition in possible:
+        texts = [plain_text(each.values[definition]) for each in objects if definition in each.values]
+        size = sum(len(text.encode()) for text in texts)
+        if texts and (definition.kind == "XHTML" or size >= _SHORTEST_SENTENCE * len(texts)):
+            totals[definition] = size
     return max(totals, key=totals.__getitem__, default=None)
 
 
