@@ -10,6 +10,8 @@ ITEM_ID = re.compile(r"([a-zA-Z]+~[^\W\d_][\w.-]*)~(\d{1,9})")
 
 _ID_LINE = re.compile(rf"`?{ITEM_ID.pattern}`?\s*(?:<a [^<>]*>\s*</a>\s*)?$")
 _KEYWORD = re.compile(r"(Needs|Covers|Depends|Tags|Status):\s*(.*)")
+# `arch --> dsn : req~name~1` stands for an item arch~name~1 that covers that one and needs dsn.
+_FORWARD = re.compile(rf"\b([a-zA-Z]++)\s*-->\s*([a-zA-Z]++(?:,\s*[a-zA-Z]++)*+)\s*:\s*{ITEM_ID.pattern}")
 
 
 def find(page: Outline, id_regex: str | None) -> Iterator[Excerpt]:
@@ -17,6 +19,10 @@ def find(page: Outline, id_regex: str | None) -> Iterator[Excerpt]:
     above = {heading.below: heading for heading in page.headings}
     indexes, previous_end = list(openings), 0
     for index, following in zip(indexes, [*indexes[1:], len(page.lines)], strict=False):
+        if openings[index].re is _FORWARD:
+            yield _forwarding_item(openings[index], index + 1)
+            previous_end = index + 1
+            continue
         start = index
         while start and start not in above and not page.visible[start - 1].strip():
             start -= 1
@@ -41,8 +47,24 @@ def _id_lines(page: Outline) -> Iterator[tuple[int, re.Match[str]]]:
     for index, line in enumerate(page.lines):
         if "oft:o" in line:
             is_on = "oft:on" in line or (is_on and "oft:off" not in line)
-        elif is_on and (match := _ID_LINE.match(page.visible[index])):
+        elif is_on and (match := _ID_LINE.match(page.visible[index]) or _forward(line, page.visible[index])):
             yield index, match
+
+
+def _forward(line: str, visible: str) -> re.Match[str] | None:
+    """Not in a comment, nor as an example in a block of code."""
+    if "-->" not in line or not visible.strip():
+        return None
+    is_indented = line.startswith(("    ", "\t")) and not LIST_MARKER.match(line.lstrip())
+    return None if is_indented else _FORWARD.search(line)
+
+
+def _forwarding_item(forward: re.Match[str], line: int) -> Excerpt:
+    own_type, needs, covered, revision = forward.groups()
+    attributes = (("revision", revision), *(("needs", role.strip()) for role in needs.split(",")))
+    link = StatedLink("covers", covered, line, int(revision))
+    identifier = f"{own_type}~{covered.partition('~')[2]}"
+    return Excerpt(identifier, line, line, f"`{forward[0]}`", "~", "", attributes, (link,))
 
 
 def _fields(page: Outline, start: int, end: int) -> tuple[list[str], list[tuple[str, str]], list[StatedLink]]:
