@@ -40,6 +40,7 @@ from converter.jobs.to_graph import to_graph as to_graph
 from converter.jobs.trace import trace as trace
 from converter.jobs.xml.extract import extract_fields as extract_fields
 from converter.jobs.xml.extract import extract_paths as extract_paths
+from converter.jobs.xml.extract import save_fields as save_fields
 from converter.jobs.xml.migrate import MigrationReport as MigrationReport
 from converter.jobs.xml.migrate import migrate as migrate
 from converter.model.errors import EnvironmentFailure as EnvironmentFailure

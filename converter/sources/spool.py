@@ -14,11 +14,14 @@ class Spool:
         self._connection = connection
         self._latest: str | None = None
         self._types: dict[str, set[type]] = {}
-        connection.execute("CREATE TABLE spool (key BLOB UNIQUE, row BLOB, taken INTEGER DEFAULT 0)")
+        connection.execute("CREATE TABLE spool (key BLOB UNIQUE, row BLOB NOT NULL, taken INTEGER DEFAULT 0)")
 
     def fill(self, rows: Iterable[tuple[str | None, Row]]) -> None:
+        """A row that is repeated whole counts once."""
+        sql = "INSERT INTO spool VALUES (?, ?, 0)"
+        sql += " ON CONFLICT (key) DO UPDATE SET row = NULL WHERE row != excluded.row"  # which fails
         try:
-            self._connection.executemany("INSERT INTO spool (key, row) VALUES (?, ?)", map(self._pack, rows))
+            self._connection.executemany(sql, map(self._pack, rows))
         except sqlite3.IntegrityError:
             raise InputError(f"nothing was written: several rows have the key {self._latest!r}") from None
 

@@ -4,7 +4,8 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from converter.cli.options import Format, Namespaces, Quiet, named_values
+from converter.cli.html.options import OutputTable, WritePolicy, require_output, tell_written
+from converter.cli.options import Apply, Format, Namespaces, Quiet, named_values
 from converter.cli.records import print_records
 from converter.cli.reporting import Reporter
 from converter.cli.source_options import FETCH, ROWS, Source, source_options
@@ -18,6 +19,15 @@ def command(
         Option("--field", metavar="NAME=XPATH", help="A field of each record. Without any, list the paths."),
     ] = None,
     namespace: Namespaces = None,
+    output: Annotated[
+        str | None,
+        Option(metavar="DEST", help="Write the records to a .csv or .jsonl file or a database."),
+    ] = None,
+    output_table: OutputTable = None,
+    policy: Annotated[
+        WritePolicy | None, Option(help="What becomes of rows that DEST has already. Default: update.")
+    ] = None,
+    apply: Apply = False,
     format: Format = None,
     quiet: Quiet = False,
     **options: Any,
@@ -29,12 +39,17 @@ def command(
       reqs2ttl xml extract preferences.db --table preferences --column preferences_xml \\
         --field theme=/preferences/theme
     """
-    from converter.jobs.xml.extract import extract_fields, extract_paths
+    from converter.jobs.xml.extract import extract_fields, extract_paths, save_fields
 
     fields = named_values(field, "--field", "NAME=XPATH")
     namespaces = named_values(namespace, "--namespace", "PREFIX=URI")
     reporter = Reporter(quiet)
     options.update(source=source, on_finding=reporter)
+    if output and output != "-":
+        options.update(output_table=output_table, policy=policy and policy.value, apply=apply)
+        tell_written(save_fields(fields=fields, output=output, namespaces=namespaces, **options), quiet)
+        reporter.finish()
+    require_output(output_table=output_table, policy=policy, apply=apply)
     if fields:
         records = extract_fields(fields=fields, namespaces=namespaces, **options)
         print_records(["document", *fields], (list(record.values()) for record in records), format)

@@ -41,7 +41,8 @@ class Comparison:
         self._failed: list[Failed] = []
 
     def changed(self, options: BuildOptions) -> Iterator[ChangedUnit]:
-        seen, failed, unseen = set(), set(), self._unseen
+        seen: dict[str, bytes] = {}
+        failed, unseen = set(), self._unseen
         for number, unit in enumerate(self._opened.units):
             if not number % 256:
                 options.progress(number, self._opened.total)
@@ -56,9 +57,10 @@ class Comparison:
                 else:
                     self._unreadable_folders[file] = unit.finding
             elif file in seen:
-                self._failed.append(duplicate(file, unit.key, "this key is not unique"))
+                if seen[file] != unit.fingerprint:  # exports repeat whole records
+                    self._failed.append(duplicate(file, unit.key, "this key is not unique"))
             elif file not in failed:
-                seen.add(file)
+                seen[file] = unit.fingerprint
                 if (fingerprint := self._prefix + unit.fingerprint) != known or options.full:
                     yield ChangedUnit(file, fingerprint, unit)
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from converter.jobs.html.outputs import Failures, is_database, is_source, takes_rows, write_rows
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding, map_documents
 from converter.model.credentials import redact
@@ -12,11 +13,13 @@ from converter.model.documents import Document, SourceOptions
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
 from converter.sources.base import Source
+from converter.sources.outputs import OutputPlan, Policy, Written
 from converter.sources.resolve import resolve_source
 from converter.xml.parsing import SUFFIXES, Element, parse
 from converter.xml.paths import count_paths
 from converter.xml.xpath import Selector, no_match, selector
 
+FIELDS_TABLE = "xml_fields"
 MAX_PATHS = 100_000
 
 
@@ -47,6 +50,47 @@ def extract_fields(
             on_finding(no_match(fields[name]))
 
     return records()
+
+
+def save_fields(
+    source: str | os.PathLike[str],
+    fields: Mapping[str, str],
+    output: str | os.PathLike[str],
+    *,
+    output_table: str | None = None,
+    policy: Policy | None = None,
+    apply: bool = False,
+    namespaces: Mapping[str, str] | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    on_finding: OnFinding = log_finding,
+    **source_options: Any,
+) -> Written:
+    """Writes the records to a CSV or JSON Lines file or a table. Existing rows change only with `apply`."""
+    place, origin = (
+        os.fspath(output),
+        resolve_source(SourceOptions(source=os.fspath(source), **source_options)),
+    )
+    if not fields:
+        raise UsageError("--output needs at least one --field")
+    if not takes_rows(place, output_table):
+        raise UsageError(f"--output must be a .csv, .tsv or .jsonl file or a database, not {place}")
+    table = output_table or FIELDS_TABLE if is_database(place) else None
+    if is_source(origin.options, place, table):
+        raise UsageError("--output would replace the source")
+    columns = ("document", *fields)
+    plan = OutputPlan(place, table, columns, "document", policy or "update", apply, original=origin.path)
+    failures = Failures(on_finding)
+    records = extract_fields(
+        source,
+        fields,
+        namespaces=namespaces,
+        jobs=jobs,
+        scheduler=scheduler,
+        on_finding=failures,
+        **source_options,
+    )
+    return write_rows(plan, ((record["document"], record) for record in records), failures)
 
 
 def extract_paths(
