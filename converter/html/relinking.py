@@ -1,5 +1,6 @@
 """What a link map does to one document, and the report of it."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
@@ -11,6 +12,8 @@ from converter.html.mentions import Mention
 from converter.html.rewrite import Elsewhere, rewrite
 from converter.html.urls import address_of, placed, resolve, site_of
 from converter.model.documents import Document, Rewritten
+
+_SITE_ALONE = re.compile(r"(?:\w+:)?//[^/?#]+")
 
 # The used lines of the map; the numbers of changed links, unmapped ones and mentions elsewhere; the records.
 Details = tuple[list[int], int, int, int, list[tuple[Any, ...]]]
@@ -85,7 +88,9 @@ class _Page:
 
     def choose(self, link: Link) -> tuple[str, str] | None:
         self._hrefs.append(link.href)
-        found = self.match(link)
+        return self._noted(link, self.match(link))
+
+    def _noted(self, link: Link, found: Match | None) -> tuple[str, str] | None:
         if found is None:
             if self._is_left_behind(link):
                 self.records.append(("unmapped", self.document.key, link.href, link.label, None, None, None))
@@ -114,8 +119,11 @@ class _Page:
         found = self.match(link)
         # On a line by itself, a relative address would be mere text.
         is_safe = mention.ampersand and not (found and mention.place == "line" and "//" not in found[0])
+        if found and _SITE_ALONE.fullmatch(link.href):
+            # Programs add a path to a site's address, so it must not gain a slash.
+            found = found[0].removesuffix("/") or "/", *found[1:]
         if is_safe or not found:
-            chosen = self.choose(link)
+            chosen = self._noted(link, found)
             return chosen[0] if chosen and chosen[0] != link.href else None
         href, _, line = found
         self.used.append(line)

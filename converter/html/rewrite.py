@@ -40,7 +40,7 @@ def rewrite(
         piece = document if html is document.content else document._replace(content=html)
         return _rewritten(piece, choose, resources, elsewhere)
 
-    new = edit_cell(document.content or "", edit, is_markup=elsewhere is None)
+    new = edit_cell(document.content or "", edit, everywhere=elsewhere is not None)
     return document.content if new is None else new, new is not None
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from converter.model import php
 from converter.model.errors import InputError
+from converter.model.escapes import respelled_json
 
 MAX_WRAPPERS = 20
 
@@ -27,14 +28,15 @@ _WRAPPERS = {
 }
 _WRAPPER = re.compile(b"|".join(b"(%s)" % start for start in _WRAPPERS.values()))
 _QUOTED = re.compile(rb'"(?:[^"\\]|\\.)*+"')
+_STRING_OR_NAME = re.compile(_QUOTED.pattern + rb"(?P<colon>\s*:)?")
 
 
 def edit_cell(
-    content: bytes | str, edit: Edit, depth: int = 0, *, is_markup: bool = True
+    content: bytes | str, edit: Edit, depth: int = 0, *, everywhere: bool = False
 ) -> bytes | str | None:
     """Edits the content or, if it is PHP-serialized, each string in it. None if nothing changes.
 
-    With `is_markup`, only strings that have a tag are edited.
+    With `everywhere`, so are strings without any tag, and those of valid JSON.
     Raises an InputError where an edit is due inside any other wrapper.
     """
     data = _bytes(content)
@@ -47,12 +49,12 @@ def edit_cell(
     if depth == MAX_WRAPPERS:
         raise InputError(f"the cell is packed more than {MAX_WRAPPERS} times over")
 
-    signs = (b"<", b"\\u003") if is_markup else (b"<", b"\\u003", b".", b"/")
+    signs = (b"<", b"\\u003", b".", b"/") if everywhere else (b"<", b"\\u003")
 
     def edited(piece: bytes) -> bytes | None:
         if not any(sign in piece for sign in signs):
             return None
-        new = edit_cell(_like(content, piece), edit, depth + 1, is_markup=is_markup)
+        new = edit_cell(_like(content, piece), edit, depth + 1, everywhere=everywhere)
         return None if new is None else _bytes(new)
 
     name = list(_WRAPPERS)[(wrapper.lastindex or 1) - 1]
@@ -64,16 +66,33 @@ def edit_cell(
             if (changed := edited(value)) is not None:
                 pieces += data[position:start], php.serialized(changed)
                 position = end
-        if any(edit(_like(content, own)) is not None for own in opaque if b"<" in own or not is_markup):
+        if any(edit(_like(content, own)) is not None for own in opaque if b"<" in own or everywhere):
             raise _left_alone("a PHP object that is serialized in its class's own way")
         return _like(content, b"".join([*pieces, data[position:]])) if pieces else None
     if (texts := _json_strings(data)) is not None:
+        if everywhere and json.detect_encoding(data).startswith("utf-8"):
+            changed = _edited_json(data, edited)
+            return None if changed == data else _like(content, changed)
         is_due = any(edited(text) is not None for text in texts)
     else:
         is_due = edit(_like(content, data.replace(b"\\", b""))) is not None
     if is_due:
         raise _left_alone(name)
     return None
+
+
+def _edited_json(data: bytes, edited: Callable[[bytes], bytes | None]) -> bytes:
+    """The names of members stay as they are."""
+    document = data.decode(errors="surrogatepass")
+
+    def string(found: re.Match[bytes]) -> bytes:
+        new = None if found["colon"] else edited(_bytes(json.loads(found[0])))
+        if new is None:
+            return found[0]
+        raw, text = (part.decode(errors="surrogatepass") for part in (found[0], new))
+        return _bytes(respelled_json(raw, text, document))
+
+    return _STRING_OR_NAME.sub(string, data)
 
 
 def _json_strings(data: bytes) -> list[bytes] | None:

@@ -5,16 +5,14 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from converter.model.errors import InputError
+from converter.model.escapes import respelled_json
 from converter.sources.cells import plain
 from converter.sources.records.base import Record
-from converter.sources.records.escapes import Piece, habits, respelled
 
 read_json = json.JSONDecoder().raw_decode
 
 _DEEPEST_NAME = 20
 _GAP = re.compile(r"[\s,:]*")
-_PIECE = re.compile(r"[^\\]+|\\u[dD][89abAB]..\\u....|\\u....|\\.")
 _HALF_A_PAIR = re.compile(r"\\u[dD][89a-fA-F]")
 
 
@@ -106,20 +104,7 @@ def with_value(text: str, column: str, content: object) -> str:
         return f"{kept}{'' if kept.endswith('{') else ', '}{added}{members[len(kept) :]}}}{rest}"
     start, end = span
     if isinstance(content, str) and text[start] == '"' and end - start > 2:
-        raw = f'"{_respelled(text[start + 1 : end - 1], content, text)}"'
-        if json.loads(raw) != content:
-            raise InputError("the value cannot be changed without changing other bytes")
+        raw = respelled_json(text[start:end], content, text)
     else:
         raw = json.dumps(content, ensure_ascii=text.isascii(), default=plain)
     return text[:start] + raw + text[end:]
-
-
-def _respelled(raw: str, new: str, record: str) -> str:
-    texts = {piece: json.loads(f'"{piece}"') if piece[0] == "\\" else piece for piece in _PIECE.findall(raw)}
-    own = habits(iter(texts.items())) | ({ord("/"): "\\/"} if "\\/\\/" in record else {})
-    is_ascii = record.isascii()
-
-    def escape(text: str) -> str:
-        return "".join(own.get(ord(c)) or json.dumps(c, ensure_ascii=is_ascii)[1:-1] for c in text)
-
-    return respelled([Piece(piece, texts[piece], escape) for piece in _PIECE.findall(raw)], new)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from converter.sources.records.escapes import Piece, habits, respelled
+from converter.model.escapes import Piece, habits, respelled
 
 _ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'"}
 _IN_TEXT = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"})

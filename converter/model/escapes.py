@@ -1,5 +1,6 @@
 """A new value in the place of an escaped one, with all that they share spelt as it was."""
 
+import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 # Coarse to fine: tags, attribute values, words, the parts of an address.
 _SEPARATORS = tuple(map(re.compile, (r"([<>])", r"""(["'])""", r"([\s,])", r"([/?&#=])")))
+_JSON_PIECE = re.compile(r"[^\\]+|\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
 _MOST_PARTS_TO_ALIGN = 2000  # aligning takes up to the square of this
 
 
@@ -33,6 +35,19 @@ def respelled(pieces: Sequence[Piece], new: str) -> str:
             written.append(raw[done - start :] if raw == text else raw)
         start, done = end, max(done, end)
     return "".join(written)
+
+
+def respelled_json(raw: str, new: str, document: str) -> str:
+    """For a string that is not empty, with its quotes. The document around it shows how to escape."""
+    raws = _JSON_PIECE.findall(raw[1:-1])
+    texts = {piece: json.loads(f'"{piece}"') if piece[0] == "\\" else piece for piece in raws}
+    own = habits(iter(texts.items())) | ({ord("/"): "\\/"} if "\\/\\/" in document else {})
+    is_ascii = document.isascii()
+
+    def escape(text: str) -> str:
+        return "".join(own.get(ord(c)) or json.dumps(c, ensure_ascii=is_ascii)[1:-1] for c in text)
+
+    return f'"{respelled([Piece(piece, texts[piece], escape) for piece in raws], new)}"'
 
 
 def _differences(old: str, new: str, offset: int, level: int) -> Iterator[tuple[int, int, str]]:
