@@ -52,7 +52,7 @@ def redact(text: str) -> str:
 def redact_content(text: str) -> str:
     """A page's text or link without the credentials of its well-formed URLs, and with all else."""
     text = _without_known(text)
-    if "://" not in text or not ("@" in text or "=" in text):
+    if "://" not in text or not ("@" in text or ("=" in text and any(map(_is_secret, _NAME.findall(text))))):
         return text
     return _URL_IN_PROSE.sub(lambda url: _without_parameters(url[0]), _VALID_USER_INFO.sub("", text))
 

@@ -1,6 +1,8 @@
 """`html links`: every link of a source."""
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,7 +37,8 @@ def extract_links(
     results = map_documents(
         _links, (pages.options.base_url, resources), documents, Workers(jobs, scheduler), on_finding
     )
-    return (LinkRecord._make(record) for _, records in results for record in records)
+    rows = chain.from_iterable(records for _, records in results)
+    return map(partial(tuple.__new__, LinkRecord), rows)  # twice as fast as `_make`
 
 
 def _links(context: tuple[str | None, bool], document: Document) -> list[tuple[str, str, str | None, str]]:

@@ -78,8 +78,9 @@ def save_fields(
     table = output_table or FIELDS_TABLE if is_database(place) else None
     if is_source(origin.options, place, table):
         raise UsageError("--output would replace the source")
-    columns = ("document", *fields)
-    plan = OutputPlan(place, table, columns, "document", policy or "update", apply, original=origin.path)
+    # Unless rows are to be merged, the output is what would be printed, and may repeat a key as that does.
+    columns, key = ("document", *fields), "document" if policy in ("append", "update") else None
+    plan = OutputPlan(place, table, columns, key, policy or "overwrite", apply, original=origin.path)
     failures = Failures(on_finding)
     records = extract_fields(
         source,
@@ -90,7 +91,7 @@ def save_fields(
         on_finding=failures,
         **source_options,
     )
-    return write_rows(plan, ((record["document"], record) for record in records), failures)
+    return write_rows(plan, ((key and record[key], record) for record in records), failures)
 
 
 def extract_paths(

@@ -236,6 +236,8 @@ def keyed_records(dataset: RecordFile, key: str | None) -> Iterator[tuple[str, R
             yield "", record
         elif not columns:
             yield str(number), record
+        elif len(columns) == 1 and (text := plain(fields.get(columns[0])).strip()):
+            yield text, record
         elif any(values := [plain(fields.get(column)).strip() for column in columns]):
             yield joined_key(values), record
         else:

@@ -64,12 +64,14 @@ class XmlFields(Mapping[str, Any]):
 
     def _value(self, node: Any, column: str) -> Any:
         if isinstance(node, str):
-            return with_controls(str(node), self.root)
-        if column == WHOLE_RECORD:
+            text = str(node)
+        elif column == WHOLE_RECORD:
             return self._document
-        if not _has_elements(node):
-            return with_controls(text_of(node), self.root)
-        return self._as_document(node)[0] if column in self._surroundings.named else _nested(node)
+        elif _has_elements(node):
+            return self._as_document(node)[0] if column in self._surroundings.named else _nested(node)
+        else:
+            text = text_of(node)
+        return with_controls(text, self.root) if self._surroundings.prolog else text
 
     def __getitem__(self, column: str) -> Any:
         return self.get(column)
