@@ -25,7 +25,7 @@ def command(
     ] = None,
     output_table: OutputTable = None,
     policy: Annotated[
-        WritePolicy | None, Option(help="What becomes of rows that DEST has already. Default: update.")
+        WritePolicy | None, Option(help="What becomes of rows that DEST has already. Default: overwrite.")
     ] = None,
     apply: Apply = False,
     format: Format = None,
