@@ -12,7 +12,7 @@ demo: .venv/installed samples/preferences.db ## Build samples/ into samples/reqs
 	$(BIN)/reqs2ttl build --config samples/reqs2ttl.toml --data samples/reqs2ttl-data
 	$(BIN)/reqs2ttl query --data samples/reqs2ttl-data --format table 'SELECT ?text { ?r rq:hasId "0002" ; rq:hasContent ?text }'
 
-test: .venv/installed-dev ## Run the tests
+test: .venv/installed-dev .peers/strictdoc/bin/strictdoc ## Run the tests
 	$(BIN)/pytest --numprocesses auto --dist loadfile
 
 lint: .venv/installed-dev ## Run ruff, mypy and import-linter
@@ -40,6 +40,11 @@ pins: ## Write constraints.txt anew, from the newest versions that pyproject.tom
 .venv/installed-dev: .venv/installed
 	$(PIP) --editable '.[dev]'
 	touch $@
+
+# The tests import our ReqIF with it. Its pins clash with ours, so it has an environment of its own.
+.peers/strictdoc/bin/strictdoc:
+	$(PYTHON) -m venv .peers/strictdoc
+	.peers/strictdoc/bin/pip install --quiet strictdoc==0.33.0
 
 samples/preferences.db: samples/preferences.sql
 	rm -f $@

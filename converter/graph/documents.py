@@ -4,6 +4,7 @@ from pyoxigraph import Literal, NamedNode
 
 from converter.graph.build import Build
 from converter.model.text import natural_order
+from converter.model.vocabulary import OSLC_RM, RQ
 
 
 def collections(build: Build) -> list[tuple[str, str]]:
@@ -34,12 +35,26 @@ def requirements_of(build: Build, document: str) -> list[str]:
 
 
 def _included(build: Build, document: str) -> list[tuple[str, bool]]:
-    query = f"""SELECT ?target ?kind {{
+    """What its include tags name, and the items of its own files. Each with whether it is a document."""
+    query = f"""SELECT ?file ?line ?target ?kind {{
         {NamedNode(document)} rq:hasSource ?file . ?file rq:hasInclude ?include .
         ?include rq:target ?target ; rq:line ?line . ?target a ?kind
         FILTER (?kind IN (oslc_rm:Requirement, rq:Document))
     }} ORDER BY ?file ?line STRLEN(STR(?include)) ?include"""
-    return [(target, kind.endswith("#Document")) for target, kind in build.select(query)]
+    places = [
+        (file, int(line), target, kind.endswith("#Document"))
+        for file, line, target, kind in build.select(query)
+    ]
+    included = {target for _, _, target, _ in places}
+    subject = build.subject(document)
+    files = {file.value(RQ.path): file.iri for file in subject.linked(RQ.hasSource)}
+    for target in sorted(set(subject.values(OSLC_RM.uses)) - included):
+        for own in build.subject(target).linked(RQ.hasSource):
+            if (path := own.value(RQ.path)) in files:
+                places.append((files[path], int(own.value(RQ.line) or 0), target, False))
+    return [
+        (target, is_document) for _, _, target, is_document in sorted(places, key=lambda place: place[:2])
+    ]
 
 
 def documents_using(build: Build, requirement: str) -> list[str]:

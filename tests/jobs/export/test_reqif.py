@@ -150,3 +150,16 @@ def test_the_real_repository_is_valid_imports_and_comes_back(real_data, strictdo
     assert len(strictdoc(tmp_path / "out.reqif")) == 180
     converter.build(str(tmp_path / "out.reqif"), data=tmp_path / "back")
     assert requirements_in(tmp_path / "back") == requirements_in(real_data)
+
+
+def test_a_file_of_many_requirements_is_a_specification_in_its_order(built, tmp_path):
+    rows = "".join(f"- **FR-00{number}**: It must do {number}.\n" for number in (3, 1, 2))
+    tree = etree.parse(converter.export(tmp_path / "out.reqif", data=built({"requirements.md": rows})))
+    names = {each.get("IDENTIFIER"): each.get("LONG-NAME") for each in tree.iter("{*}SPEC-OBJECT")}
+    (specification,) = tree.iter("{*}SPECIFICATION")
+    assert specification.get("LONG-NAME") == "requirements"
+    assert [names[each.text] for each in specification.iter("{*}SPEC-OBJECT-REF")] == [
+        "FR-003",
+        "FR-001",
+        "FR-002",
+    ]
