@@ -43,10 +43,18 @@ def _fixed(tree: Tree, found: FoundFiles) -> RequirementSettings:
     """Settings that leave nothing to guess, and read the same files."""
     if not found.items.files:
         return replace(found.settings, shape=("file",), languages=found.conventions.languages)
-    fixed = replace(found.settings, pattern=tuple(found.items.patterns), shape=tuple(found.items.shapes))
-    others = find_files(tree, fixed, DEFAULT_BASE_IRI).items
-    unwanted = (others.files.keys() | others.repeating) - found.items.files.keys()
-    return replace(fixed, exclude=tuple(f"/{path}" for path in sorted(unwanted)))
+    shapes = (*(["file"] if found.requirements else []), *found.items.shapes)
+    if found.requirements and not found.settings.pattern:
+        # No pattern says all that language folders do.
+        return replace(found.settings, shape=shapes, languages=found.conventions.languages)
+    fixed = replace(found.settings, pattern=(*found.settings.pattern, *found.items.patterns), shape=shapes)
+    wider = find_files(tree, fixed, DEFAULT_BASE_IRI)
+    unwanted = (_read_files(wider) | set(wider.items.repeating)) - _read_files(found)
+    return replace(fixed, exclude=(*fixed.exclude, *(f"/{path}" for path in sorted(unwanted))))
+
+
+def _read_files(found: FoundFiles) -> set[str]:
+    return {*found.items.files, *(path for members in found.requirements.values() for path, _, _ in members)}
 
 
 def _toml(source: str, fixed: RequirementSettings, found: FoundFiles, report: InitReport) -> str:

@@ -25,6 +25,7 @@ class InputError(Reqs2ttlError):
     """The input is at fault, and will be until someone mends it."""
 
     exit_code = ExitCode.INPUT
+    finding_code = "unreadable"
 
     def __init__(self, message: str, *, path: str | None = None, line: int | None = None) -> None:
         super().__init__(message)
@@ -35,6 +36,10 @@ class InputError(Reqs2ttlError):
     def __str__(self) -> str:
         place = ":".join(str(part) for part in (self.path, self.line) if part)
         return f"{redact(place)}: {self.message}" if self.path else self.message
+
+
+class ConflictMarkers(InputError):
+    finding_code = "conflict-markers"
 
 
 class UsageError(Reqs2ttlError):

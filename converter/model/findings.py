@@ -24,7 +24,7 @@ class Finding:
 
 def unreadable(error: InputError, path: str) -> Finding:
     """The finding for a document that could not be read; `path` serves where the error names none."""
-    return Finding("unreadable", "error", error.path or path, error.line, error.message)
+    return Finding(error.finding_code, "error", error.path or path, error.line, error.message)
 
 
 def in_source(message: str, name: str | None) -> str:

@@ -1,8 +1,7 @@
 """Which of a tree's files are one requirement each, and which hold many."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from converter.model.errors import InputError
@@ -11,11 +10,11 @@ from converter.model.settings.requirements import RequirementSettings
 from converter.requirements.conventions import Layout
 from converter.requirements.definitions import Inventory, plainly_defines_many
 from converter.requirements.evident_patterns import evident_patterns
-from converter.requirements.file_names import is_named_by_id
+from converter.requirements.file_names import is_named_by_id, path_rank
 from converter.requirements.item_files import ItemFiles, find_item_files
 from converter.requirements.patterns import PatternLayout, glob_matcher
 from converter.requirements.splitter import Splitter
-from converter.requirements.survey import Survey, survey
+from converter.requirements.survey import Member, Survey, survey
 
 _SAMPLES = 100
 
@@ -39,85 +38,126 @@ FindWhole = Callable[[list[str], RequirementSettings], WholeFiles]
 def choose(
     tree: Files, paths: list[str], settings: RequirementSettings, splitter: Splitter, find_whole: FindWhole
 ) -> Choice:
-    find_items = partial(find_item_files, blob_of=tree.blob, settings=settings, splitter=splitter)
-    if settings.pattern:
-        return _by_patterns(paths, settings, find_items, find_whole)
-    try:
-        whole = find_whole(paths, settings)
-    except InputError:
-        # What is wrong with the language folders does not matter if the IDs stand inside the files.
-        if not (items := find_items(paths)).files:
-            raise
-        return Choice(settings, _no_whole_files(paths, settings), items)
-    as_files = Choice(settings, whole, ItemFiles(splitter))
-    if whole.found.members and not settings.item_shapes:
-        samples = _samples(whole.found)
-        as_files = as_files._replace(whole=whole._replace(consulted=whole.consulted + samples))
-        if settings.shape or not _any_defines_many(tree, samples, splitter):
+    chooser = _Chooser(tree, paths, settings, splitter, find_whole)
+    return chooser.by_patterns() if settings.pattern else chooser.by_guess()
+
+
+@dataclass(frozen=True)
+class _Chooser:
+    tree: Files
+    paths: list[str]
+    settings: RequirementSettings
+    splitter: Splitter
+    find_whole: FindWhole
+
+    def by_patterns(self) -> Choice:
+        """A file that fits both kinds of pattern is read for its items, unless it is named by its ID."""
+        as_files = self._as_files(self.settings)
+        owned = _paths_of(as_files.whole.found.members)
+        named = set(filter(is_named_by_id, owned)) if self.settings.item_patterns else owned
+        items = self._items([path for path in self.paths if path not in named])
+        left_out = owned & items.files.keys()
+        return (self._as_files(self.settings, left_out) if left_out else as_files)._replace(items=items)
+
+    def by_guess(self) -> Choice:
+        try:
+            as_files = self._as_files(self.settings)
+        except InputError:
+            # What is wrong with the language folders does not matter if the IDs stand inside the files.
+            if not (items := self._items(self.paths)).files:
+                raise
+            return self._as_items(items)
+        members = as_files.whole.found.members
+        if not members:
+            return self._without_language_folders(as_files)
+        if self.settings.shape == ("file",):
             return as_files
-    named = {name for name, members in whole.found.members.items() if is_named_by_id(members[0][0])}
-    items = ItemFiles(splitter) if settings.shape == ("file",) else find_items(paths, defined=named)
-    if not whole.found.members:
-        return _without_language_folders(tree, paths, as_files, items, find_whole)
+        # Thousands of files that are one requirement each are not all read to see that.
+        samples = [own[0][0] for own in members.values() if not is_named_by_id(own[0][0])]
+        samples = samples[:: len(samples) // _SAMPLES + 1]
+        if not self.settings.shape and not any(map(_may_hold_many, self._stock(samples).values())):
+            return _having_consulted(as_files, samples)
+        return self._weighed(as_files, self._items(self.paths, _named(members)))
 
-    # In language folders a file is a requirement, unless those files hold more items than they are.
-    unnamed = whole.found.members.keys() - named
-    left_out = frozenset(path for name in unnamed for path, _, _ in whole.found.members[name])
-    if not items.files or not (settings.item_shapes or items.count_in(left_out) > len(unnamed)):
-        return as_files._replace(whole=whole._replace(consulted=paths))
-    if not named or (settings.shape and "file" not in settings.shape):
-        return Choice(settings, _no_whole_files(paths, settings), items)
-    return Choice(settings, find_whole(_without(paths, left_out), settings), items, left_out)
+    def _without_language_folders(self, nothing: Choice) -> Choice:
+        settings = self.settings
+        allows_files = "file" in (settings.shape or ["file"])
+        evident = evident_patterns(self.tree, self.paths, settings.default_language) if allows_files else None
+        as_files = nothing
+        if evident:
+            as_files = self._as_files(
+                replace(settings, pattern=evident.patterns, exclude=(*settings.exclude, *evident.exclude))
+            )
+        members = as_files.whole.found.members
+        items = self._items(self.paths, _named(members))
+        # A specification elsewhere is better evidence than pages that merely fit a pattern.
+        if items.count_in(items.files.keys() - _paths_of(members)) > len(_named(members)):
+            return self._as_items(items)
+        return self._weighed(as_files, items) if members else nothing._replace(items=items)
+
+    def _weighed(self, as_files: Choice, items: ItemFiles) -> Choice:
+        """Each file is one requirement, unless some hold more items than there are files without any."""
+        members = as_files.whole.found.members
+        others = {name: own for name, own in members.items() if not is_named_by_id(own[0][0])}
+        split = {name for name, own in others.items() if any(path in items.files for path, _, _ in own)}
+        count = items.count_in(_paths_of(others))
+        # Where each file counts its steps or criteria afresh, there are fewer IDs than files.
+        is_many = count > len(others) - len(split) and count >= len(split)
+        if not items.files or not (is_many or self.settings.item_shapes):
+            owned = _paths_of(others)
+            unread = [problem for problem in items.unread if problem.path in owned]
+            return _having_consulted(as_files, self.paths)._replace(
+                items=ItemFiles(self.splitter, unread=unread)
+            )
+        stock = self._stock(own[0][0] for own in others.values())
+        dropped = {
+            name: own
+            for name, own in others.items()
+            if name in split or not _is_one_requirement(own[0][0], stock[own[0][0]])
+        }
+        if len(dropped) == len(members) or "file" not in (self.settings.shape or ["file"]):
+            return self._as_items(items)
+        return self._as_files(as_files.settings, _paths_of(dropped))._replace(items=items)
+
+    def _as_files(self, settings: RequirementSettings, left_out: Collection[str] = ()) -> Choice:
+        paths = self.paths
+        if left_out or settings.exclude != self.settings.exclude:
+            is_excluded = glob_matcher(settings.exclude).match
+            paths = [path for path in paths if path not in left_out and not is_excluded(path)]
+        return Choice(
+            settings, self.find_whole(paths, settings), ItemFiles(self.splitter), frozenset(left_out)
+        )
+
+    def _as_items(self, items: ItemFiles) -> Choice:
+        layout = PatternLayout((), self.settings.default_language, ())
+        nothing = survey(self.paths, layout, self.settings.default_language, ())
+        return Choice(self.settings, WholeFiles(layout, nothing, []), items)
+
+    def _items(self, paths: list[str], defined: Collection[str] = ()) -> ItemFiles:
+        if self.settings.shape == ("file",):
+            return ItemFiles(self.splitter)
+        return find_item_files(paths, self.tree.blob, self.settings, self.splitter, defined)
+
+    def _stock(self, paths: Iterable[str]) -> dict[str, Inventory | InputError]:
+        return self.splitter.take_stock({path: self.tree.blob(path) for path in paths})
 
 
-def _by_patterns(
-    paths: list[str],
-    settings: RequirementSettings,
-    find_items: Callable[..., ItemFiles],
-    find_whole: FindWhole,
-) -> Choice:
-    """A file that fits both kinds of pattern is read for its items, unless it is named by its ID."""
-    whole = find_whole(paths, settings)
-    owned = {path for members in whole.found.members.values() for path, _, _ in members}
-    named = set(filter(is_named_by_id, owned)) if settings.item_patterns else owned
-    items = find_items(_without(paths, named))
-    if left_out := frozenset(owned & items.files.keys()):
-        whole = find_whole(_without(paths, left_out), settings)
-    return Choice(settings, whole, items, left_out)
+def _paths_of(members: dict[str, list[Member]]) -> set[str]:
+    return {path for own in members.values() for path, _, _ in own}
 
 
-def _without_language_folders(
-    tree: Files, paths: list[str], nothing: Choice, items: ItemFiles, find_whole: FindWhole
-) -> Choice:
-    """Items are better evidence than an evident pattern, unless more files than items are named by IDs."""
-    settings = nothing.settings
-    evident = None if settings.item_shapes else evident_patterns(tree, paths, settings.default_language)
-    if evident:
-        fixed = replace(settings, pattern=evident.patterns, exclude=(*settings.exclude, *evident.exclude))
-        is_excluded = glob_matcher(evident.exclude).match
-        whole = find_whole([path for path in paths if not is_excluded(path)], fixed)
-        named = {name for name, members in whole.found.members.items() if is_named_by_id(members[0][0])}
-        if whole.found.members and (not items.files or len(named) >= items.count):
-            return Choice(fixed, whole._replace(consulted=paths), nothing.items)
-    return Choice(settings, _no_whole_files(paths, settings), items) if items.files else nothing
+def _named(members: dict[str, list[Member]]) -> set[str]:
+    return {name for name, own in members.items() if is_named_by_id(own[0][0])}
 
 
-def _no_whole_files(paths: list[str], settings: RequirementSettings) -> WholeFiles:
-    layout = PatternLayout((), settings.default_language, ())
-    return WholeFiles(layout, survey(paths, layout, settings.default_language, ()), [])
+def _having_consulted(choice: Choice, paths: list[str]) -> Choice:
+    return choice._replace(whole=choice.whole._replace(consulted=choice.whole.consulted + paths))
 
 
-def _without(paths: list[str], unwanted: Iterable[str]) -> list[str]:
-    unwanted = set(unwanted)
-    return [path for path in paths if path not in unwanted]
+def _may_hold_many(found: Inventory | InputError) -> bool:
+    return isinstance(found, InputError) or bool(found.conflict) or plainly_defines_many(found)
 
 
-def _samples(found: Survey) -> list[str]:
-    """Thousands of files that are one requirement each are not all read to see that."""
-    files = [members[0][0] for members in found.members.values() if not is_named_by_id(members[0][0])]
-    return files[:: len(files) // _SAMPLES + 1]
-
-
-def _any_defines_many(tree: Files, paths: list[str], splitter: Splitter) -> bool:
-    stock = splitter.take_stock({path: tree.blob(path) for path in paths})
-    return any(isinstance(each, Inventory) and plainly_defines_many(each) for each in stock.values())
+def _is_one_requirement(path: str, found: Inventory | InputError) -> bool:
+    """Beside files of many, one that is not named by an ID is more often a preface or an appendix."""
+    return isinstance(found, Inventory) and found.reads_as_one and path_rank(path) > 1

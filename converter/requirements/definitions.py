@@ -15,7 +15,7 @@ from converter.requirements.shapes.excerpt import Excerpt
 from converter.requirements.shapes.labels import series_of
 from converter.requirements.shapes.outline import Outline
 from converter.requirements.shapes.split import SHAPES
-from converter.requirements.shapes.wording import is_binding
+from converter.requirements.shapes.wording import is_binding, reads_as_one_requirement
 
 _FEWEST_IDS = 3
 _COMPARED = 20
@@ -43,6 +43,7 @@ class Inventory(NamedTuple):
     is_headed: bool  # as requirements
     size: int  # of an item's text, on average
     digests: frozenset[int] = frozenset()  # of some of its items, to know a copy of the file by
+    reads_as_one: bool = False  # the whole file, as one requirement
     conflict: Finding | None = None  # of a merge
     languages: frozenset[str] = frozenset({""})  # that its items name; "" where one names none
     notes: tuple[str, ...] = ()  # for the summary
@@ -59,7 +60,8 @@ class Candidate(NamedTuple):
 
     @property
     def folder(self) -> str:
-        return posixpath.dirname(self.path)
+        """The same for all scopes and languages."""
+        return posixpath.dirname(self.place.pattern)
 
     @property
     def likelihood(self) -> tuple[bool, int, bool]:
@@ -84,6 +86,7 @@ def inventory(page: Outline, excerpts: list[Excerpt]) -> Inventory:
         > len(excerpts),
         sum(len(excerpt.body) for excerpt in excerpts) // (len(excerpts) or 1),
         frozenset(crc32(f"{each.id} {each.body}".encode(errors="replace")) for each in excerpts[:_COMPARED]),
+        reads_as_one_requirement(page.text),
     )
 
 

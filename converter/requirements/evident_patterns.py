@@ -9,7 +9,7 @@ from converter.model.revisions import Files
 from converter.requirements.file_names import NAMES_REQUIREMENTS, is_current, is_named_by_id
 from converter.requirements.identifiers import stem
 from converter.requirements.patterns import PatternLayout, fitting_patterns, glob_matcher, is_markdown
-from converter.requirements.shapes.wording import is_binding
+from converter.requirements.shapes.wording import reads_as_one_requirement
 
 # What lies among requirements and is none.
 _SCAFFOLDING = ("README*", "readme*", "SUMMARY*", "LICENSE*", "CHANGELOG*", "CONTRIBUTING*", "_*.md")
@@ -17,7 +17,6 @@ _TEMPLATES = ("template.md", "TEMPLATE.md")
 _INDEX = "index.*"
 _FEWEST_FILES = 3
 _SAMPLES = 20
-_LONGEST_REQUIREMENT = 2000
 
 
 class EvidentPatterns(NamedTuple):
@@ -98,8 +97,8 @@ def _worded_as_requirements(tree: Files, paths: list[str]) -> tuple[str, ...]:
         return ()
     contents = tree.read(map(tree.blob, paths[:: len(paths) // _SAMPLES + 1])).values()
     texts = [each.decode(errors="replace") for each in contents if isinstance(each, bytes)]
-    openings = [text if len(text) < _LONGEST_REQUIREMENT else "" for text in texts]
-    return _patterns(_common_folder(paths), paths) if is_binding(openings) else ()
+    is_most = 2 * sum(map(reads_as_one_requirement, texts)) > len(texts)
+    return _patterns(_common_folder(paths), paths) if is_most else ()
 
 
 def _common_folder(paths: list[str]) -> str:

@@ -67,7 +67,7 @@ def candidates(paths: list[str]) -> list[str]:
             return is_item and is_current(folder.rpartition("/")[0])
         if feature_folder(path):
             # So may a feature.
-            above = re.split("(?i)(?<![^/])(?:specs|features)/", path)[0]
+            above = re.split(r"(?i)(?<![^/])(?:(?:\.[\w-]+/)?specs/|features/|\d{3}-)", path)[0]
             return is_current(above) and not re.search("(?i)/(?:checklists|_?archived?)/", path)
         if ABOUT_REQUIREMENTS.search(name) or (_OTHER_FILES.search(name) and path_rank(path) < 2):
             return False

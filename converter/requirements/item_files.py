@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from converter.model.errors import InputError
+from converter.model.errors import ConflictMarkers, InputError
 from converter.model.findings import Finding
 from converter.model.settings.requirements import RequirementSettings
 from converter.requirements.definitions import Candidate, Inventory, defining_files, with_signs
@@ -131,7 +131,9 @@ def find_item_files(
         raise unread[0]
     inventories = {path: found for path, found in stock.items() if isinstance(found, Inventory) and found.ids}
     if is_guess:
-        places = inferred_places({path: frozenset(each.ids) for path, each in inventories.items()}, settings)
+        ids = {path: frozenset(each.ids) for path, each in inventories.items()}
+        of_features = {path for path, each in inventories.items() if each.shapes & {"kiro", "openspec"}}
+        places = inferred_places(ids, of_features, settings)
     found = _in_wanted_languages(
         [Candidate(path, places[path], inventories[path]) for path in inventories], settings
     )
@@ -150,6 +152,12 @@ def find_item_files(
         )
         for path, place, holds in defining
     }
+    # A merge conflict may hide what a file defines.
+    unread += [
+        ConflictMarkers(conflict.message, path=path, line=conflict.line)
+        for path, found in stock.items()
+        if path not in files and isinstance(found, Inventory) and (conflict := found.conflict)
+    ]
     leading = settings.source_language or settings.default_language
     return ItemFiles(splitter, _without_other_ids(files, leading), repeating, unread)
 

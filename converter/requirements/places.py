@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from operator import ne
 from typing import NamedTuple
@@ -13,9 +13,12 @@ from converter.model.settings.requirements import RequirementSettings
 from converter.requirements.patterns import pattern_regex
 
 _VERSION = re.compile(r"(?:[vV]?\d+(?:\.(?:\d+|x))+|[vV]\d+)(?:-(?:dev|draft|alpha|beta|rc)\d*)?")
+_SPECIFICATION = r"/(?:spec|requirements)(?:[._-][a-z_-]{2,5})?\.md$"
 _FEATURE = re.compile(
-    r"(?i)(?:^|/)(?:specs|features)/(?P<scope>.+)/(?:spec|requirements)(?:[._-][a-z_-]{2,5})?\.md$"
+    rf"(?i)(?:^|/)(?:(?:specs|features)/|(?=\d{{3}}-[^/]+/[^/]+$))(?P<scope>.+){_SPECIFICATION}"
 )
+# Where the source is Kiro's or OpenSpec's folder `specs` itself.
+_FEATURE_OF_TOOL = re.compile(rf"(?i)(?!(?:docs?|specs?|requirements)/)(?P<scope>[^/]+){_SPECIFICATION}")
 _CODE = r"[a-zA-Z]{2,3}(?:[-_]?[a-zA-Z]{2}|[-_][a-zA-Z]{4})?"
 _CODES_IN_PATH = [
     re.compile(rf"(?:^|(?<=/))({_CODE})(?=/)"),
@@ -23,6 +26,9 @@ _CODES_IN_PATH = [
 ]
 # Translations are often named after a country.
 _LANGUAGE_OF_COUNTRY = {"cn": "zh-cn", "cz": "cs", "dk": "da", "gr": "el", "jp": "ja", "ua": "uk"}
+
+# Within a path.
+Span = tuple[int, int]
 
 
 class FilePlace(NamedTuple):
@@ -59,8 +65,13 @@ def _place_by_pattern(path: str, patterns: tuple[str, ...], named: tuple[str, ..
     return None
 
 
-def inferred_places(ids: Mapping[str, frozenset[str]], settings: RequirementSettings) -> dict[str, FilePlace]:
-    """A code in a path is a language if the settings name it, or if IDs recur where only it differs."""
+def inferred_places(
+    ids: Mapping[str, frozenset[str]], of_features: Collection[str], settings: RequirementSettings
+) -> dict[str, FilePlace]:
+    """A code in a path is a language if the settings name it, or if IDs recur where only it differs.
+
+    `of_features` has the files in the syntax of a tool that keeps a folder for each feature.
+    """
     named = _named_languages(settings)
     # The path's folder without the code → the code, or "" → the IDs found there.
     by_code: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
@@ -70,7 +81,7 @@ def inferred_places(ids: Mapping[str, frozenset[str]], settings: RequirementSett
             by_code[_twins(path, span)][language] |= own
         by_code[_document(path, None)][""] |= own
 
-    def is_language(path: str, span: tuple[int, int], language: str) -> bool:
+    def is_language(path: str, span: Span, language: str) -> bool:
         twins = by_code[_twins(path, span)]
         return language in named or any(
             not found.isdisjoint(twins[language]) for code, found in twins.items() if code != language
@@ -82,18 +93,20 @@ def inferred_places(ids: Mapping[str, frozenset[str]], settings: RequirementSett
             ((span, language) for span, language in _codes(path, named) if is_language(path, span, language)),
             (None, None),
         )
-        scope = _scope(path)
-        if scope and span and scope[0] < span[1] and span[0] < scope[1]:
-            scope = (scope[0], span[0] - 1) if scope[0] < span[0] else (span[1] + 1, scope[1])
-            scope = scope if scope[0] < scope[1] else None
-        pattern = path
-        for (start, end), field in sorted(
-            ((at, f) for at, f in ((span, "{lang}"), (scope, "{scope}")) if at)
-        )[::-1]:
-            pattern = pattern[:start] + field + pattern[end:]
-        name = normalize("NFC", path[scope[0] : scope[1]]) if scope else ""
-        places[path] = FilePlace(pattern, name, language, _document(path, span))
+        places[path] = _place(path, _scope(path, path in of_features), span, language)
     return places
+
+
+def _place(path: str, scope: Span | None, code: Span | None, language: str | None) -> FilePlace:
+    if scope and code and scope[0] < code[1] and code[0] < scope[1]:
+        scope = (scope[0], code[0] - 1) if scope[0] < code[0] else (code[1] + 1, scope[1])
+        scope = scope if scope[0] < scope[1] else None
+    fields = [(span, name) for span, name in ((code, "{lang}"), (scope, "{scope}")) if span]
+    pattern = path
+    for (start, end), name in sorted(fields, reverse=True):
+        pattern = pattern[:start] + name + pattern[end:]
+    scope_name = normalize("NFC", path[scope[0] : scope[1]]) if scope else ""
+    return FilePlace(pattern, scope_name, language, _document(path, code))
 
 
 def documents_at(path: str) -> list[str]:
@@ -132,7 +145,7 @@ def _language(code: str, named: tuple[str, ...]) -> str | None:
     return language_tag(joined) or _LANGUAGE_OF_COUNTRY.get(code)
 
 
-def _codes(path: str, named: tuple[str, ...]) -> Iterator[tuple[tuple[int, int], str]]:
+def _codes(path: str, named: tuple[str, ...]) -> Iterator[tuple[Span, str]]:
     for regex in _CODES_IN_PATH:
         for match in regex.finditer(path):
             if language := _language(match[1], named):
@@ -143,20 +156,20 @@ def _folder(path: str) -> str:
     return path.rpartition("/")[0]
 
 
-def _twins(path: str, span: tuple[int, int]) -> str:
+def _twins(path: str, span: Span) -> str:
     """The files in a language's folder may have translated names."""
     return _folder(_document(path, span)) if "/" in path[span[1] :] else _document(path, span)
 
 
-def _document(path: str, language: tuple[int, int] | None) -> str:
+def _document(path: str, language: Span | None) -> str:
     if language:
         before, after = path[: language[0]], path[language[1] :]
         path = before + after[1:] if before[-1:] in ("", "/") and after[:1] in "/._-" else before[:-1] + after
     return normalize("NFC", re.sub(r"(?<=[^/])\.\w+$", "", path))
 
 
-def _scope(path: str) -> tuple[int, int] | None:
-    if feature := _FEATURE.search(path):
+def _scope(path: str, is_of_feature: bool) -> Span | None:
+    if feature := _FEATURE.search(path) or (_FEATURE_OF_TOOL.match(path) if is_of_feature else None):
         return feature.span("scope")
     folders = re.finditer(r"[^/]+(?=/)", path)
     return next((folder.span() for folder in folders if _VERSION.fullmatch(folder[0])), None)

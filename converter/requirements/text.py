@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from urllib.parse import unquote
 
-from converter.model.errors import InputError
+from converter.model.errors import ConflictMarkers, InputError
 from converter.model.text import decode
 from converter.requirements.identifiers import folded, stem
 from converter.requirements.item import joined_lines
@@ -19,6 +19,7 @@ _LINE_START = re.compile(r"(?m)^[ \t\xa0]*(?:[-*+#]+\xa0)?")
 _UNTIDY_START = re.compile(r"\s*+(#{1,6})(?=[^\W\d_]|\[)|\s+")
 # Text wrapped by an editor fills its lines; a title typed above its body does not.
 _WRAPPED_WIDTH = 60
+_EARS_CLAUSE = re.compile(r"(?:THEN|AND|OR|SHALL|MUST)\b")
 
 
 def read_markdown(data: bytes, path: str) -> str:
@@ -64,7 +65,9 @@ def refuse_conflict(markdown: str, blocks: list[Block], path: str, first_line: i
     }
     for number, line in enumerate(markdown.split("\n"), first_line):
         if number not in fenced and _CONFLICT_MARKER.match(line):
-            raise InputError("a merge conflict is not resolved: remove its markers", path=path, line=number)
+            raise ConflictMarkers(
+                "a merge conflict is not resolved: remove its markers", path=path, line=number
+            )
 
 
 def _as_meant(body: str) -> str:
@@ -116,4 +119,5 @@ def _is_self_link(block: Block, link: MarkdownLink, own_names: set[str]) -> bool
 def _runs_on(line: str, following: str) -> bool:
     if line.endswith((".", "!", "?", ":", "。")):
         return False
-    return following[:1].islower() or line.endswith(",") or len(line) >= _WRAPPED_WIDTH
+    goes_on = following[:1].islower() or _EARS_CLAUSE.match(following)
+    return bool(goes_on) or line.endswith(",") or len(line) >= _WRAPPED_WIDTH

@@ -31,9 +31,9 @@ def data(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (CONFLICT, ":1: error unreadable: a merge conflict"),
+        (CONFLICT, ":1: error conflict-markers: a merge conflict"),
         (CONFLICT.replace("\n", "\r\n").encode("utf-16"), "a merge conflict"),
-        ("# Door\n\nIt is open\n>>>>>>> 1a2b3c4 (Open it)\n", ":4: error unreadable: a merge conflict"),
+        ("# Door\n\nIt is open\n>>>>>>> 1a2b3c4 (Open it)\n", ":4: error conflict-markers: a merge conflict"),
         (f"---\nstatus: x\n{CONFLICT}---\nDoor", "a merge conflict"),
         (POINTER, "Git LFS"),
         (POINTER.replace("\n", "\r\n"), "Git LFS"),

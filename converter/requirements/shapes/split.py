@@ -48,10 +48,10 @@ def split(page: Outline, shapes: tuple[str, ...] = (), id_regex: str | None = No
     is_yaml = page.path.lower().endswith(doorstop.SUFFIXES)
     names = [name for name in shapes or SHAPES if (name == "doorstop") == is_yaml]
     found = _found(page, [name for name in names if SHAPES[name].is_tool], id_regex)
-    if not found or shapes:
+    # Beside a tool's items, other IDs are part of their text.
+    if not found:
         labelled = _found(page, [name for name in names if not SHAPES[name].is_tool], id_regex)
-        taken = {excerpt.line for excerpt in found}
-        found += [each for each in definitions(page, labelled, bool(id_regex)) if each.line not in taken]
+        found = definitions(page, labelled, bool(id_regex))
     found = _nested(page, sorted(found, key=lambda excerpt: (excerpt.line, -excerpt.end_line)))
     return _with_link_targets(page, found) if "]: " in page.text else found
 

@@ -12,6 +12,11 @@ _MODAL = re.compile(
 _SAMPLE = 40
 # Further down, any long text has such a verb.
 _OPENING = 400
+_LONGEST_REQUIREMENT = 2000
+
+
+def reads_as_one_requirement(text: str) -> bool:
+    return len(text) < _LONGEST_REQUIREMENT and is_binding([text])
 
 
 def is_binding(texts: Sequence[str]) -> bool:
