@@ -38,10 +38,10 @@ def parse_fragment(source: str) -> Tree:
     closed = {name.lower() for name in _END_TAG.findall(source)}
 
     def tag_or_text(found: re.Match[str]) -> str:
-        return found[0] if found[1] and _is_tag(found[1], found[2], closed) else f"&lt;{found[0][1:]}"
+        return found[0] if found[1] and _is_tag(found, closed) else f"&lt;{found[0][1:]}"
 
     tree = parse_text(f"<body>{_OPENING.sub(tag_or_text, source)}")
-    _read_confluence(tree)
+    _mark_code_blocks(tree)
     if "\n" in source:
         _keep_line_ends(tree)
     return tree
@@ -67,17 +67,22 @@ def with_cdata_as_text(source: str) -> str:
     return _CDATA.sub(as_text, source) if "<![CDATA[" in source else source
 
 
-def _is_tag(name: str, attributes: str, closed: set[str]) -> bool:
-    """Not so in List<String>, Desk <desk@example.org> or a<b and c>d."""
+def _is_tag(opening: re.Match[str], closed: set[str]) -> bool:
+    """Not so in List<String>, Set<U>, Desk <desk@example.org> or a<b and c>d."""
+    name, attributes = opening.groups()
     if name.lower() in closed or "=" in attributes or attributes.endswith("/"):
         return True
-    is_type_name = len(name) > 2 and name.istitle()
+    follows_word = opening.string[opening.start() - 1 : opening.start()].isalpha()
+    is_type_name = (len(name) > 2 and name.istitle()) or (name in ("B", "I", "U") and follows_word)
     return name.lower() in _OFTEN_UNCLOSED and not is_type_name and attributes.strip() in ("", "noshade")
 
 
-def _read_confluence(tree: Tree) -> None:
-    for code in tree.select(r"ac\:plain-text-body"):
-        code.tag = "pre"
+def _mark_code_blocks(tree: Tree) -> None:
+    """Editors put them in <textarea>, in a loose <code> of several lines, or in Confluence's macro."""
+    for code in tree.select(r"textarea, ac\:plain-text-body, code"):
+        is_loose = isinstance(code.parent, Element) and not code.parent.closest(_FLOWING)
+        if code.tag != "code" or (is_loose and "\n" in code.text.strip()):
+            code.tag = "pre"
     tree.remove(r"ac\:parameter:not([ac\:name=title])")
 
 

@@ -55,6 +55,11 @@ def test_a_heading_outside_the_article_is_kept():
         ("Desk <desk@example.org>", "Desk \\<desk@example.org>"),
         ("<b>Use</b> List<String>, Set<Object>", "**Use** List\\<String>, Set\\<Object>"),
         ("if a<b and c>d, or x<y", "if a\\<b and c>d, or x\\<y"),
+        ("Map<K, V> and Set<U>, then <B>bold", "Map\\<K, V> and Set\\<U>, then **bold**"),
+        ("The <body> tag\n\nand <nav> too", "The \\<body> tag\n\nand \\<nav> too"),
+        ("Try:\n<code>if a:\n\n  b</code>", "Try:\n\n```\nif a:\n\n  b\n```"),
+        ("<object><param name=movie value=/v><embed src=/v></object>", "[/v](https://e.org/v)"),
+        ("<ul><li><input type=checkbox checked> a<li><input type=checkbox> b</ul>", "- ☑ a\n- ☐ b"),
         ("The <title> tag", "The \\<title> tag"),
         ("<pre><![CDATA[if (a > b)\n\n  <go/>]]></pre>", "```\nif (a > b)\n\n  <go/>\n```"),
         (

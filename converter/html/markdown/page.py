@@ -7,9 +7,9 @@ from converter.html.markdown.blocks import markdown_of
 from converter.html.tree import Element, Text, one_line
 from converter.model.superscripts import subscript, superscript
 
-# Line numbers, the link that a heading has to itself, and the second rendering of a formula.
-_REPEATED = (
-    "script, style, template, .linenos, .lineno, td.gutter, a.headerlink, a.hash-link, .katex-html, "
+# With line numbers, the link that a heading has to itself, and the second rendering of a formula.
+_NO_TEXT = (
+    "script, style, template, title, .linenos, .lineno, td.gutter, a.headerlink, a.hash-link, .katex-html, "
     "img:not([src]), img[src=''], annotation-xml"
 )
 _PLAYERS = "iframe, video, audio, embed, object"
@@ -21,7 +21,7 @@ def to_markdown(part: Element, base_url: str | None, links: bool = True) -> str:
     """Links are made absolute where the address is known. The tree is changed."""
     for image in part.select("img[data-src]"):  # a script would load it
         image.attrs["src"] = image.attr("data-src")
-    part.remove(_REPEATED)
+    part.remove(_NO_TEXT)
     for formula in part.select("math"):
         source = formula.select_one("annotation")
         if tex := formula.attr("alttext") or (source and source.text):
@@ -29,7 +29,9 @@ def to_markdown(part: Element, base_url: str | None, links: bool = True) -> str:
     for element in reversed(part.select("sup, sub, q")):
         if not element.closest("pre"):
             _write_out(element)
-    for player in reversed(part.select(_PLAYERS)):
+    for box in part.select("li input[type=checkbox i]"):
+        box.replace_with(Text("☐ " if box.attr("checked") is None else "☑ "))
+    for player in part.select(f":is({_PLAYERS}):not(:is({_PLAYERS}) *)"):
         _replace_player(player, links)
     if not links:
         return markdown_of(part.remove("img").strip_tags("a"))
@@ -58,11 +60,13 @@ def _write_out(element: Element) -> None:
 
 def _replace_player(player: Element, links: bool) -> None:
     """An embedded video or frame becomes a link to it."""
-    sources = [player, *player.select("source, param[name=movie i], a[href]")]
+    sources = [player, *player.select(f"{_PLAYERS}, source, param[name=movie i], a[href]")]
     urls = (source.attr(name) for source in sources for name in ("data-src", "src", "data", "value", "href"))
     url = next((url for url in urls if url and not _SCRIPT_URL.match(url)), None)
     if links and url and player.attr("width") not in ("0", "1"):
         label = Text(one_line(player.attr("title") or "") or url)
         player.insert_before(Text(" "), Element("a", {"href": url}, [label]), Text(" "))
-    if player.tag != "object":  # whose content may be real text; that of the others says "cannot play"
+    if player.tag == "object":  # whose content may be real text; that of the others says "cannot play"
+        player.remove(_PLAYERS)
+    else:
         player.extract()
