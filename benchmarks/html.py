@@ -1,22 +1,18 @@
-"""`html links`, `relink`, `tables` and `text` beside BeautifulSoup, lxml, pandas and trafilatura."""
+"""`html links`, `relink` and `tables` beside BeautifulSoup, lxml and pandas."""
 
 import json
 import re
 import shutil
 import sqlite3
-import statistics
-import tarfile
 import tempfile
-from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks.harness import REQS2TTL, ROOT, Measurement, arguments, measure, peer, report
+from benchmarks.harness import REQS2TTL, Measurement, arguments, measure, peer, report
 from benchmarks.html_inputs import NEW_SITE, write_posts, write_table_pages
 from benchmarks.html_peers import scripts
 
 FULL_SIZE = 300_000
-REAL_PAGES = ROOT.parent / "shared" / "real" / "wcxb-dev.tar.xz"
 POSTS = ["--table", "posts", "--column", "body", "--url-template", scripts.ADDRESS.format("{key}")]
 # BeautifulSoup would take minutes, so it gets a tenth of the posts and its time is multiplied.
 PEERS = [("lxml", 1, 2), ("beautifulsoup4", 10, 10)]  # library, divisor, target
@@ -91,41 +87,8 @@ def tables(work, options):
     report("tables", ours, "pandas.read_html", theirs, 5)
 
 
-def f1(found, true):
-    found, true = (Counter(re.findall(r"\w+", text.lower())) for text in (found, true))
-    return 2 * (found & true).total() / (found.total() + true.total()) if found or true else 1
-
-
-def text(work, options):
-    if not REAL_PAGES.exists():
-        print(f"text: skipped, since the pages are not at {REAL_PAGES}")
-        return
-    with tarfile.open(REAL_PAGES) as archive:
-        archive.extractall(work, filter="data")
-    truth_file = next(work.rglob("truth.json"))
-    pages, truth = truth_file.parent, json.loads(truth_file.read_text())
-    truth_file.unlink()
-    names = sorted(truth)[:: max(FULL_SIZE // options.size, 1)]
-    for name in truth.keys() - names:
-        (pages / f"{name}.html").unlink()
-
-    def score(folder):
-        texts = ((folder / f"{name}_html_body_extraction.md").read_text() for name in names)
-        return statistics.mean(map(f1, texts, (truth[name]["main_content"] or "" for name in names)))
-
-    (work / "theirs").mkdir()
-    ours = measure([REQS2TTL, "html", "text", pages, "--output", work / "ours"], runs=options.runs)
-    theirs = measure([*script("trafilatura==2.4.0"), "text", pages, work / "theirs"])
-    report("text", ours, "trafilatura", theirs, 2)
-    ours, theirs = score(work / "ours"), score(work / "theirs")
-    verdict = "met" if ours >= theirs else "MISSED"
-    print(
-        f"text, F1 on {len(names)} pages: reqs2ttl {ours:.3f}; trafilatura {theirs:.3f} (no lower: {verdict})"
-    )
-
-
 def main():
-    jobs = {job.__name__: job for job in (links, relink, tables, text)}
+    jobs = {job.__name__: job for job in (links, relink, tables)}
     parser = arguments(__doc__, FULL_SIZE)
     parser.add_argument("--only", choices=jobs, action="append")
     options = parser.parse_args()

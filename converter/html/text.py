@@ -8,7 +8,7 @@ from converter.html.markdown.page import to_markdown
 from converter.html.markup import markup_of
 from converter.html.mhtml import page_in_mhtml
 from converter.html.tree import Element, Tree, parse, parse_text
-from converter.html.word import is_word_file, is_word_page, make_word_lists, word_text
+from converter.html.word import is_word_file, is_word_page, make_word_lists, refuse_other_formats, word_text
 from converter.model.documents import Document
 from converter.model.errors import InputError
 
@@ -28,6 +28,8 @@ def main_text(
         return word_text(document.content)
     document = page_in_mhtml(document) or document
     tree, is_web_page = _parsed(document)
+    if is_named_as_word and not is_web_page and isinstance(document.content, bytes):
+        refuse_other_formats(document.content)
     base_url = tree.base_url(document.url or "")
     remove_unread(tree)
     if is_named_as_word or is_word_page(tree):
@@ -59,5 +61,4 @@ def _selected(tree: Tree, selector: str) -> Element:
         raise InputError(f"nothing matches the selector {selector!r}")
     found = set(matches)
     outermost = [element for element in matches if found.isdisjoint(element.ancestors)]
-    tree.remove("head > *")
     return Element("div", children=[Element("div", children=[element.extract()]) for element in outermost])

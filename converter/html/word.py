@@ -8,6 +8,7 @@ from converter.model.errors import InputError
 WORD_SUFFIXES = (".doc", ".docx")
 _WORD_STARTS = (b"\xd0\xcf\x11\xe0", b"PK\3\4", b"{\\rtf")
 _WORD_PAGE = r"html[xmlns\:w]:not(:has(link[rel=stylesheet])), meta[name=ProgId i][content^=Word i]"
+_MARKUP_START = re.compile(rb"\W{0,100}<")
 _LIST_LEVEL = re.compile(r"mso-list:\s*l\d+ level([1-9])")
 _NUMBERED = re.compile(r"\(?(\w+)[.)]|[\d.]+")
 # The reader's only raw HTML. Code spans and escapes are matched so as to be skipped.
@@ -21,14 +22,16 @@ def is_word_file(content: bytes) -> bool:
 def word_text(content: bytes) -> str:
     import anydoc
 
+    from converter.html.docx import prepared_docx
+
+    is_archive = content.startswith(b"PK")
+    content = prepared_docx(content) if is_archive else content
     try:
-        kind = anydoc.format_from_bytes(content)
-        if kind not in (None, "doc", "docx", "rtf", "odt"):
+        kind = anydoc.format_from_bytes(content) or ("docx" if is_archive else "doc")
+        if kind not in ("doc", "docx", "rtf", "odt"):
             raise InputError(f"this is a file of the type {kind}, not HTML or Word")
         # With any other `ocr`, the library may send a document to its makers' service.
-        markdown = anydoc.to_markdown_bytes(
-            content, kind or ("docx" if content[:2] == b"PK" else "doc"), ocr="reject"
-        )
+        markdown = anydoc.to_markdown_bytes(content, kind, ocr="reject")
     except anydoc.EncryptedError:
         raise InputError("this Word file is encrypted; save a copy without a password") from None
     except anydoc.ResourceLimitError as error:
@@ -36,6 +39,14 @@ def word_text(content: bytes) -> str:
     except anydoc.ConvertError as error:
         raise InputError(f"this is a damaged Word file, or none at all: {error}") from None
     return _RAW_HTML.sub(lambda found: " " * (found[2] == "<br>") if found[2] else found[0], markdown).strip()
+
+
+def refuse_other_formats(content: bytes) -> None:
+    """For a file with Word's ending that is neither Word's own nor a whole page."""
+    if b"<?mso-application" in content[:1000]:
+        raise InputError("this is Word's XML format; save it as .docx")
+    if not _MARKUP_START.match(content):
+        raise InputError("this is a damaged Word file, or none at all")
 
 
 def is_word_page(tree: Tree) -> bool:

@@ -62,7 +62,7 @@ def _mark(path: Path, origin: str) -> bytes:
 
 
 @contextmanager
-def _printing_one() -> Iterator[Add]:
+def printing_one() -> Iterator[Add]:
     contents: list[Content] = []
 
     def add(document: Document, content: Content) -> None:
@@ -88,7 +88,7 @@ def _reaches_into(destination: Path, source: Path) -> bool:
 def open_copy(source: Source, suffix: str, destination: Path, replace: bool) -> Iterator[Add]:
     path = source.path
     if str(destination) == STANDARD_OUTPUT:
-        with _printing_one() as add:
+        with printing_one() as add:
             yield add
         return
     if _URL_AS_PATH.match(str(destination)):

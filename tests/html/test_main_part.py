@@ -54,3 +54,28 @@ def test_a_selector_that_matches_nothing_is_an_error():
 @pytest.mark.parametrize("opening", ["<div class=a>", "<font>", "<table><tr><td>"])
 def test_a_deeply_nested_page_is_read(opening):
     assert "In step 5" in text(f"<html><ul>{LINKS}</ul>{opening * 600}{PROSE}")
+
+
+@pytest.mark.parametrize("section", ["<section id={}>{}</section>", "<div class=section id={}>{}</div>"])
+@pytest.mark.parametrize("code", ["<pre>run</pre>", "<p>Run.</p>"])
+def test_sections_named_like_furniture_stay_to_the_last(section, code):
+    names = ["active-menu-items", "navigation", "comments", "related", "footer"]
+    sections = (section.format(name, f"<h2>On {name}</h2><p>Short.</p>{code}") for name in names)
+    part = f"<h1>The pump</h1>{section.format('use', f'<h2>Use</h2>{PROSE * 3}')}{''.join(sections)}"
+    page = f"<html><div class=menu><ul>{LINKS}</ul></div><div class=content>{part}</div><footer>Imprint"
+    assert text(page) == text(part)
+
+
+def test_the_selector_works_in_the_command_and_in_the_settings(reqs2ttl, tmp_path):
+    (tmp_path / "pages").mkdir()
+    (tmp_path / "pages/a.html").write_text(f"<html>{PROSE}<footer>Only <b>this</b></footer>")
+    assert (
+        reqs2ttl("html", "text", "pages", "--selector", "footer", "--output", "-").stdout == "Only **this**\n"
+    )
+    assert reqs2ttl("html", "text", "pages", "--selector", "a[").returncode == 2
+    for selector, expected in [("footer", "Only **this**"), ("b", "**this**")]:
+        settings = f'[[html]]\nname = "site"\nsource = "pages"\nselector = "{selector}"\n'
+        (tmp_path / "reqs2ttl.toml").write_text(settings)
+        assert reqs2ttl("build").returncode == 0
+        answer = reqs2ttl("query", "SELECT ?text { ?page rq:hasContent ?text }", "--format", "csv")
+        assert answer.stdout.splitlines() == ["text", expected]

@@ -16,7 +16,7 @@ from converter.model.documents import SourceOptions
 def command(
     source: Source,
     output: Annotated[
-        str | None, Option(metavar="DEST", help="A folder, a .md, .csv or .jsonl file, or a database.")
+        str | None, Option(metavar="DEST", help="A folder, a .md, .csv or .jsonl file, a database, or -.")
     ] = None,
     output_table: OutputTable = None,
     policy: Annotated[
@@ -69,7 +69,7 @@ def command(
             rename=named_values(rename, "--rename", "OLD=NEW"),
             **options,
         )
-        tell_written(written, quiet)
+        tell_written(written, quiet or output == "-")
     else:
         require_output(output_table=output_table, policy=policy, apply=apply, keep=keep, rename=rename)
         texts = extract_text(**options)

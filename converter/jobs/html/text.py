@@ -1,5 +1,6 @@
 """`html text`: the main content of each document as Markdown."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from functools import partial
@@ -22,12 +23,14 @@ from converter.model.documents import Document
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
 from converter.sources.base import Source
-from converter.sources.destinations import own_destination
+from converter.sources.destinations import STANDARD_OUTPUT, own_destination, printing_one
 from converter.sources.folder.output import ResultFolder
 from converter.sources.outputs import Policy, Written
 
 FILE_ENDING = "_html_body_extraction.md"
 _SUFFIXES = (*HTML_SUFFIXES, *EMBEDDING_SUFFIXES, *WORD_SUFFIXES, *MHTML_SUFFIXES)
+# Our own results, and the lock file that Word keeps beside an open document.
+_LEFT_OUT = re.compile(rf"{re.escape(FILE_ENDING)}$|(?:^|/)~\$[^/]*$")
 
 Texts = Iterator[tuple[Document, str | None]]
 
@@ -99,6 +102,11 @@ def save_text(
         raise UsageError(
             "--keep, --rename and --policy append need a database, .csv or .jsonl file as --output"
         )
+    if place == STANDARD_OUTPUT:
+        with printing_one() as add:
+            for document, text in _texts(pages, options, workers, on_finding):
+                add(document, text and text + "\n")
+        return Written()
     is_one_file = pages.is_single and place.lower().endswith(".md") and not Path(place).is_dir()
     if is_one_file and Path(place).resolve() == Path(source).resolve():
         raise UsageError("--output would replace the source")
@@ -119,7 +127,7 @@ def _texts(
     documents = source.documents(_SUFFIXES, with_fields=with_fields)
     if source.keys_are_paths and not source.is_single:
         documents = (
-            item for item in documents if isinstance(item, Finding) or not item.key.endswith(FILE_ENDING)
+            item for item in documents if isinstance(item, Finding) or not _LEFT_OUT.search(item.key)
         )
     return _warning_of_empty(map_documents(_text, options, documents, workers, on_finding), on_finding)
 
