@@ -205,5 +205,5 @@ class _Reader:
 
     def _nested_fault(self, record: Record, path: str, name: str) -> Iterator[Record]:
         if WHOLE_RECORD not in self._open[-1][1].named:
-            message = f"the <{name}> inside this one is not read. Take each level by its path: {path}//{name}"
+            message = f"the <{name}> inside this one is not read. Take each level by its path: {path}/{name}"
             yield Record(record.line, "", None, message)
