@@ -95,7 +95,7 @@ CHANGED = [
     '<script type="application/ld+json">{"url": "https://old.example/a"}</script>',
     '<p>[video mp4="https://old.example/a.mp4"] [audio https://old.example/a] [embed]https://old.example/v[/embed]',
     "<div>\nhttps://old.example/embedded\n</div>",
-    r'[{"settings":{"image":{"url":"https:\/\/old.example\/a"},"html":"<a href=\"https:\/\/old.example\/\">"}}]',
+    r'[{"s":{"image":{"url":"https:\/\/old.example\/a"},"html":"<a href=\"https:\/\/old.example\/\">"}}]',
 ]
 
 

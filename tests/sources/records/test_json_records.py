@@ -10,8 +10,8 @@ from converter.model.escapes import respelled_json
 from converter.sources.records import base
 
 POSTS = r"""[
-  {"id": 1, "n": 1.50, "content": {"rendered": "<a href=\"https:\/\/old.example\/a\">\u00e9\ud83d\ude00<\/a>"}},
-  {"content": {"raw": [1, {"rendered": "x"}], "rendered": "\u003ca href='https://old.example/b'>é</a>"}, "id": 2}
+{"id":1, "n": 1.50, "content": {"rendered": "<a href=\"https:\/\/old.example\/a\">\u00e9\ud83d\ude00<\/a>"}},
+{"content": {"raw":[1,{"rendered": "x"}], "rendered": "\u003ca href='https://old.example/b'>é</a>"}, "id": 2}
 ]"""
 OPTIONS = {"key": "id", "column": "content.rendered"}
 FORMS = {
