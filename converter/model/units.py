@@ -10,6 +10,7 @@ from converter.model.documents import Document
 from converter.model.findings import Finding
 
 DOCUMENTS_FOLDER, CODE_FOLDER, RESULTS_FOLDER = SUBFOLDERS = ("documents", "code", "test-results")
+LISTINGS_FOLDER = "listings"  # for the units beside pages that only name files, which no report counts
 
 Statement = tuple[NamedNode, NamedNode, NamedNode | Literal]
 

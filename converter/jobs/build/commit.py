@@ -8,7 +8,7 @@ from converter.jobs.build.entries import SourceResult
 from converter.jobs.build.settings import Settings
 from converter.model.credentials import redact
 from converter.model.errors import InputError, UsageError
-from converter.model.units import DOCUMENTS_FOLDER
+from converter.model.units import DOCUMENTS_FOLDER, LISTINGS_FOLDER
 from converter.store.last_run import BuildReport, SourceReport
 from converter.store.ledger import Ledger
 from converter.store.update import Update
@@ -76,13 +76,14 @@ def _is_reported(result: SourceResult, ledger: Ledger) -> bool:
 def _source_report(result: SourceResult, ledger: Ledger) -> SourceReport:
     source = result.source
     documents = ledger.count(source.key, source.folder(DOCUMENTS_FOLDER))
+    listings = ledger.count(source.key, source.folder(LISTINGS_FOLDER)) if source.kind.name == "html" else 0
     return SourceReport(
         kind=source.kind.name,
         source=redact(source.settings.source),
         name=source.settings.name,
         commit=result.commit,
         note=result.note,
-        units=ledger.count(source.key) - documents,
+        units=ledger.count(source.key) - documents - listings,
         documents=documents,
         failure=str(result.error) if result.error else None,
     )
