@@ -11,6 +11,8 @@ _BINARY = (
 _PROSE = "md markdown mdx mdc rst adoc asciidoc txt tex sdoc po pot csv tsv ttl nt jsonld rdf reqif reqifz"
 _GENERATED = "svg drawio lock map snap log patch diff sarif"
 _NOT_CODE = frozenset(f"{_BINARY} {_PROSE} {_GENERATED}".split())
+# So many, or so large, that git had better not search them at all.
+COMMON_NOT_CODE = (".md", ".png", ".jpg", ".pdf", ".zip", ".reqif")
 _DATA = (".json", ".jsonl", ".xml", ".html", ".htm", ".xhtml", ".ipynb")
 
 _PASSED_OVER = re.compile(

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from converter.code.files import is_data, is_test
+from converter.code.files import is_data, is_test, says_generated
 from converter.code.forms import IMPLEMENTATION, TEST, Definition, TagForm
 
 # How a comment names the feature that its file, or the rest of it, is about.
@@ -27,8 +27,9 @@ class CodeTag(NamedTuple):
     defines: Definition | None = None
 
 
-def find_tags(path: str, text: str, forms: Iterable[TagForm]) -> list[CodeTag]:
-    """In order of their lines, which end in \\n."""
+def find_tags(path: str, text: str, forms: Iterable[TagForm], is_generated: bool = False) -> list[CodeTag]:
+    """In order of their lines. `is_generated` is what .gitattributes says."""
+    text = with_plain_line_ends(text)
     lowered = text.lower()
     found = [
         (mention, form.is_bare)
@@ -36,8 +37,10 @@ def find_tags(path: str, text: str, forms: Iterable[TagForm]) -> list[CodeTag]:
         if any(word.lower() in lowered for word in form.words) and not (form.is_bare and is_data(path))
         for match in form.pattern.finditer(text)
         for mention in form.read(match)
+        # OpenFastTrace knows no .gitattributes, so its users rely on their tags in such files.
+        if not is_generated or mention.revision is not None
     ]
-    if not found:
+    if not found or says_generated(text):
         return []
     line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
     features = _features(text) if not path.endswith(".feature") or "specs/" in text else []
@@ -56,6 +59,10 @@ def find_tags(path: str, text: str, forms: Iterable[TagForm]) -> list[CodeTag]:
             scope = _feature_at(features, line_starts[line] if line < len(line_starts) else len(text))
         tags[CodeTag(line, identifier, scope or None, role, revision, defines)] = None
     return sorted(tags, key=lambda tag: tag.line)
+
+
+def with_plain_line_ends(text: str) -> str:
+    return re.sub(r"\r\n?", "\n", text) if "\r" in text else text
 
 
 def _features(text: str) -> list[tuple[int, str]]:

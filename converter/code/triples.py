@@ -8,11 +8,10 @@ from unicodedata import normalize
 from pyoxigraph import Literal, NamedNode
 
 from converter.code.declarations import Declaration, declarations, package_of, reported_names, tests_at
-from converter.code.files import says_generated
 from converter.code.forms import TEST, tag_forms
 from converter.code.junit import ReportedCase
 from converter.code.series import IdForms
-from converter.code.tags import CodeTag, find_tags
+from converter.code.tags import CodeTag, find_tags, with_plain_line_ends
 from converter.model.iris import escape, url_node
 from converter.model.units import Description, Statement
 from converter.model.vocabulary import RDF, RQ
@@ -29,18 +28,18 @@ class TagRules:
     names_tests: bool = False  # only test results need that
 
 
-def describe_code(rules: TagRules, path: str, url: str | None, text: str) -> Description | None:
-    if "\r" in text:
-        text = re.sub(r"\r\n?", "\n", text)
-    tags = find_tags(path, text, tag_forms(rules.ids, rules.templates))
-    if not tags or says_generated(text):
+def describe_code(
+    rules: TagRules, path: str, url: str | None, text: str, is_generated: bool
+) -> Description | None:
+    tags = find_tags(path, text, tag_forms(rules.ids, rules.templates), is_generated)
+    if not tags:
         return None
     file, triples = _file(rules, RQ.CodeFile, path)
     page = url_node(url) if url else None
     triples += [(file, RQ.url, page)] if page else []
     nodes = [NamedNode(f"{file.value}#tag{number}") for number in range(1, len(tags) + 1)]
     triples += [(file, RQ.hasTag, node) for node in nodes]
-    declared = declarations(text) if rules.names_tests else []
+    declared = declarations(with_plain_line_ends(text)) if rules.names_tests else []
     tests: dict[NamedNode, Declaration] = {}
     for node, tag in zip(nodes, tags, strict=True):
         triples += _tag_triples(node, tag)

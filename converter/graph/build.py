@@ -73,6 +73,10 @@ class Build:
         """A row for each source in git: see baseline.py. Empty if the build did not record them."""
         return list(self._about.get("commits", ()))
 
+    def code_settings(self) -> list[dict[str, Any]]:
+        """Likewise, its [[code]] tables."""
+        return list(self._about.get("code", ()))
+
     def unread_sources(self) -> list[str] | None:
         """Those that no build has read yet. None if the build did not record it."""
         unread: list[str] | None = self._about.get("unread")

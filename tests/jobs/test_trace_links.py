@@ -197,3 +197,28 @@ def test_a_cycle_of_parents_ends(project):
     data = build(project, 'needs = ["impl"]')
     assert lacking(data) == {}
     assert [each.deeply_covered for each in converter.trace("REQ-002", data=data)] == [False] * 3
+
+
+def test_diff_names_the_code_and_tests_of_a_change_and_of_what_lies_below_it(project, tmp_path):
+    other = Repository(tmp_path / "other")
+    other.commit({"lock.c": "// REQ-003"})
+    project.commit(
+        {
+            "en/REQ-001.md": "The door closes.",
+            "en/REQ-002.md": "---\nparent: REQ-001\n---\nIt is slow.",
+            "en/REQ-003.md": "---\nparent: REQ-002\n---\nIt locks.",
+            "en/REQ-004.md": "It stops.",
+            "en/REQ-005.md": "It is not REQ-001.",
+            "door.py": "# REQ-001\n# REQ-004\n# REQ-005",
+            "tests/test_door.py": "# REQ-002",
+        }
+    )
+    project.commit({"en/REQ-001.md": "The door shuts.", "en/REQ-004.md": None})
+    data = build(project, f'[[code]]\nsource = "{other.url}"\nname = "lock"')
+    assert [
+        (each.id, each.code, each.tests)
+        for each in converter.diff("main~1", "main", data=data, config=tmp_path / "reqs2ttl.toml")
+    ] == [
+        ("REQ-001", ["door.py:1", "lock.c:1 (source lock)"], ["tests/test_door.py:1"]),
+        ("REQ-004", ["door.py:2"], []),
+    ]

@@ -60,6 +60,13 @@ class Settings:
     def requirements(self) -> list[RequirementSettings]:
         return [source.settings for source in self.sources if source.kind.name == "requirements"]
 
+    @property
+    def code(self) -> list[CodeSettings]:
+        """The [[code]] tables."""
+        return [
+            source.settings for source in self.sources if source.kind.name == "code" and not source.beside
+        ]
+
 
 def load_settings(
     source: AnyPath | None, config: AnyPath | None, base_iri: str | None = None, **options: Any

@@ -1,7 +1,7 @@
 """What changed in the requirements between two git revisions."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,11 +9,14 @@ from typing import Literal, NamedTuple
 
 from converter.graph.build import open_build
 from converter.jobs.build.requirements import unit_files
-from converter.jobs.build.settings import AnyPath, load_settings, source_key
-from converter.jobs.diff.impact import Impact, impacts
+from converter.jobs.build.settings import AnyPath, code_settings, load_settings, source_key
+from converter.jobs.diff.code import TaggedLine, code_and_tests, tagged_lines
+from converter.jobs.diff.impact import Impact, descendants, impacts
 from converter.jobs.workers import Workers
 from converter.model.errors import EnvironmentFailure, InputError, UsageError
 from converter.model.iris import DEFAULT_BASE_IRI
+from converter.model.settings.code import CodeSettings
+from converter.model.settings.repository import RepositorySettings
 from converter.model.settings.requirements import RequirementSettings
 from converter.model.settings.tables import read_table
 from converter.requirements.changes import marked_changes, word_changes
@@ -38,6 +41,8 @@ class Change:
     requirements: list[str]  # that refer to it
     path: str  # in the new revision; of a removed text, in the old
     line: int
+    code: list[str]  # path:line of each tag on it or on a requirement below it
+    tests: list[str]
 
 
 class _File(NamedTuple):
@@ -50,6 +55,7 @@ class _File(NamedTuple):
 class _Revision:
     tree: Tree
     found: FoundFiles | None
+    code: list[tuple[Tree, CodeSettings]]
 
     def files(self) -> dict[tuple[str, str], _File]:
         files = (
@@ -73,6 +79,17 @@ class _Revision:
     def impacts(self, identifiers: set[str], workers: Workers) -> dict[str, Impact]:
         return impacts(self.tree, self.found, identifiers, workers) if self.found and identifiers else {}
 
+    def touched(self, known: dict[str, Impact], workers: Workers) -> dict[str, set[TaggedLine]]:
+        if not (self.found and known):
+            return {}
+        present = {each.requirement for each in self.files().values()}
+        lines = tagged_lines(self.code, present)
+        known = {name: impact for name, impact in known.items() if lines and name in present}
+        families = descendants(self.tree, self.found, known, workers)
+        return {
+            top: {line for name in family for line in lines.get(name, ())} for top, family in families.items()
+        }
+
 
 def diff(
     old: str,
@@ -88,7 +105,8 @@ def diff(
     """In the last build's sources, unless `source` or `config` is given. `options` are as for `build`."""
     directory = DataDirectory.at(data)
     if source or config or not current_generation(directory):
-        sources = list(load_settings(source, config, None, **options).requirements)
+        loaded = load_settings(source, config, None, **options)
+        sources, code = loaded.requirements, loaded.code
     else:
         with open_build(directory) as build:
             given = {key: value for key, value in options.items() if value}
@@ -96,12 +114,13 @@ def diff(
                 read_table(RequirementSettings, table | given, "diff")
                 for table in build.requirement_settings()
             ]
+            code = [read_table(CodeSettings, table, "diff") for table in build.code_settings()]
     changes: list[Change] = []
     unknown = []
     for settings in sources:
         try:
             changes += _diff_source(
-                replace(settings, ref=old), replace(settings, ref=new), directory, Workers(jobs), warn
+                replace(settings, ref=old), replace(settings, ref=new), code, directory, Workers(jobs), warn
             )
         except UnknownRevision as error:
             unknown.append(f"{settings.name or settings.source}: {error}")
@@ -113,27 +132,49 @@ def diff(
 def _diff_source(
     old: RequirementSettings,
     new: RequirementSettings,
+    code: list[CodeSettings],
     directory: DataDirectory,
     workers: Workers,
     warn: Callable[[str], None],
 ) -> list[Change]:
+    with ExitStack() as stack:
+        cache = stack.enter_context(_fetched(new, directory, warn))
+        before, after = (stack.enter_context(open_tree(each, cache)) for each in (old, new))
+        own = next((each for each in code if each.source == new.source), code_settings(new))
+        # The revisions are this repository's. Code in another is taken as it is now.
+        elsewhere = [
+            (stack.enter_context(open_tree(each, stack.enter_context(_fetched(each, directory, warn)))), each)
+            for each in code
+            if each.source != new.source
+        ]
+        then, now = (
+            _revision(tree, settings, [(tree, replace(own, name=None)), *elsewhere] if own else elsewhere)
+            for tree, settings in ((before, old), (after, new))
+        )
+        return _compare(then, now, workers)
+
+
+@contextmanager
+def _fetched(
+    settings: RepositorySettings, directory: DataDirectory, warn: Callable[[str], None]
+) -> Iterator[Path]:
+    """A cache of its own, so that the build's stays as it is."""
     with TemporaryDirectory(prefix="reqs2ttl-") as name:
-        cache, built = Path(name), clone_in(directory.cache(source_key(new)))
+        cache, built = Path(name), clone_in(directory.cache(source_key(settings)))
         start_clone(clone_in(cache), like=built)
         try:
-            fetch(new.source, cache, new.timeout)
+            fetch(settings.source, cache, settings.timeout)
         except EnvironmentFailure as error:
             if not built.exists():
-                raise EnvironmentFailure(f"{new.source}: {error}") from None
+                raise EnvironmentFailure(f"{settings.source}: {error}") from None
             warn(f"comparing what the last build fetched, since the source cannot be reached: {error}")
-        with open_tree(old, cache) as before, open_tree(new, cache) as after:
-            return _compare(_revision(before, old), _revision(after, new), workers)
+        yield cache
 
 
-def _revision(tree: Tree, settings: RequirementSettings) -> _Revision:
+def _revision(tree: Tree, settings: RequirementSettings, code: list[tuple[Tree, CodeSettings]]) -> _Revision:
     with suppress(NoRequirements):
-        return _Revision(tree, find_files(tree, settings, DEFAULT_BASE_IRI))
-    return _Revision(tree, None)
+        return _Revision(tree, find_files(tree, settings, DEFAULT_BASE_IRI), code)
+    return _Revision(tree, None, code)
 
 
 def _compare(old: _Revision, new: _Revision, workers: Workers) -> list[Change]:
@@ -159,6 +200,7 @@ def _compare(old: _Revision, new: _Revision, workers: Workers) -> list[Change]:
     # What depended on a removed requirement may have gone with it.
     impacts_then = old.impacts({file.requirement for file, kind, _ in changed if kind == "removed"}, workers)
     impacts_now = new.impacts({file.requirement for file, _, _ in changed}, workers)
+    touched = old.touched(impacts_then, workers) | new.touched(impacts_now, workers)
     changes = []
     for file, kind, words in changed:
         earlier, later = (each.get(file.requirement, Impact()) for each in (impacts_then, impacts_now))
@@ -166,9 +208,12 @@ def _compare(old: _Revision, new: _Revision, workers: Workers) -> list[Change]:
             earlier.documents | later.documents,
             earlier.requirements | later.requirements,
         )
+        tagged = code_and_tests(touched.get(file.requirement, ()))
         users = sorted(documents), sorted(requirements)
         changes.append(
-            Change(file.name, file.file.language, kind, words, *users, file.file.path, file.file.line)
+            Change(
+                file.name, file.file.language, kind, words, *users, file.file.path, file.file.line, *tagged
+            )
         )
     return changes
 

@@ -11,7 +11,7 @@ from converter.jobs.build.requirements import load, unit_files
 from converter.jobs.workers import Workers, batched, map_batches
 from converter.model.errors import InputError
 from converter.model.text import decode
-from converter.model.vocabulary import DCTERMS, OSLC_RM, RQ
+from converter.model.vocabulary import DCTERMS, OSLC_RM, PARENT_LINKS, RQ
 from converter.requirements.conventions import Conventions
 from converter.requirements.convert import describe
 from converter.requirements.files import UnitFiles, Versions
@@ -27,11 +27,13 @@ _MOST_SOUGHT = 200
 class Impact:
     documents: set[str] = field(default_factory=set)  # that include it, also through others
     requirements: set[str] = field(default_factory=set)  # that refer to it
+    children: set[str] = field(default_factory=set)  # those of them that name it as their parent
 
 
 class _User(NamedTuple):
     identifier: str
     is_document: bool
+    is_child: bool
 
 
 def impacts(
@@ -51,6 +53,7 @@ def impacts(
     def impact(identifier: str) -> Impact:
         pending = list(users[conventions.requirement_iri(conventions.shape.spelling(identifier))])
         result = Impact(requirements={user.identifier for user in pending if not user.is_document})
+        result.children.update(user.identifier for user in pending if user.is_child)
         while pending:
             user = pending.pop()
             if user.is_document and user.identifier not in result.documents:
@@ -59,6 +62,21 @@ def impacts(
         return result
 
     return {identifier: impact(identifier) for identifier in identifiers}
+
+
+def descendants(
+    tree: Tree, found: FoundFiles, known: dict[str, Impact], workers: Workers
+) -> dict[str, set[str]]:
+    """For each requirement whose impact is known, itself and all below it."""
+    children = {identifier: impact.children for identifier, impact in known.items()}
+    while unknown := set().union(*children.values()) - children.keys():
+        children |= {name: impact.children for name, impact in impacts(tree, found, unknown, workers).items()}
+    families = {identifier: {identifier} for identifier in known}
+    for family in families.values():
+        newest = set(family)
+        while newest := set().union(*(children[name] for name in newest)) - family:
+            family |= newest
+    return families
 
 
 def _naming(
@@ -88,8 +106,8 @@ def _uses(conventions: Conventions, payloads: list[tuple[UnitFiles, Versions]]) 
         # A file that is broken elsewhere in that revision is no reason to withhold the answer.
         with suppress(InputError):
             uses += [
-                (target.value, _User(bundle.identifier, bundle.is_document))
+                (target.value, _User(bundle.identifier, bundle.is_document, predicate in PARENT_LINKS))
                 for _, predicate, target in describe(conventions, (bundle, contents)).triples
-                if predicate in (DCTERMS.references, OSLC_RM.uses, RQ.includes)
+                if predicate in (DCTERMS.references, OSLC_RM.uses, RQ.includes, *PARENT_LINKS)
             ]
     return uses

@@ -1,6 +1,6 @@
 """Finding files by their words, and by what changed, without reading the others into Python."""
 
-import os
+import codecs
 from collections.abc import Iterable
 
 from converter.model.errors import EnvironmentFailure
@@ -8,7 +8,7 @@ from converter.sources.git.process import GitError, git, started_git
 from converter.sources.git.trees import CommitTree, Tree
 
 # Git finds no word in UTF-16, so a file with its byte order mark is always listed.
-_UTF_16_MARKS = (os.fsdecode(b"\xff\xfe"), os.fsdecode(b"\xfe\xff"))
+_UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def is_tracked(tree: Tree) -> bool:
@@ -18,7 +18,9 @@ def is_tracked(tree: Tree) -> bool:
     return bool(git(tree.folder, "ls-tree", tree.commit))
 
 
-def files_holding(tree: Tree, words: Iterable[str], only: list[str] | None = None) -> list[str]:
+def files_holding(
+    tree: Tree, words: Iterable[str], only: list[str] | None, skipped_endings: Iterable[str]
+) -> list[str]:
     """The files with any of these words, in any case. In a clone, only tracked ones."""
     if isinstance(tree, CommitTree):
         if tree.partial:
@@ -26,15 +28,14 @@ def files_holding(tree: Tree, words: Iterable[str], only: list[str] | None = Non
         place, start = [str(tree.commit)], len(f"{tree.commit}:")
     else:
         place, start = [] if is_tracked(tree) else ["--no-index", "--exclude-standard"], 0
-    options = [
-        "-lziF",
-        "--no-color",
-        "--no-recurse-submodules",
-        *(f"-e{word}" for word in (*words, *_UTF_16_MARKS)),
-    ]
-    arguments = ["grep", *options, *place, "--", *(only or ())]
+    options = ["-lziF", "--no-color", "--no-recurse-submodules", "-f", "-"]
+    if only:
+        arguments = ["grep", *options, *place, "--", *only]
+    else:
+        skipped = (f":(exclude)*{ending}" for ending in skipped_endings)
+        arguments = ["--no-literal-pathspecs", "grep", *options, *place, "--", *skipped]
     with started_git(tree.folder, *arguments, config={"grep.fullName": "false"}) as process:
-        output, errors = process.communicate()
+        output, errors = process.communicate(b"\n".join([*(word.encode() for word in words), *_UTF_16_MARKS]))
     # Git goes on after a file that it cannot read, which would then look free of tags.
     if process.returncode > 1 or b"error:" in errors:
         raise EnvironmentFailure("git: " + " ".join(errors.decode(errors="replace").split())[:500])

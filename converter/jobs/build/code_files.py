@@ -1,0 +1,85 @@
+"""Which files of one revision are searched for tags, and their text."""
+
+import posixpath
+from contextlib import suppress
+from typing import NamedTuple
+
+from converter.code.files import COMMON_NOT_CODE, is_code, linguist_rules
+from converter.code.forms import TagForm
+from converter.model.errors import InputError
+from converter.model.settings.code import CodeScan
+from converter.model.text import decode
+from converter.requirements.patterns import glob_matcher
+from converter.sources.git.search import files_holding, is_tracked
+from converter.sources.git.trees import CommitTree, Tree
+
+MOST_NAMED = 300  # paths on a command line
+# Files that say which others are no code, and a word that each of them holds.
+_MARKERS = {".gitattributes": "linguist-", ".doorstop.yml": "digits:"}
+
+
+class CodeFiles(NamedTuple):
+    paths: dict[str, bool]  # those that may hold a tag → whether .gitattributes calls it generated
+    markers: dict[str, bytes]  # the contents of the marker files
+
+
+def is_marker(path: str) -> bool:
+    return posixpath.basename(path) in _MARKERS
+
+
+def find_code(tree: Tree, scan: CodeScan, forms: list[TagForm]) -> CodeFiles:
+    found = _holding_words(tree, forms, None)
+    markers = {path: tree.content(path) for path in found if is_marker(path)}
+    return _chosen(found, scan, markers)
+
+
+def find_code_among(
+    paths: list[str], tree: Tree, scan: CodeScan, forms: list[TagForm], markers: dict[str, bytes]
+) -> CodeFiles:
+    return _chosen(_holding_words(tree, forms, paths) if paths else [], scan, markers)
+
+
+def _holding_words(tree: Tree, forms: list[TagForm], only: list[str] | None) -> list[str]:
+    words = {word.lower() for form in forms for word in form.words}
+    words = {word for word in words if not any(other in word for other in words - {word})}
+    found = files_holding(tree, sorted({*words, *_MARKERS.values()}), only, COMMON_NOT_CODE)
+    found = [path for path in found if is_code(path) and "\ufffd" not in path]
+    # A commit's tree is listed whole where a command line could not hold the paths.
+    is_listed_whole = len(found) > MOST_NAMED if isinstance(tree, CommitTree) else not is_tracked(tree)
+    present = set(tree.paths(None if is_listed_whole else found)) if found else set()
+    return [path for path in found if path in present]
+
+
+def _chosen(paths: list[str], scan: CodeScan, markers: dict[str, bytes]) -> CodeFiles:
+    included, excluded = glob_matcher(scan.include).match, glob_matcher(scan.exclude).match
+    paths = [path for path in paths if (included(path) or not scan.include) and not excluded(path)]
+    marks = _marks(paths, markers)
+    return CodeFiles(
+        {
+            path: (path, "generated") in marks
+            for path in paths
+            if not (path in markers or (path, "vendored") in marks or (path, "item") in marks)
+        },
+        markers,
+    )
+
+
+def _marks(paths: list[str], markers: dict[str, bytes]) -> set[tuple[str, str]]:
+    """A path with `generated` or `vendored` from a .gitattributes file, or with `item` from Doorstop."""
+    verdicts: dict[tuple[str, str], bool] = {}
+    for marker in sorted(markers, key=lambda path: path.count("/")):
+        start = marker.removesuffix(name := posixpath.basename(marker))
+        text = markers[marker].decode(errors="replace")
+        rules = linguist_rules(text) if name == ".gitattributes" else [("*.yml", "item", True)]
+        below = [path for path in paths if path.startswith(start)]
+        for glob, kind, is_set in rules:
+            matches = glob_matcher([glob]).match
+            verdicts |= {(path, kind): is_set for path in below if matches(path[len(start) :])}
+    return {mark for mark, is_set in verdicts.items() if is_set}
+
+
+def code_text(content: bytes | InputError) -> str:
+    """Empty for a binary file, and for one past the size limit, which nobody wrote by hand."""
+    with suppress(InputError):
+        return decode(content).text if isinstance(content, bytes) else ""
+    return ""
