@@ -42,7 +42,7 @@ def parse_fragment(source: str) -> Tree:
 
     tree = parse_text(f"<body>{_OPENING.sub(tag_or_text, source)}")
     _mark_code_blocks(tree)
-    if "\n" in source:
+    if "\n" in source or "\r" in source:
         _keep_line_ends(tree)
     return tree
 

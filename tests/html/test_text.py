@@ -60,6 +60,7 @@ def test_a_heading_outside_the_article_is_kept():
         ("Try:\n<code>if a:\n\n  b</code>", "Try:\n\n```\nif a:\n\n  b\n```"),
         ("<object><param name=movie value=/v><embed src=/v></object>", "[/v](https://e.org/v)"),
         ("<ul><li><input type=checkbox checked> a<li><input type=checkbox> b</ul>", "- ☑ a\n- ☐ b"),
+        ("One <b>bold</b>.\r\rTwo.", "One **bold**.\n\nTwo."),
         ("The <title> tag", "The \\<title> tag"),
         ("<pre><![CDATA[if (a > b)\n\n  <go/>]]></pre>", "```\nif (a > b)\n\n  <go/>\n```"),
         (

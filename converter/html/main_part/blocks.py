@@ -41,59 +41,69 @@ class Outline:
 
 
 def outline_of(body: Element) -> Outline:
-    block_elements = set(body.select(BLOCK_ELEMENTS))
-    holders: set[Node] = {body}
-    for element in block_elements:
-        parent = element.parent
-        while parent is not None and parent not in holders:
-            holders.add(parent)
-            parent = parent.parent
-    boxes: list[Box] = []
-    blocks: list[Block] = []
-    wordless: list[Box] = []
+    cutter = _Cutter(body)
+    cutter.walk(body, 0, in_link=False)  # the parser limits the depth to 512
+    return Outline(cutter.boxes, cutter.blocks, cutter.wordless)
 
-    def add(box: int, nodes: list[Node], in_link: bool) -> None:
-        strings: list[str] = []
-        linked = 0
-        for node in nodes:
-            if isinstance(node, Element):
-                strings += node.strings
-                for link in node.iter_elements("a", include_self=True):
-                    if link.attr("href") is not None:
-                        linked += len(" ".join(link.text.split()))
-            elif isinstance(node, Text):
-                strings.append(node.data)
-        if text := " ".join(" ".join(strings).split()):
-            blocks.append(Block(box, nodes, text, len(text) if in_link else min(linked, len(text))))
-        elif nodes[0] != boxes[box].element:
-            loose = (node for node in nodes if isinstance(node, Element))
-            wordless.extend(Box(node, node.tag, box, len(blocks), len(blocks)) for node in loose)
 
-    def walk(element: Element, parent: int, in_link: bool) -> None:
-        tag, number = element.tag, len(boxes)
-        box = Box(element, tag, parent, len(blocks))
-        boxes.append(box)
+class _Cutter:
+    def __init__(self, body: Element) -> None:
+        self.boxes: list[Box] = []
+        self.blocks: list[Block] = []
+        self.wordless: list[Box] = []
+        block_elements = body.select(BLOCK_ELEMENTS)
+        self._holders: set[Node] = {body}  # of block elements
+        for element in block_elements:
+            parent = element.parent
+            while parent is not None and parent not in self._holders:
+                self._holders.add(parent)
+                parent = parent.parent
+        self._box_elements = self._holders.union(block_elements)
+
+    def walk(self, element: Element, parent: int, in_link: bool) -> None:
+        tag, number = element.tag, len(self.boxes)
+        box = Box(element, tag, parent, len(self.blocks))
+        self.boxes.append(box)
         in_link = in_link or (tag == "a" and element.attr("href") is not None)
-        if element not in holders or tag == "pre" or (tag == "table" and not is_layout(element)):
-            add(number, [element], in_link)
+        if element not in self._holders or tag == "pre" or (tag == "table" and not is_layout(element)):
+            if text := " ".join(" ".join(element.stripped_strings).split()):
+                self._add(number, [element], text, in_link)
         else:
             loose: list[Node] = []
             for child in element:
-                if isinstance(child, Element) and (child in block_elements or child in holders):
+                if isinstance(child, Text):
+                    if loose or not child.data.isspace():
+                        loose.append(child)
+                elif not isinstance(child, Element):
+                    continue
+                elif child in self._box_elements:
                     if loose:
-                        add(number, loose, in_link)
+                        self._add_loose(number, loose, in_link)
                         loose = []
-                    walk(child, number, in_link)
-                elif loose or not (isinstance(child, Text) and child.data.isspace()):
+                    self.walk(child, number, in_link)
+                else:
                     loose.append(child)
             if loose:
-                add(number, loose, in_link)
-        box.end = len(blocks)
+                self._add_loose(number, loose, in_link)
+        box.end = len(self.blocks)
         if box.start == box.end and number:
-            del boxes[number:]
-            while wordless and wordless[-1].parent >= number:
-                wordless.pop()
-            wordless.append(box)
+            del self.boxes[number:]
+            while self.wordless and self.wordless[-1].parent >= number:
+                self.wordless.pop()
+            self.wordless.append(box)
 
-    walk(body, 0, False)  # the parser limits the depth to 512
-    return Outline(boxes, blocks, wordless)
+    def _add_loose(self, box: int, nodes: list[Node], in_link: bool) -> None:
+        strings = [string for node in nodes for string in node.stripped_strings]
+        if text := " ".join(" ".join(strings).split()):
+            self._add(box, nodes, text, in_link)
+        else:
+            place = len(self.blocks)
+            self.wordless += [Box(n, n.tag, box, place, place) for n in nodes if isinstance(n, Element)]
+
+    def _add(self, box: int, nodes: list[Node], text: str, in_link: bool) -> None:
+        linked = len(text) if in_link else 0
+        for node in () if in_link else nodes:
+            for link in node.iter_elements("a", include_self=True):
+                if link.attr("href") is not None:
+                    linked += len(" ".join(link.text.split()))
+        self.blocks.append(Block(box, nodes, text, min(linked, len(text))))

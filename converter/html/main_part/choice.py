@@ -17,6 +17,7 @@ from converter.html.main_part.spans import (
     from_first,
     smallest_holder,
     span_sums,
+    spans_of,
     within,
 )
 from converter.html.tree import Element, Tree, one_line
@@ -90,7 +91,7 @@ def _whole_text(body: Element, is_manual: bool) -> Element | None:
     is_text |= np.isin(tags, ["pre", *HEADING_TAGS])
     if not is_text.any():
         return part if outline.blocks and len(part.select("a[href]")) < 2 else None
-    spans = np.array([(box.start, box.end) for box in outline.boxes])
+    spans = spans_of(outline)
     inside = blocks_of(spans, smallest_holder(spans, is_text, 1)) & from_first(is_text)
     in_menu_cell = within(spans, (box_tags == "td") & (span_sums(spans, is_text) == 0))
     _cut(outline, inside & ~in_menu_cell & (between(is_text) | (tags != "div")))

@@ -4,37 +4,42 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from zlib import crc32
 
 import numpy as np
 
 from converter.html.layout import HEADING_TAGS
 from converter.html.main_part.blocks import Box, Outline
-from converter.html.main_part.spans import Array, inherited, span_sums
+from converter.html.main_part.spans import Array, inherited, span_sums, spans_of
 
 SLOTS = 2**15  # names and words are known to the model only by their hash
 _NAME_PART = re.compile(r"[A-Z]?[a-z]{2,}")
-_WORD = re.compile(r"[^\W\d]+|\d|[©|:»›→…@$€£%?]")
+_WORD = re.compile(r"[a-zß-\u1fff\u3040-\ud7ff]+|[0-9©|:»›→…@$€£%?]")  # ranges are faster than \w
 _SENTENCE_ENDS = tuple('.!?。！？"”)')
 _FIRST_CHARACTERS = 80
+_LONGEST_NAMES = 200
 _LEVELS = 4
 _TAG_GROUPS = ("p", "h1", "h2", "h3 h4 h5 h6", "li", "dt dd", "pre", "table", "td th", "blockquote")
 _TAG_GROUP = {tag: number for number, tags in enumerate(_TAG_GROUPS) for tag in tags.split()}
-_REGIONS = (
-    "main, [role=main]",
+_REGION_TAGS = (
+    "main",
     "article",
-    "aside, [role=complementary]",
-    "footer, [role=contentinfo]",
-    "header, [role=banner]",
+    "aside",
+    "footer",
+    "header",
     "form",
-    "figure, figcaption, [class*=caption]",
     "li",
     "blockquote",
     "noscript",
+    "section",
+)
+_TAG_OF_ROLE = {"main": "main", "complementary": "aside", "contentinfo": "footer", "banner": "header"}
+_OTHER_REGIONS = (
+    "figure, figcaption, [class*=caption]",
     "[hidden], [aria-hidden=true], [style*='display:none'], [style*='display: none']",
     "[itemprop=articleBody], [itemprop=text]",
     "#comments, .comments, .comment, .comment-list, .commentlist",
-    "section",
 )
 
 
@@ -58,9 +63,9 @@ def features_of(outline: Outline, title: str) -> Features:
     size = np.array([len(block.text) for block in blocks], float)
     linked = np.array([block.linked for block in blocks], float)
     box = np.array([block.box for block in blocks])
-    spans = np.array([(box.start, box.end) for box in boxes])
-    names = [_name_slots(box.tag, _names(box)) for box in boxes]
-    words = [_word_slots(block.text[:_FIRST_CHARACTERS]) for block in blocks]
+    spans = spans_of(outline)
+    names = [_name_hashes(box.tag, _names(box)) for box in boxes]
+    words = [_word_hashes(block.text) for block in blocks]
     kinds: dict[object, int] = {}
     kind = np.array(
         [kinds.setdefault((names[b.box], names[boxes[b.box].parent]), len(kinds)) for b in blocks]
@@ -71,7 +76,7 @@ def features_of(outline: Outline, title: str) -> Features:
     # However often a wrapper is repeated, it counts once.
     for number in np.flatnonzero(is_wrapped)[:0:-1].tolist():
         if names[number] == names[boxes[number].parent]:
-            names[number] = ()
+            names[number] = frozenset()
     columns = [
         *_text_columns(outline, title),
         *_region_columns(outline, spans),
@@ -131,24 +136,21 @@ def _names(box: Box) -> str:
 
 
 @lru_cache(4096)
-def _name_slots(tag: str, names: str) -> tuple[int, ...]:
-    parts = {part.lower() for part in _NAME_PART.findall(names[:200])}
-    return tuple(sorted(map(_slot, [f"<{tag}", *parts])))
+def _name_hashes(tag: str, names: str) -> frozenset[int]:
+    parts = map(str.lower, _NAME_PART.findall(names, 0, _LONGEST_NAMES))
+    return frozenset(map(crc32, map(str.encode, [f"<{tag}", *parts])))
 
 
-def _word_slots(text: str) -> tuple[int, ...]:
-    words = _WORD.findall(text.lower())
-    return tuple(map(_slot, {*words, f"^{words[0]}"})) if words else ()
+def _word_hashes(text: str) -> frozenset[int]:
+    words = _WORD.findall(text[:_FIRST_CHARACTERS].lower())
+    if words:
+        words.append(f"^{words[0]}")
+    return frozenset(map(crc32, map(str.encode, words)))
 
 
-@lru_cache(50_000)
-def _slot(word: str) -> int:
-    return crc32(word.encode(errors="replace")) % SLOTS
-
-
-def _pairs(slots: list[tuple[int, ...]]) -> tuple[Array, Array]:
-    owners = np.repeat(np.arange(len(slots)), [len(own) for own in slots])
-    return owners, np.array([slot for own in slots for slot in own], int)
+def _pairs(hashes: list[frozenset[int]]) -> tuple[Array, Array]:
+    owners = np.repeat(np.arange(len(hashes)), list(map(len, hashes)))
+    return owners, np.fromiter(chain.from_iterable(hashes), int, len(owners)) % SLOTS
 
 
 def _ancestors(spans: Array, parents: Array, is_wrapped: Array, own: Array) -> Array:
@@ -192,10 +194,14 @@ def _text_columns(outline: Outline, title: str) -> list[Array]:
 def _region_columns(outline: Outline, spans: Array) -> list[Array]:
     body = outline.boxes[0].element
     numbers = {box.element: number for number, box in enumerate(outline.boxes)}
+    regions = {name: body.select(name) for name in (*_REGION_TAGS, *_OTHER_REGIONS)}
+    for element in body.select("[role]"):
+        if tag := _TAG_OF_ROLE.get(element.attr("role") or ""):
+            regions[tag].append(element)
     columns = []
-    for selector in _REGIONS:
+    for elements in regions.values():
         marks = np.zeros(len(spans))
-        marks[[numbers[element] for element in body.select(selector) if element in numbers]] = 1
+        marks[[numbers[element] for element in elements if element in numbers]] = 1
         columns.append(inherited(spans, marks))
     return [*columns, *(column - column.max() for column in columns[:2])]
 

@@ -33,7 +33,7 @@ def chosen_blocks(outline: Outline, page: Features, chance: Array) -> Array:
     keep |= tags == "pre"
 
     is_unused = span_sums(page.spans, keep) == 0
-    is_foreign = is_unused & _are_foreign(outline, is_unused, is_heading)
+    is_foreign = _are_foreign(outline, is_unused, is_heading)
     is_running_text = main & from_first(keep & main) & ~within(page.spans, is_foreign)
     keep |= is_running_text & (is_heading | (page.linked <= MOSTLY_LINKS * page.size))
 
@@ -67,15 +67,24 @@ def _main_box(outline: Outline, page: Features, keep: Array, tags: Array) -> int
 
 
 def _are_foreign(outline: Outline, is_unused: Array, is_heading: Array) -> Array:
-    """For each box: it is neither an element of plain text, nor a section like its kept siblings."""
-    kinds = [(box.parent, box.tag, _classes(box)) for box in outline.boxes]
-    kept_kinds = {kinds[number] for number in np.flatnonzero(~is_unused)}
+    """For each box: it has no kept text, and is neither plain text nor a section like its kept siblings."""
+    opens_with_heading = is_heading[[box.start for box in outline.boxes]].tolist()
+    boxes = list(zip(outline.boxes, is_unused.tolist(), opens_with_heading, strict=True))
+    kept_kinds = {_kind(box) for box, unused, _ in boxes if not unused}
+    return np.array(
+        [
+            unused and not _is_plain(box) and not (is_titled and _kind(box) in kept_kinds)
+            for box, unused, is_titled in boxes
+        ]
+    )
 
-    def belongs(box: Box, kind: tuple[int, str, str]) -> bool:
-        is_plain = box.tag in _TEXT_TAGS or (box.tag == "div" and not box.element.attrs)
-        return is_plain or (kind in kept_kinds and bool(is_heading[box.start]))
 
-    return ~np.array(list(map(belongs, outline.boxes, kinds)))
+def _is_plain(box: Box) -> bool:
+    return box.tag in _TEXT_TAGS or (box.tag == "div" and not box.element.attrs)
+
+
+def _kind(box: Box) -> tuple[int, str, str]:
+    return box.parent, box.tag, _classes(box)
 
 
 def _has_few_classes(outline: Outline, main: Array) -> bool:

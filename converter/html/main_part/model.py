@@ -10,7 +10,7 @@ from converter.html.main_part.features import Features, context_columns, logisti
 from converter.html.main_part.spans import Array
 
 MODEL_FILE = Path(__file__).with_name("model.npz")
-_BLOCKS_AT_ONCE = 2000  # bounds the memory on a huge page
+_BLOCKS_AT_ONCE = 200  # so that the arrays stay in the processor's cache
 
 
 class Model(NamedTuple):
@@ -39,15 +39,21 @@ def chances(page: Features, model: Model) -> Array:
 
 
 def tree_chances(features: Array, columns: Array, values: Array) -> Array:
+    """Walks down all trees for many blocks at once."""
     trees, nodes = values.shape
     roots = np.arange(trees)[:, None] * nodes
+    left_children = roots + 2 * np.arange(nodes)
     scores = []
     for start in range(0, features.shape[1], _BLOCKS_AT_ONCE):
         part = np.ascontiguousarray(features[:, start : start + _BLOCKS_AT_ONCE])
         blocks = np.arange(part.shape[1])
         rows = columns.astype(np.intp) * len(blocks)
-        at = roots + np.ones_like(blocks)
-        for _ in range(nodes.bit_length() - 2):
-            at += at - roots + (part.take(rows.take(at) + blocks) > values.take(at))
+        at = roots + 2 + (part[columns[:, 1]] > values[:, 1:2])  # past the root
+        for _ in range(nodes.bit_length() - 3):
+            tested = rows.take(at, mode="clip")  # which spares the check of bounds
+            tested += blocks
+            goes_right = part.take(tested, mode="clip") > values.take(at, mode="clip")
+            at = left_children.take(at, mode="clip")
+            at += goes_right
         scores.append(values.take(at).sum(axis=0))
     return logistic(np.concatenate(scores))

@@ -5,7 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from converter.html.main_part.blocks import Outline
+
 Array = NDArray[Any]
+
+
+def spans_of(outline: Outline) -> Array:
+    return np.array([[box.start for box in outline.boxes], [box.end for box in outline.boxes]]).T
 
 
 def span_sums(spans: Array, values: Array) -> Array:

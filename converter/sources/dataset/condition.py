@@ -14,19 +14,18 @@ from converter.sources.records.base import Record, RecordFile
 
 Keyed = Iterator[tuple[str, str, Record]]  # with their keys and handles
 
-_NUMBER = re.compile(r"\s*[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?\s*")
+_NUMBER = re.compile(r"\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?\s*")
 _STRING = re.compile(r"'((?:[^']|'')*)'")
 _NAME_IN_QUOTES = re.compile(r'"([^"]+)"')
-_NULL = re.compile(r"\b(?:null|isnull|notnull|ifnull|coalesce)\b", re.IGNORECASE)
+_NULL = r"\b(?:null|isnull|notnull|ifnull|coalesce)\b"
 
 
 def matching(records: Keyed, dataset: RecordFile, where: str) -> Keyed:
     """Leaves out the rows that do not meet the condition. One too faulty to judge stays, to be reported."""
     known = dataset.all_columns()
     named = _named_columns(dataset, known, where)
-    # CSV has one spelling for both NULL and '', so it means the one that the condition asks for.
     is_csv = isinstance(dataset, Dataset) and dataset.delimiter
-    empty = None if is_csv and _NULL.search(_STRING.sub("", where)) else ""
+    empty = {column: None if is_csv and _has_nulls(name, where) else "" for name, column in named.items()}
     columns = ["_place INTEGER PRIMARY KEY", *(f"{_quoted(name)} TEXT COLLATE numbers" for name in named)]
     replace = f"REPLACE INTO row VALUES (1{', ?' * len(named)})"
     select = f"SELECT 1 FROM row WHERE ({where.rstrip().rstrip(';')}\n)"
@@ -38,7 +37,7 @@ def matching(records: Keyed, dataset: RecordFile, where: str) -> Keyed:
             for key, handle, record in records:
                 if record.fields is not None:
                     database.execute(
-                        replace, [_value(record.fields.get(name), empty) for name in named.values()]
+                        replace, [_value(record.fields.get(name), empty[name]) for name in named.values()]
                     )
                 if record.fields is None or database.execute(select).fetchone():
                     yield key, handle, record
@@ -54,6 +53,12 @@ def _named_columns(dataset: RecordFile, known: Sequence[str], where: str) -> dic
             with suppress(UsageError):  # SQLite then takes it for a string
                 named[name] = dataset.column(name)
     return named
+
+
+def _has_nulls(name: str, where: str) -> bool:
+    """CSV spells NULL and '' alike. It means NULL if the condition asks for that, or for a number."""
+    beside_number = rf"""{re.escape(name)}["`\]]?\s*(?:[<>!=]+|(?:not\s+)?between)\s*[-+.\d]"""
+    return bool(re.search(f"{_NULL}|{beside_number}", _STRING.sub("''", where), re.IGNORECASE))
 
 
 def _quoted(name: str) -> str:

@@ -12,7 +12,7 @@ ROWS = [
     (1, 3, 9.5, "007", "publish", "<a href=a>One</a>"),
     (2, 10, 10.5, "7", "draft", "Two"),
     (3, 3, 100.0, "1.10", None, "Three"),
-    (4, 20, 2.0, "1.1", "publish", "Four"),
+    (4, 20, None, "1.1", "publish", "Four"),
 ]
 
 
@@ -43,6 +43,7 @@ def keys(source, where, **options):
         "forum IN (10, 20) OR price * 2 = 19",
         "price BETWEEN 9 AND 10.50",
         "price = 100",
+        "price < 10",
         "code = '007' OR code = '1.10'",
         "code LIKE '00%'",
         "\"post status\" = 'publish'",
