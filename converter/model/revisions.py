@@ -17,6 +17,7 @@ class Version(NamedTuple):
     step: int  # the commit's place along first parents, from 1; 0 at the edge of a shallow clone
     time: int  # the committer's, in seconds since 1970
     blob: str
+    is_minor: bool = False  # its commit says that the edit needs no translation
 
     @property
     def is_boundary(self) -> bool:
@@ -27,14 +28,14 @@ class Version(NamedTuple):
         return 0 < self.step < UNCOMMITTED and self.time != NO_TIME
 
 
-def extend_lineage(lineage: str, step: int, time: str, blob: str) -> str:
+def extend_lineage(lineage: str, step: int, time: str, blob: str, is_minor: bool) -> str:
     """A lineage is a file's versions, oldest first, in one string: cheap to store, compare and send."""
-    return f"{lineage}{step},{time},{blob} "
+    return f"{lineage}{step},{time},{'m' * is_minor},{blob} "
 
 
 def versions_of(lineage: str) -> list[Version]:
     fields = (version.split(",") for version in lineage.split())
-    return [Version(int(step), int(time), blob) for step, time, blob in fields]
+    return [Version(int(step), int(time), blob, bool(minor)) for step, time, minor, blob in fields]
 
 
 def lineage_blobs(lineage: str) -> list[str]:

@@ -6,6 +6,9 @@ from typing import NamedTuple
 from converter.model.errors import InputError
 from converter.requirements.shapes.excerpt import Excerpt
 
+# A language, or "" for all → the step at which the settings declare it up to date
+Accepted = dict[str, int]
+
 
 class Entry(NamedTuple):
     identifier: str
@@ -45,7 +48,7 @@ class UnitFiles(NamedTuple):
     identifier: str
     is_document: bool
     files: list[File]
-    accepted_at: int | None
+    accepted: Accepted
     scope: str = ""
 
 

@@ -27,6 +27,7 @@ class Item(NamedTuple):
     findings: list[Finding]
     line: int = 1
     end_line: int | None = None  # None where it fills its file
+    cells: tuple[tuple[str, str], ...] = ()  # of a table row: the header and text of each further column
 
     @property
     def is_placeholder(self) -> bool:

@@ -65,7 +65,7 @@ class ItemHistory:
         return found[0] if found else None
 
     def _walk(self, path: str, versions: list[Version], lineages: Lineages) -> Lineages:
-        for step, time, blob in versions:
+        for step, time, blob, is_minor in versions:
             if (items := self._split(path, blob)) is None:
                 continue
             before, lineages = lineages, {}
@@ -75,7 +75,7 @@ class ItemHistory:
                 lineage = before.get(name) or moved.get(name, "")
                 version = version_name(excerpt, blob, lineage)
                 if not lineage.endswith(f",{version} "):
-                    lineage = extend_lineage(lineage, step, str(time), version)
+                    lineage = extend_lineage(lineage, step, str(time), version, is_minor)
                     self._versions[name, version] = excerpt
                 lineages[name] = lineage
         return lineages

@@ -1,8 +1,7 @@
 """The third stage: an ID's items in all languages → one requirement."""
 
-import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -12,14 +11,14 @@ from converter.model.languages import named_language, primary
 from converter.model.revisions import UNCOMMITTED, Version, versions_of
 from converter.requirements.conventions import Conventions
 from converter.requirements.detection import real_language
-from converter.requirements.files import File, UnitFiles
+from converter.requirements.files import Accepted, File, UnitFiles
 from converter.requirements.identifiers import folded
 from converter.requirements.item import Item
-from converter.requirements.translation import Freshness, TranslationStatus, Wording, replay
+from converter.requirements.mismatch import Mismatch, mismatches
+from converter.requirements.translation import Freshness, TranslationStatus, replay
+from converter.requirements.wording import Wording
 
-# Links and markers that were typed so that they did not work: to mend them is no edit.
-_NO_WORDING = re.compile(r"\(https?://\S+\)|[\[\]`]|(?<!\S)[*#]++|\*++(?!\S)")
-
+_UNKNOWN = TranslationStatus(Freshness.UNKNOWN)
 
 # (file, one of its blobs, ID) → the item. Raises InputError where that version does not give it.
 Split = Callable[[File, str, str], Item]
@@ -30,7 +29,8 @@ class Translation(NamedTuple):
     item: Item
     language: str  # what the text really is in
     versions: list[Version]
-    status: TranslationStatus | None = None  # a document has none
+    status: TranslationStatus = _UNKNOWN  # as a document's always is
+    mismatches: Sequence[Mismatch] = ()
 
     @property
     def is_translated(self) -> bool:
@@ -58,14 +58,18 @@ def merge(unit: UnitFiles, split: Split, conventions: Conventions) -> Requiremen
         identifier = f"{unit.identifier}/{files[0].part}" if part else unit.identifier
         translations = _translations(identifier, files, split, conventions)
         if not unit.is_document:
-            translations = _with_statuses(translations, split, unit.accepted_at, conventions)
+            translations = _with_statuses(translations, split, unit.accepted, conventions)
+            translations = _with_mismatches(translations, conventions)
         parts[part] = Requirement(identifier, unit.is_document, translations)
         for each in translations:
             findings += each.item.findings
-            if len(translations) > 1 and each.status and each.status.status is Freshness.UNKNOWN:
+            if len(translations) > 1 and not unit.is_document and each.status.status is Freshness.UNKNOWN:
                 findings += _missing_history(each, conventions)
     own = parts.pop("").translations if "" in parts else []
     present = {each.file.language for each in own}
+    for name, each_part in parts.items():
+        lacking = present - {each.file.language for each in each_part.translations}
+        parts[name] = replace(each_part, missing_languages=tuple(sorted(lacking)))
     missing = () if unit.is_document else tuple(tag for tag in conventions.languages if tag not in present)
     return Requirement(unit.identifier, unit.is_document, own, parts, missing, findings)
 
@@ -94,7 +98,7 @@ def text_per_language(translations: list[Translation]) -> list[Translation]:
 
 
 def _with_statuses(
-    translations: list[Translation], split: Split, accepted_at: int | None, conventions: Conventions
+    translations: list[Translation], split: Split, accepted: Accepted, conventions: Conventions
 ) -> list[Translation]:
     by_language = {translation.file.language: translation for translation in translations}
     known: dict[tuple[str, str], Wording | None] = {}
@@ -105,10 +109,9 @@ def _with_statuses(
         return known[language, blob]
 
     histories = {language: each.versions for language, each in by_language.items() if each.file.lineage}
-    statuses = replay(histories, wording_of, conventions.source_language, accepted_at)
+    statuses = replay(histories, wording_of, conventions.source_language, accepted)
     # A file that git has never seen may be new, or moved, or a link.
-    unknown = TranslationStatus(Freshness.UNKNOWN, {})
-    return [each._replace(status=statuses.get(each.file.language, unknown)) for each in translations]
+    return [each._replace(status=statuses.get(each.file.language, _UNKNOWN)) for each in translations]
 
 
 def _versions(file: File, item: Item, split: Split) -> list[Version]:
@@ -130,21 +133,34 @@ def _earlier_item(file: File, blob: str, identifier: str, split: Split) -> Item 
 
 
 def _wording(translation: Translation, blob: str, split: Split, conventions: Conventions) -> Wording | None:
-    file, language, identifier = translation.file, translation.language, translation.item.id
-    item = translation.item if blob == file.blob else _earlier_item(file, blob, identifier, split)
+    file, language = translation.file, translation.language
+    item = translation.item if blob == file.blob else _earlier_item(file, blob, translation.item.id, split)
     if item is None:
         return None
-    if blob != file.blob:
+    if blob != file.blob and item.content != translation.item.content:
         language = _language_of(item, file, conventions)
-    plain = _NO_WORDING.sub("", item.content)
-    # An ID before the title is a label, which changes with a renumbering or when it becomes a link.
-    first, *rest = plain.split() or [""]
-    label = first.rstrip(":")
-    is_label = conventions.shape.in_series(label) or (
-        label[-1:].isdigit() and folded(label) == folded(identifier)
+    return Wording(item, language, language == file.language and not item.is_placeholder, conventions.shape)
+
+
+def _with_mismatches(translations: list[Translation], conventions: Conventions) -> list[Translation]:
+    """Each text is held against its original. Where history names several or none, the leading one counts."""
+    leading = (conventions.source_language, conventions.default_language)
+    texts = [each for each in translations if each.is_translated and not each.item.is_placeholder]
+    original = min(
+        texts,
+        key=lambda each: (
+            each.language != leading[0],
+            not each.status.is_original,
+            each.language != leading[1],
+        ),
+        default=None,
     )
-    words = "".join(rest[rest[:1] in ([":"], ["-"], ["–"], ["—"]) :] if is_label else [first, *rest])
-    return Wording(words, item.content, language, language == file.language, item.is_placeholder)
+    return [
+        each._replace(mismatches=mismatches(each.item, original.item, original.file.path))
+        if original and each is not original and each in texts
+        else each
+        for each in translations
+    ]
 
 
 def _language_of(item: Item, file: File, conventions: Conventions) -> str:

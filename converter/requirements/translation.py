@@ -1,11 +1,18 @@
-"""Which translations may be out of date, replayed from the history of one requirement's files."""
+"""Which translations are out of date, replayed from the history of one requirement's texts."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
 from converter.model.revisions import Version
+from converter.requirements.files import Accepted
+from converter.requirements.proportion import Edit, answers
+from converter.requirements.wording import Wording
+
+# (language, blob) → that version, or None if it cannot be read
+WordingOf = Callable[[str, str], Wording | None]
 
 
 class Freshness(Enum):
@@ -14,80 +21,150 @@ class Freshness(Enum):
     UNKNOWN = "unknown"
 
 
-class Wording(NamedTuple):
-    """One version of a file, as far as a translator cares."""
-
-    words: str  # without spacing, markup or link targets
-    content: str
-    language: str
-    is_translated: bool
-    is_placeholder: bool
+class MissedEdits(NamedTuple):
+    original: str  # its language
+    translated: Wording  # the original as it was translated
+    now: Wording
 
 
 class TranslationStatus(NamedTuple):
     status: Freshness
-    missed: dict[str, Wording]  # other languages, as they were before the edits that this one lacks
+    is_original: bool = False
+    missed: MissedEdits | None = None
+
+
+@dataclass
+class _InStep:
+    """A text and an original of it, when they last said the same."""
+
+    own: Wording
+    original: list[Wording]  # its last wording, after those from which that needed no translation
+
+    def matches(self, original: Wording) -> bool:
+        return any(each is original or each.words == original.words for each in reversed(self.original))
 
 
 def replay(
-    histories: dict[str, list[Version]],
-    wording_of: Callable[[str, str], Wording | None],
+    histories: Mapping[str, list[Version]],
+    wording_of: WordingOf,
     source_language: str | None,
-    accepted_at: int | None,
+    accepted: Accepted,
 ) -> dict[str, TranslationStatus]:
-    """Each language's status. `wording_of(language, blob)` is None for a version that cannot be read."""
-    steps: dict[int, dict[str, Version]] = defaultdict(dict)
+    """Each language's status."""
+    steps: dict[int, dict[str, tuple[Version, Wording]]] = defaultdict(dict)
     for language, versions in histories.items():
         for version in versions:
-            steps[version.step][language] = version
-    if accepted_at is not None:
-        steps.setdefault(accepted_at, {})
-    blobs: dict[str, str] = {}
-    statuses: dict[str, TranslationStatus] = {}
-    for step, versions_now in sorted(steps.items()):
-        edited: dict[str, Wording] = {}
-        created = [language for language in versions_now if language not in blobs]
-        for language, version in versions_now.items():
-            if language in blobs and len(histories) > 1:
-                before, after = wording_of(language, blobs[language]), wording_of(language, version.blob)
-                if after is None:
-                    continue
-                if before and before.words != after.words:
-                    edited[language] = before
-            blobs[language] = version.blob
-        for language in statuses.keys() - edited.keys() if edited else ():
-            is_placeholder = bool((now := wording_of(language, blobs[language])) and now.is_placeholder)
-            if language != source_language:
-                statuses[language] = _after_edits(language, is_placeholder, edited, statuses, source_language)
-        for language in [*edited, *created]:
-            is_known = (
-                language in edited or language == source_language or not versions_now[language].is_boundary
-            )
-            statuses[language] = TranslationStatus(Freshness.CURRENT if is_known else Freshness.UNKNOWN, {})
-        if step == accepted_at:
-            statuses = {language: TranslationStatus(Freshness.CURRENT, {}) for language in statuses}
-    return statuses
+            if wording := wording_of(language, version.blob):
+                # A merge may bring several versions.
+                earlier = steps[version.step].get(language)
+                steps[version.step][language] = (
+                    earlier[0] if earlier and not earlier[0].is_minor else version,
+                    wording,
+                )
+    originals, first_step = _originals(steps, source_language)
+    texts = _Texts(originals)
+    for step in sorted({*steps, *accepted.values()}):
+        texts.advance(steps[step])
+        for language in texts.now:
+            if step in (accepted.get(language), accepted.get("")):
+                texts.accept(language)
+    # At the edge of a shallow clone, any language may have been first.
+    is_certain = first_step > 0 or len(originals) == 1
+    return {language: texts.status(language, is_certain) for language in texts.now}
 
 
-def _after_edits(
-    language: str,
-    is_placeholder: bool,
-    edited: dict[str, Wording],
-    statuses: dict[str, TranslationStatus],
-    source_language: str | None,
-) -> TranslationStatus:
-    """How a file stands once others have been edited without it."""
-    status, missed = statuses[language]
-    for other, before in sorted(edited.items()):
-        if source_language not in (None, other):
-            continue
-        # Filling in a TODO is translating, unless there was nothing to translate.
-        lagged = not before.is_translated or (before.is_placeholder and not is_placeholder)
-        other_status = Freshness.CURRENT if source_language else statuses[other].status
-        if lagged or other_status is Freshness.OUTDATED:
-            continue
-        if other_status is Freshness.CURRENT:
-            status, missed = Freshness.OUTDATED, {other: before} | missed
-        elif status is Freshness.CURRENT:
-            status = Freshness.UNKNOWN
-    return TranslationStatus(status, missed)
+def _originals(
+    steps: Mapping[int, Mapping[str, tuple[Version, Wording]]], source_language: str | None
+) -> tuple[list[str], int]:
+    """The source language, else all that were first to have a text of their own; and the step of that."""
+    first_texts: dict[str, int] = {}
+    for step in sorted(steps):
+        for language, (_, wording) in steps[step].items():
+            if wording.is_own_text:
+                first_texts.setdefault(language, step)
+    if source_language in first_texts:
+        return [source_language], first_texts[source_language]
+    first = min(first_texts.values(), default=0)
+    return [language for language, step in first_texts.items() if step == first], first
+
+
+class _Texts:
+    """The languages of one requirement, as history goes by."""
+
+    def __init__(self, originals: list[str]) -> None:
+        self.now: dict[str, Wording] = {}
+        self._originals = originals
+        self._in_step: dict[str, dict[str, _InStep]] = defaultdict(dict)  # by language and original
+        self._unproven: set[str] = set()  # not edited since the edge of a shallow clone
+
+    def advance(self, versions: Mapping[str, tuple[Version, Wording]]) -> None:
+        before = self.now
+        self.now = before | {language: wording for language, (_, wording) in versions.items()}
+        edited = {
+            language
+            for language in versions
+            if language not in before or before[language].words != self.now[language].words
+        }
+        # An original's edit asks for nothing where it is itself a translation.
+        harmless = {
+            language
+            for language in edited.intersection(before, self._originals)
+            if versions[language][0].is_minor or self._missed(language, before)
+        }
+        self._unproven -= edited
+        self._unproven |= {language for language in edited if versions[language][0].is_boundary}
+        for language in self.now:
+            for original in self._originals:
+                if original != language and original in self.now:
+                    self._follow(language, original, before, edited, original in harmless)
+
+    def _follow(
+        self,
+        language: str,
+        original: str,
+        before: dict[str, Wording],
+        edited: Collection[str],
+        harmless: bool,
+    ) -> None:
+        own, theirs = self.now[language], self.now[original]
+        last = self._in_step[language].get(original)
+        if last is None or self._is_translating(language, original, before, edited):
+            last = _InStep(own, [theirs])
+        elif last.matches(theirs):
+            last.own = own
+            last.original = [theirs] if language in edited else [*last.original, theirs]
+        elif harmless and last.matches(before[original]):
+            last = _InStep(own, [*last.original, theirs])
+        elif language in edited and answers(
+            Edit(last.own.words, own.words), Edit(last.original[-1].words, theirs.words), original in edited
+        ):
+            last = _InStep(own, [theirs])
+        self._in_step[language][original] = last
+
+    def _is_translating(
+        self, language: str, original: str, before: dict[str, Wording], edited: Collection[str]
+    ) -> bool:
+        """One of the two was a TODO or a copy, and is written from the other."""
+        if language in edited and not before[language].is_own_text:
+            return True
+        return original in edited and not before[original].is_own_text and before[language].is_own_text
+
+    def accept(self, language: str) -> None:
+        self._unproven.discard(language)
+        for original in self._in_step[language]:
+            self._in_step[language][original] = _InStep(self.now[language], [self.now[original]])
+
+    def _missed(self, language: str, texts: dict[str, Wording]) -> MissedEdits | None:
+        for original, last in self._in_step[language].items():
+            if not last.matches(texts[original]):
+                return MissedEdits(original, last.original[-1], texts[original])
+        return None
+
+    def status(self, language: str, is_certain: bool) -> TranslationStatus:
+        is_original = language in self._originals
+        if missed := self._missed(language, self.now):
+            if is_certain:
+                return TranslationStatus(Freshness.OUTDATED, is_original, missed)
+        elif language not in self._unproven or not self._in_step[language]:
+            return TranslationStatus(Freshness.CURRENT, is_original)
+        return TranslationStatus(Freshness.UNKNOWN, is_original)

@@ -18,14 +18,12 @@ from converter.requirements.identifiers import number_of
 from converter.requirements.item import one_line
 from converter.requirements.merge import Requirement, Translation, text_per_language
 from converter.requirements.relations import link_type, needs_of, stated_revision
+from converter.requirements.status_triples import status_subjects
 from converter.requirements.targets import Target, include_targets, link_targets
-from converter.requirements.translation import Freshness
 
 Fact = tuple[NamedNode, NamedNode | Literal]
 # Subject → what is said of it, in the order of the file.
 Subjects = dict[NamedNode, list[Fact]]
-
-_STATUS = {Freshness.CURRENT: RQ.Current, Freshness.OUTDATED: RQ.Outdated}
 
 
 def triples_of(requirement: Requirement, conventions: Conventions) -> Description:
@@ -40,7 +38,6 @@ def triples_of(requirement: Requirement, conventions: Conventions) -> Descriptio
         subjects[owner].append((RQ.hasId, Literal(number_of(identifier))))
         if "/" in identifier:
             subjects[owner].append((RQ.shortId, Literal(identifier.rpartition("/")[2])))
-    subjects[owner] += [(RQ.missingLanguage, Literal(tag)) for tag in requirement.missing_languages]
     for name, part in {"": requirement, **requirement.parts}.items():
         subject, prefix = owner, stem
         if name:
@@ -48,11 +45,15 @@ def triples_of(requirement: Requirement, conventions: Conventions) -> Descriptio
             prefix = subject.value + "/"
             subjects[owner].append((DCTERMS.hasPart, subject))
             subjects[subject] = [(RDF.type, RQ.Part), (DCTERMS.identifier, Literal(part.identifier))]
+        subjects[subject] += [(RQ.missingLanguage, Literal(tag)) for tag in part.missing_languages]
         _add_texts(subjects, subject, prefix, part.translations, is_document, conventions)
         for translation in part.translations:
             source = NamedNode(prefix + translation.file.language)
             subjects[subject].append((RQ.hasSource, source))
             subjects[source] = _source_facts(translation, conventions)
+            if not is_document:
+                for node, said in status_subjects(source, translation, part).items():
+                    subjects.setdefault(node, []).extend(said)
             if translation.file.listing:
                 _add_listing(subjects, owner, source, translation, conventions)
             if "{%" in translation.item.markdown:
@@ -107,7 +108,7 @@ def _add_texts(
 
 
 def _source_facts(translation: Translation, conventions: Conventions) -> list[Fact]:
-    file, item, _, versions, status = translation
+    file, item, versions = translation.file, translation.item, translation.versions
     said: list[Fact] = [
         (RDF.type, RQ.SourceFile),
         (RQ.language, Literal(file.language)),
@@ -124,18 +125,6 @@ def _source_facts(translation: Translation, conventions: Conventions) -> list[Fa
         said.append((DCTERMS.created, _date_time(versions[0].time)))
     if versions[-1].is_dated:
         said.append((DCTERMS.modified, _date_time(versions[-1].time)))
-    if status:
-        if not translation.is_translated:
-            said += [
-                (RQ.translationStatus, RQ.Untranslated),
-                (RQ.contentLanguage, Literal(translation.language)),
-            ]
-        elif status.status in _STATUS:
-            said.append((RQ.translationStatus, _STATUS[status.status]))
-            earlier = {wording.language: wording.content for _, wording in sorted(status.missed.items())}
-            said += [(RQ.earlierContent, Literal(content, language=tag)) for tag, content in earlier.items()]
-        if item.is_placeholder:
-            said.append((RQ.placeholder, Literal(True)))
     return said + _property_facts(item.attributes)
 
 

@@ -10,7 +10,7 @@ from converter.model.findings import Finding
 from converter.model.revisions import lineage_blobs
 from converter.model.units import DOCUMENTS_FOLDER, FailedUnit, Unit
 from converter.requirements.definitions import Inventory
-from converter.requirements.files import Entry, File, Listing, UnitFiles
+from converter.requirements.files import Accepted, Entry, File, Listing, UnitFiles
 from converter.requirements.identifiers import folded
 from converter.requirements.item_files import ItemFile, ItemFiles
 from converter.requirements.item_history import ItemHistory, Lineages, version_name
@@ -75,13 +75,13 @@ class ItemUnits:
                     by_key[key].append(Holder(path, name))
         return {files[own[0].path].identifier(own[0].name): own for own in by_key.values()}
 
-    def requirements(self, holders: Holders, accepted: dict[str, int]) -> list[Unit | FailedUnit]:
+    def requirements(self, holders: Holders, accepted: dict[str, Accepted]) -> list[Unit | FailedUnit]:
         units: list[Unit | FailedUnit] = []
         for each in self.requirement_files(holders):
             if problem := self._conflict(each) or _duplicate(each):
                 units.append(FailedUnit(each.identifier, problem))
             elif accepted:
-                units.append(_unit(each._replace(accepted_at=accepted.get(folded(each.identifier)))))
+                units.append(_unit(each._replace(accepted=accepted.get(folded(each.identifier), {}))))
             else:
                 units.append(_unit(each))
         return units
@@ -92,7 +92,7 @@ class ItemUnits:
             if self.languages:
                 found = [(path, each) for path, each in found if each.language in ("", *self.languages)]
             if files := [self._file(path, in_columns_of(found[0][1], excerpt)) for path, excerpt in found]:
-                yield UnitFiles(identifier, False, files, None, self.found.files[own[0].path].place.scope)
+                yield UnitFiles(identifier, False, files, {}, self.found.files[own[0].path].place.scope)
 
     def _file(self, path: str, excerpt: Excerpt) -> File:
         file, lineage = self.found.files[path], self._lineages(path).get(excerpt.key, "")
@@ -114,7 +114,7 @@ class ItemUnits:
         for identifier, paths in self.found.documents.items():
             if only is None or identifier in only:
                 files = [self._document_file(path) for path in paths]
-                yield UnitFiles(identifier, True, files, None, self.found.files[paths[0]].place.scope)
+                yield UnitFiles(identifier, True, files, {}, self.found.files[paths[0]].place.scope)
 
     def earlier_excerpts(self, unit: UnitFiles) -> dict[str, Excerpt]:
         """By `File.key`. They matter only where one language can fall behind another."""

@@ -9,6 +9,7 @@ from hashlib import blake2b
 from importlib import import_module
 from itertools import chain
 
+from converter.jobs.build.accepted import accepted_steps, unknown_accepted
 from converter.jobs.build.context import SourceContext
 from converter.jobs.build.items import ItemCheckpoint, ItemUnits
 from converter.jobs.workers.fingerprint import code_fingerprint
@@ -21,7 +22,7 @@ from converter.model.settings.requirements import RequirementSettings
 from converter.model.units import DOCUMENTS_FOLDER, Description, FailedUnit, OpenSource, Unit
 from converter.requirements.conventions import Conventions
 from converter.requirements.detection import load_model
-from converter.requirements.files import File, UnitFiles, Versions
+from converter.requirements.files import Accepted, File, UnitFiles, Versions
 from converter.requirements.find import FoundFiles, find_files, wanted_paths
 from converter.requirements.identifiers import folded, stem
 from converter.requirements.item_files import ItemFiles
@@ -66,7 +67,7 @@ def open_source(settings: RequirementSettings, context: SourceContext) -> Iterat
             walked_by = code_fingerprint("converter.sources.git") + tree.prefix
             walk = open_history(tree, context.cache, walked_by) if tree.commit else None
             history = stack.enter_context(walk) if walk else None
-        accepted = _accepted_steps(settings, history)
+        accepted = accepted_steps(settings, history)
         cache_key = (
             tree.branch,
             redact(tree.remote or ""),
@@ -97,7 +98,7 @@ def open_source(settings: RequirementSettings, context: SourceContext) -> Iterat
             scope += [(DOCUMENTS_FOLDER, identifier) for identifier in (*found.documents, *(documents or ()))]
         listed = chain(
             _unread_documents(found),
-            () if edited else _unknown_accepted(found, settings),
+            () if edited else unknown_accepted(found, settings),
             units(tree, found, lineages, accepted),
             items.requirements(holders, accepted),
             items.documents(documents),
@@ -147,7 +148,7 @@ def _slow_loads(settings: RequirementSettings) -> list[Callable[[], object]]:
 
 
 def units(
-    tree: Tree, found: FoundFiles, lineages: dict[str, str], accepted: dict[str, int]
+    tree: Tree, found: FoundFiles, lineages: dict[str, str], accepted: dict[str, Accepted]
 ) -> Iterator[Unit]:
     for folder, members_of in (("", found.requirements), (DOCUMENTS_FOLDER, found.documents)):
         for identifier, members in members_of.items():
@@ -162,7 +163,7 @@ def units(
                 )
                 for path, language, part in members
             ]
-            accepted_at = accepted.get(folded(identifier)) if accepted else None
+            accepted_at = accepted.get(folded(identifier), {}) if accepted else {}
             facts = "\0".join([str(accepted_at), *("\0".join(file[:5]) for file in files)])
             bundle = UnitFiles(identifier, bool(folder), files, accepted_at)
             yield Unit(
@@ -195,20 +196,6 @@ def _unread_documents(found: FoundFiles) -> Iterator[FailedUnit]:
         yield FailedUnit(
             found.conventions.document_place(path)[0], finding, DOCUMENTS_FOLDER, only_if_known=True
         )
-
-
-def _unknown_accepted(found: FoundFiles, settings: RequirementSettings) -> Iterator[FailedUnit]:
-    """A mistyped ID fails the build, but holds nothing back: its requirement may just have been deleted."""
-    known = (
-        set(map(folded, chain(found.requirements, *found.items.identifiers.values())))
-        if settings.accepted
-        else set()
-    )
-    for identifier in settings.accepted:
-        if folded(identifier) not in known:
-            key = f"accepted.{identifier}"
-            message = "there is no such requirement: correct or remove this setting"
-            yield FailedUnit(key, Finding("unknown-id", "error", key, None, message))
 
 
 def load(
@@ -276,13 +263,3 @@ def _edited_part(
     return FoundFiles(
         conventions, settings, requirements, ItemFiles(splitter), checkpoint.consulted, checkpoint.summary
     )
-
-
-def _accepted_steps(settings: RequirementSettings, history: History | None) -> dict[str, int]:
-    steps = {name: history.step_of(name) if history else None for name in set(settings.accepted.values())}
-    accepted = {}
-    for identifier, name in settings.accepted.items():
-        if (step := steps[name]) is None:
-            raise InputError(f"accepted.{identifier}: {name} is no commit on the branch that is built")
-        accepted[folded(identifier)] = step
-    return accepted

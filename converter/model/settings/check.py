@@ -14,6 +14,7 @@ DEFAULT_SEVERITY: dict[str, Severity | None] = {
     "missing-translation": "warning",
     "untranslated": "warning",
     "outdated-translation": "warning",
+    "translation-mismatch": "warning",
     "dangling-include": "error",
     "dangling-link": "error",
     "orphan": "warning",

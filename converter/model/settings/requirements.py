@@ -37,7 +37,7 @@ class RequirementSettings(RepositorySettings):
     language_check: bool = True
     file_languages: dict[str, str] = field(default_factory=dict)
     reqif: dict[str, str] = field(default_factory=dict)  # id, title, heading, text or text_de → an attribute
-    accepted: dict[str, str] = field(default_factory=dict)
+    accepted: dict[str, str | dict[str, str]] = field(default_factory=dict)  # a commit, or one a language
     needs: tuple[str, ...] | dict[str, tuple[str, ...]] = ()  # roles: for all, or by a glob for IDs
     code: bool | CodeScan = True  # whether, or which of, its own files are searched for tags
 
@@ -49,6 +49,10 @@ class RequirementSettings(RepositorySettings):
             "default_language": _tag(self.default_language),
             "source_language": self.source_language and _tag(self.source_language),
             "file_languages": {path: _tag(code) for path, code in self.file_languages.items()},
+            "accepted": {
+                name: at if isinstance(at, str) else {_tag(code): commit for code, commit in at.items()}
+                for name, at in self.accepted.items()
+            },
             "reqif": {_reqif_role(role): name for role, name in self.reqif.items()},
         }
         for name, value in normal.items():
@@ -77,6 +81,11 @@ class RequirementSettings(RepositorySettings):
     def needs_by_glob(self) -> dict[str, tuple[str, ...]]:
         by_glob = self.needs if isinstance(self.needs, dict) else {"*": self.needs} if self.needs else {}
         return {glob: tuple(role.strip().lower() for role in roles) for glob, roles in by_glob.items()}
+
+    @property
+    def accepted_commits(self) -> dict[str, dict[str, str]]:
+        """By ID and language, where "" stands for all."""
+        return {name: {"": at} if isinstance(at, str) else at for name, at in self.accepted.items()}
 
     @property
     def file_patterns(self) -> tuple[str, ...]:

@@ -46,7 +46,10 @@ def read_excerpt(excerpt: Excerpt, path: str, identifier: str) -> Item:
         if (value := shown if excerpt.shape == "reqif" else plain_value(str(shown))) is not None:
             attributes.setdefault(_key(name) if excerpt.shape == "table" else name, []).append(value)
     links = list(excerpt.links)
-    return Item(identifier, excerpt.markdown, *text, attributes, links, [], excerpt.line, excerpt.end_line)
+    columns = excerpt.attributes if excerpt.shape == "table" else ()
+    cells = tuple([(_plain(header), _plain(cell)) for header, cell in columns])
+    lines = excerpt.line, excerpt.end_line
+    return Item(identifier, excerpt.markdown, *text, attributes, links, [], *lines, cells)
 
 
 def many_requirements(item: Item, path: str, layout: Layout) -> list[Finding]:

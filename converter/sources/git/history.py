@@ -12,6 +12,7 @@ from converter.model.errors import DamagedCache
 from converter.model.revisions import extend_lineage
 from converter.sources.git.clone import resolve
 from converter.sources.git.log import Commit, commits_with_moves
+from converter.sources.git.minor import FileEdit, minor_edits
 from converter.sources.git.process import GitError, git
 from converter.sources.git.trees import Tree
 
@@ -43,9 +44,14 @@ class History:
         return self._step(commit) is not None
 
     def step_of(self, name: str) -> int | None:
-        """Where a commit or tag stands along first parents."""
+        """Where a commit or tag stands along first parents, or where it was merged."""
         with suppress(GitError):
-            return self._step(resolve(self.folder, name))
+            commit = resolve(self.folder, name)
+            if (step := self._step(commit)) is not None:
+                return step
+            _, tip = self.database.execute("SELECT max(step), hash FROM commits").fetchone()
+            later = git(self.folder, "rev-list", "--ancestry-path", f"{commit}..{tip}", "--").split()
+            return min((step for step in map(self._step, later) if step is not None), default=None)
         return None
 
     def edited_since(self, commit: str) -> set[str] | None:
@@ -106,11 +112,12 @@ def _catch_up(history: History, tip: str, edges: list[str], suffixes: tuple[str,
         database.execute("INSERT INTO walk VALUES (?)", [history.cache_key])
         commits, lineages = commits_with_moves(history.folder, None, tip, suffixes), {}
         step = -1 if commits[0].hash in edges else 0
+    minor = minor_edits(history.folder, commits)
     for number, commit in enumerate(commits, step + 1):
         gone = commit.deleted - set(commit.moved_from.values())
         rows = [(path, lineages[path], number) for path in sorted(gone) if lineages.get(path)]
         database.executemany("INSERT INTO deleted VALUES (?, ?, ?)", rows)
-        _apply(commit, number, lineages)
+        _apply(commit, number, lineages, minor.get(commit.hash, {}))
         edited = None if commit.added or commit.deleted else json.dumps(list(commit.written))
         database.execute("INSERT INTO commits VALUES (?, ?, ?)", [number, commit.hash, edited])
     database.executemany(
@@ -122,10 +129,15 @@ def _catch_up(history: History, tip: str, edges: list[str], suffixes: tuple[str,
     )
 
 
-def _apply(commit: Commit, step: int, lineages: dict[str, str]) -> None:
+def _apply(commit: Commit, step: int, lineages: dict[str, str], minor: dict[str, list[FileEdit]]) -> None:
     inherited = {new: lineages.get(old, "") for new, old in commit.moved_from.items()}
     lineages.update(dict.fromkeys(commit.deleted, ""))
     for path, blob in commit.written.items():
         lineage = inherited.get(path) or lineages.get(path, "")
-        is_same = lineage.endswith(f",{blob} ")
-        lineages[path] = lineage if is_same else extend_lineage(lineage, step, commit.time, blob)
+        edits = minor.get(path)
+        if not edits or not lineage.endswith(f"{edits[0].before} "):
+            edits = [FileEdit("", blob, False)]
+        for _, after, is_minor in edits:
+            if not lineage.endswith(f",{after} "):
+                lineage = extend_lineage(lineage, step, commit.time, after, is_minor)
+        lineages[path] = lineage

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from converter.sources.git.log import read_log
+from converter.sources.git.minor import minor_edits
 from converter.sources.git.process import git
 
 _FETCH = "fetch --quiet --no-tags --no-write-fetch-head --recurse-submodules=no --filter=blob:none --stdin"
@@ -19,12 +20,11 @@ class PartialClone:
     def complete(self, commit: str, suffixes: tuple[str, ...]) -> None:
         """Fetches every version of the files with these suffixes in one request, after one for folders."""
         self._fetch(self._missing(commit, "--filter=blob:none"))
-        wanted = {
-            blob
-            for each in read_log(self.folder, None, commit, "--no-renames")
-            for path, blob in each.written.items()
-            if path.lower().endswith(suffixes)
-        }
+        commits = list(read_log(self.folder, None, commit, "--no-renames"))
+        versions = [version for each in commits for version in each.written.items()]
+        for by_path in minor_edits(self.folder, commits).values():
+            versions += [(path, edit.after) for path, edits in by_path.items() for edit in edits]
+        wanted = {blob for path, blob in versions if path.lower().endswith(suffixes)}
         listing = git(self.folder, "ls-tree", "-rz", commit).split("\0")
         links = {entry.split()[2] for entry in listing if entry.startswith("120000")}
         self._fetch((wanted | links) & self._missing(commit))
@@ -34,9 +34,7 @@ class PartialClone:
         self._fetch(self._missing(commit, "--max-count=1"))
 
     def _missing(self, commit: str, *options: str) -> set[str]:
-        listing = git(
-            self.folder, "rev-list", "--objects", "--first-parent", "--missing=print", *options, commit, "--"
-        )
+        listing = git(self.folder, "rev-list", "--objects", "--missing=print", *options, commit, "--")
         return {line[1:] for line in listing.split("\n") if line.startswith("?")}
 
     def _fetch(self, objects: set[str]) -> None:

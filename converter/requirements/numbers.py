@@ -1,0 +1,94 @@
+"""The numbers of a text, however its language writes them."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from converter.requirements.markdown import Block
+from converter.requirements.words import MINUS, in_plain_characters, words_of
+
+_GROUPED = r"[1-9]\d{0,2}(?:,\d\d)*(?P<mark>[.,'’ \xa0\u202f\u2009])\d{3}(?:(?P=mark)\d{3})*(?!\d)"
+_NUMBER = re.compile(
+    rf"(?=[-\d])(?P<sign>{MINUS})?"
+    rf"(?P<digits>(?P<whole>{_GROUPED})(?P<fraction>[.,]\d+)?(?![.,]\d)|\d+(?:\.\d+){{2,}}|\d+(?:[.,]\d+(?!,\d))?)"
+    r"(?=\s?(?P<unit>[万萬만亿億억千천]|(?i:p\.?m\b|mi[lo]\w*|млн|k\b|thousand|tausend))?)"
+)
+_DATE = re.compile(r"\b(\d\d?)\.(\d\d?)\.(\d{4})\b|\b(\d{4})\.(\d\d?)\.(\d\d?)\b")
+_DIGIT = re.compile(r"\d")
+_ZEROS = {"万萬만": (4,), "亿億억": (8,), "千천kt": (3,), "mм": (3, 6, 9)}  # by a unit's first letter
+# From 0 to 12, which style guides want written out.
+_IN_WORDS = [
+    "zero null zéro cero nul ноль 零",
+    "one once single first ein eine einen einem einer eins einmal un une uno una um uma een один одна 一",
+    "two twice both second zwei zweimal beide deux dos due dois duas twee два две двух 二 两 兩",
+    "three third drei dreimal trois tres tre três drie три трех трёх 三",
+    "four vier quatre cuatro quattro quatro четыре четырех 四",
+    "five fünf cinq cinco cinque vijf пять пяти 五",
+    "six sechs seis sei zes шесть шести 六",
+    "seven sieben sept siete sette sete zeven семь семи 七",
+    "eight acht huit ocho otto oito восемь восьми 八",
+    "nine neun neuf nueve nove negen девять девяти 九",
+    "ten zehn dix diez dieci dez tien десять десяти 十",
+    "eleven elf onze undici одиннадцать",
+    "twelve zwölf douze doce dodici doze twaalf двенадцать",
+]
+_VALUE_OF_WORD = {word: str(value) for value, words in enumerate(_IN_WORDS) for word in words.split()}
+
+
+class Number(NamedTuple):
+    written: str
+    line: int
+    readings: tuple[str, ...]  # 1,500 may be 1500 or 1.5
+
+
+def numbers_in(blocks: list[Block]) -> list[Number]:
+    numbers = []
+    for block in blocks:
+        if not _DIGIT.search(block.text):
+            continue
+        for line, text in enumerate(in_plain_characters(block.text).split("\n"), block.line):
+            text = _DATE.sub(lambda date: date[0].replace(".", "/"), text)
+            numbers += [Number(match[0], line, _readings(match)) for match in _NUMBER.finditer(text)]
+    return numbers
+
+
+def lacking_in(numbers: list[Number], others: list[Number]) -> list[Number]:
+    """Those of the numbers that have no equal among the others."""
+    left = Counter(reading for other in others for reading in other.readings)
+    lacking = []
+    for number in numbers:
+        if reading := next((each for each in number.readings if left[each]), None):
+            left[reading] -= 1
+        else:
+            lacking.append(number)
+    return lacking
+
+
+def not_written_out(numbers: list[Number], text: str) -> list[Number]:
+    in_words = {_VALUE_OF_WORD.get(word) for word in words_of(text)}
+    return [number for number in numbers if in_words.isdisjoint(number.readings)]
+
+
+def _readings(match: re.Match[str]) -> tuple[str, ...]:
+    digits, values = match["digits"], []
+    if match["whole"]:
+        values.append(_decimal(re.sub(r"\D", "", match["whole"]) + (match["fraction"] or "")))
+    if not values or re.fullmatch(r"\d+[.,]\d+(?:\.\d+)*", digits):
+        values.append(_decimal(digits))
+    if (unit := (match["unit"] or "")[:1].lower()) == "p":
+        values += [str(int(value) + 12) for value in values if len(value) < 3]
+    elif unit:
+        zeros = next(zeros for letters, zeros in _ZEROS.items() if unit in letters)
+        values += [_times_ten(value, count) for value in values for count in zeros]
+    return tuple(dict.fromkeys((match["sign"] or "") + value for value in values))
+
+
+def _decimal(digits: str) -> str:
+    """Without leading zeros. Trailing ones stay, as version 1.10 is not 1.1, unless they are all."""
+    whole, _, rest = digits.replace(",", ".").partition(".")
+    return (whole.lstrip("0") or "0") + (f".{rest}" if rest.strip("0") else "")
+
+
+def _times_ten(value: str, times: int) -> str:
+    whole, _, fraction = value.partition(".")
+    return _decimal(whole + fraction.ljust(times, "0"))

@@ -1,0 +1,76 @@
+"""Whether one text's edit is large enough to answer another's."""
+
+import re
+from collections import Counter
+from math import ceil
+from typing import NamedTuple
+from unicodedata import combining, normalize
+
+from converter.requirements.changes import replacements
+from converter.requirements.words import UNSPACED, Words
+
+_LEAST_SHARE = 1 / 3
+_CHARACTERS_A_WORD = 3  # in a script without spaces
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+
+
+class Edit(NamedTuple):
+    before: Words
+    after: Words
+
+    @property
+    def added(self) -> set[str]:
+        return set(self.after) - set(self.before)
+
+    @property
+    def removed(self) -> set[str]:
+        return set(self.before) - set(self.after)
+
+
+def answers(own: Edit, original: Edit, together: bool) -> bool:
+    """Both edits are all that changed since the texts were last in step.
+
+    Where one commit edits them `together`, a respelling in one answers a respelling in the other.
+    """
+    dropped, brought = _numbers(original.removed), _numbers(original.added)
+    if brought and dropped & set(own.after) and not brought & set(own.after):
+        return False
+    needed = _size(original, set() if together else None)
+    # HTTP → HTTPS would pass for a respelling, but for the original's having it too.
+    return _size(own, original.added) >= _LEAST_SHARE * needed
+
+
+def _numbers(words: set[str]) -> set[str]:
+    return {word for word in words if word[-1].isdecimal()}
+
+
+def _size(edit: Edit, meant: set[str] | None) -> int:
+    """In words. With `meant`, a respelling counts only if it gives one of those."""
+    size = 0
+    for gone, come in replacements(edit.before, edit.after):
+        old, new = edit.before[gone], edit.after[come]
+        if meant is not None and len(old) == len(new):
+            pairs = zip(old, new, strict=True)
+            old = new = tuple(now for was, now in pairs if now in meant or not _is_respelt(was, now))
+        elif meant is not None and "".join(old) == "".join(new) and "".join(new).isalpha():
+            continue
+        size += max(_length(old), _length(new))
+    return size
+
+
+def _length(words: Words) -> int:
+    characters = sum(1 for word in words if _UNSPACED.match(word))
+    return len(words) - characters + ceil(characters / _CHARACTERS_A_WORD)
+
+
+def _is_respelt(old: str, new: str) -> bool:
+    """A letter or two are off. The first is not: a negation may be as little as `ein` → `kein`."""
+    old, new = _without_accents(old), _without_accents(new)
+    if not (old.isalpha() and new.isalpha()) or old[0] != new[0]:
+        return False
+    before, after = Counter(old), Counter(new)
+    return ((before - after) + (after - before)).total() <= 2
+
+
+def _without_accents(word: str) -> str:
+    return "".join(character for character in normalize("NFD", word) if not combining(character))

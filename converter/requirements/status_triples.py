@@ -1,0 +1,68 @@
+"""What the graph says of how a file stands to its original."""
+
+from unicodedata import normalize
+
+from pyoxigraph import Literal, NamedNode
+
+from converter.model.vocabulary import RDF, RQ
+from converter.requirements.changes import marked_changes, word_changes
+from converter.requirements.merge import Requirement, Translation
+from converter.requirements.translation import Freshness
+
+_Facts = list[tuple[NamedNode, NamedNode | Literal]]
+
+_STATUS = {Freshness.CURRENT: RQ.Current, Freshness.OUTDATED: RQ.Outdated, Freshness.UNKNOWN: None}
+_WORST_FIRST = (RQ.Untranslated, RQ.Outdated, None, RQ.Current)
+
+
+def status_subjects(
+    source: NamedNode, translation: Translation, requirement: Requirement
+) -> dict[NamedNode, _Facts]:
+    """Of the file and its mismatches."""
+    said: _Facts = []
+    subjects = {source: said}
+    if status := _status_with_parts(translation, requirement):
+        said.append((RQ.translationStatus, status))
+    if not translation.is_translated:
+        said.append((RQ.contentLanguage, Literal(translation.language)))
+    elif missed := translation.status.missed:
+        was, now = missed.translated.text_beside(missed.now), missed.now.text_beside(missed.translated)
+        said += [
+            (RQ.earlierContent, Literal(was, language=missed.now.language)),
+            (RQ.laterContent, Literal(now, language=missed.now.language)),
+            (RQ.changedWords, Literal(marked_changes(word_changes(was, now)), language=missed.now.language)),
+        ]
+    if translation.item.is_placeholder:
+        said.append((RQ.placeholder, Literal(True)))
+    for number, (subject, own, original, path) in enumerate(translation.mismatches, 1):
+        node = NamedNode(f"{source.value}/mismatch{number}")
+        theirs = NamedNode(f"{node.value}/original")
+        said.append((RQ.hasMismatch, node))
+        subjects[node] = [
+            (RDF.type, RQ.Mismatch),
+            (RQ.differsIn, Literal(subject)),
+            (RQ.text, Literal(own.text)),
+            (RQ.line, Literal(own.line)),
+            (RQ.differsFrom, theirs),
+        ]
+        subjects[theirs] = [
+            (RQ.text, Literal(original.text)),
+            (RQ.path, Literal(normalize("NFC", path))),
+            (RQ.line, Literal(original.line)),
+        ]
+    return subjects
+
+
+def _status_with_parts(translation: Translation, requirement: Requirement) -> NamedNode | None:
+    """The worst of them. A translation that lacks a part of its original is outdated."""
+    language, statuses = translation.file.language, [_status(translation)]
+    originals = {each.file.language for each in requirement.translations if each.status.is_original}
+    for part in requirement.parts.values():
+        statuses += [_status(each) for each in part.translations if each.file.language == language]
+        if language in part.missing_languages and not originals.issubset(part.missing_languages):
+            statuses.append(RQ.Outdated)
+    return min(statuses, key=_WORST_FIRST.index)
+
+
+def _status(translation: Translation) -> NamedNode | None:
+    return _STATUS[translation.status.status] if translation.is_translated else RQ.Untranslated

@@ -1,0 +1,41 @@
+"""One version of an item, as far as a translator cares."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from converter.requirements.identifiers import IdShape, folded
+from converter.requirements.item import Item
+from converter.requirements.words import Words, words_of
+
+# Links and markers that were typed so that they did not work: to mend them is no edit.
+_NO_WORDING = re.compile(r"\(https?://\S+\)|[\[\]`]|(?m:^)[*#]++|\*\*++|(?<!\S)\*(?=\S)|(?<=\S)\*(?!\S)")
+
+
+@dataclass
+class Wording:
+    item: Item
+    language: str  # what the text really is in
+    is_own_text: bool  # in the language of its place, and no placeholder
+    shape: IdShape
+
+    @cached_property
+    def words(self) -> Words:
+        """Of the text, and of the other cells of its table row."""
+        plain = _NO_WORDING.sub("", self.item.content)
+        # An ID before the title is a label, which changes with a renumbering or when it becomes a link.
+        first, *rest = plain.split(maxsplit=1) or [""]
+        label = first.rstrip(":")
+        if self.shape.in_series(label) or (label[-1:].isdigit() and folded(label) == folded(self.item.id)):
+            plain = "".join(rest)
+        return words_of("|".join([plain, *(text for _, text in self.item.cells)]).rstrip("|"))
+
+    def text_beside(self, other: "Wording") -> str:
+        """The content, and a line for each cell in which the other version differs."""
+        others = [text for _, text in other.item.cells]
+        cells = [
+            f"{header}: {text}".rstrip()
+            for place, (header, text) in enumerate(self.item.cells)
+            if text != (others[place] if place < len(others) else "")
+        ]
+        return "\n".join([self.item.content, *cells])
