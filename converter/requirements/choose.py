@@ -90,12 +90,13 @@ class _Chooser:
             )
         members = as_files.whole.found.members
         items = self._items(self.paths, _named(members))
+        named, elsewhere = _named(members), items.count_in(items.files.keys() - _paths_of(members))
         # A specification elsewhere is better evidence than pages that merely fit a pattern.
-        if items.count_in(items.files.keys() - _paths_of(members)) > len(_named(members)):
+        if elsewhere > len(named) and not any(path_rank(members[name][0][0]) > 1 for name in named):
             return self._as_items(items)
-        return self._weighed(as_files, items) if members else nothing._replace(items=items)
+        return self._weighed(as_files, items, elsewhere > 0) if members else nothing._replace(items=items)
 
-    def _weighed(self, as_files: Choice, items: ItemFiles) -> Choice:
+    def _weighed(self, as_files: Choice, items: ItemFiles, wants_items: bool = False) -> Choice:
         """Each file is one requirement, unless some hold more items than there are files without any."""
         members = as_files.whole.found.members
         others = {name: own for name, own in members.items() if not is_named_by_id(own[0][0])}
@@ -103,7 +104,7 @@ class _Chooser:
         count = items.count_in(_paths_of(others))
         # Where each file counts its steps or criteria afresh, there are fewer IDs than files.
         is_many = count > len(others) - len(split) and count >= len(split)
-        if not items.files or not (is_many or self.settings.item_shapes):
+        if not items.files or not (is_many or wants_items or self.settings.item_shapes):
             owned = _paths_of(others)
             unread = [problem for problem in items.unread if problem.path in owned]
             return _having_consulted(as_files, self.paths)._replace(

@@ -124,11 +124,11 @@ def with_signs(files: list[Candidate]) -> list[Candidate]:
 
 def _strength(file: Candidate) -> Strength:
     holds, rank = file.holds, path_rank(file.path)
-    if holds.has_tool_syntax:
-        # Reports quote "Requirement 3" as a heading too.
-        return Strength.SURE if rank or holds.shapes.isdisjoint(("kiro", "openspec")) else Strength.NONE
     if feature_folder(file.path):
         return Strength.SURE
+    if holds.has_tool_syntax:
+        # Reports quote "Requirement 3" as a heading too.
+        return Strength(min(rank, Strength.SURE)) if holds.shapes & {"kiro", "openspec"} else Strength.SURE
     series, size = Counter(map(series_of, dict.fromkeys(holds.ids))).most_common(1)[0]
     if series.rstrip("-_.").partition("-")[0] in _OTHER_SERIES and rank < 3:
         return Strength.NONE
@@ -182,4 +182,4 @@ def _are_peers(file: Candidate, other: Candidate, is_guess: bool) -> bool:
     if len(file.holds.digests & other.holds.digests) >= _FEWEST_IDS:
         return False  # a copy, or an earlier edition
     is_namesake = posixpath.basename(file.path) == posixpath.basename(other.path)
-    return is_namesake or (file.folder == other.folder and file.holds.forms == other.holds.forms)
+    return is_namesake or (file.folder == other.folder and not file.holds.forms.isdisjoint(other.holds.forms))

@@ -19,6 +19,10 @@ _FEATURE = re.compile(
 )
 # Where the source is Kiro's or OpenSpec's folder `specs` itself.
 _FEATURE_OF_TOOL = re.compile(rf"(?i)(?!(?:docs?|specs?|requirements)/)(?P<scope>[^/]+){_SPECIFICATION}")
+# Where their syntax is used with a file for each feature.
+_FEATURE_FILE = re.compile(
+    r"(?i)(?:.*/)?(?!(?:spec|requirements|srs|readme)(?:\.|[_-]\w\w\.))(?P<scope>[^/]+)\.md$"
+)
 _CODE = r"[a-zA-Z]{2,3}(?:[-_]?[a-zA-Z]{2}|[-_][a-zA-Z]{4})?"
 _CODES_IN_PATH = [
     re.compile(rf"(?:^|(?<=/))({_CODE})(?=/)"),
@@ -169,7 +173,10 @@ def _document(path: str, language: Span | None) -> str:
 
 
 def _scope(path: str, is_of_feature: bool) -> Span | None:
-    if feature := _FEATURE.search(path) or (_FEATURE_OF_TOOL.match(path) if is_of_feature else None):
+    feature = _FEATURE.search(path)
+    if not feature and is_of_feature:
+        feature = _FEATURE_OF_TOOL.match(path) or _FEATURE_FILE.match(path)
+    if feature:
         return feature.span("scope")
     folders = re.finditer(r"[^/]+(?=/)", path)
     return next((folder.span() for folder in folders if _VERSION.fullmatch(folder[0])), None)

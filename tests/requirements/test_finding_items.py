@@ -38,6 +38,12 @@ def findings(tmp_path, code):
         ({"001-cart/spec.md": listed("FR-1")}, ["001-cart/FR-1"]),
         ({".kiro/specs/tasks/requirements.md": KIRO}, ["tasks/1", "tasks/1.1"]),
         ({"cart/requirements.md": KIRO}, ["cart/1", "cart/1.1"]),
+        ({"docs/requirements/cart.md": KIRO}, ["cart/1", "cart/1.1"]),
+        ({"docs/requirements.md": KIRO}, ["1", "1.1"]),
+        (
+            {f"cases/UC-0{n}.md": "Enter" for n in (1, 2, 3)} | {"srs.md": listed("FR-1", "FR-2")},
+            ["FR-1", "FR-2", "UC-01", "UC-02", "UC-03"],
+        ),
         (
             {
                 "openspec/specs/list/spec.md": "### Requirement: Sort by name\nIt SHALL.",

@@ -13,12 +13,13 @@ _HEADING = re.compile(
 )
 # In Kiro's own folder, the word may be of any language, or missing.
 _ANY_WORD = re.compile(r"(?:[^\W\d_]{1,20} ){0,3}(\d+(?:\.\d+)*)(?![\w.]\w)[\s:：.–—-]*(.*)")
+_KIRO_FILE = re.compile(r"\.kiro/specs/.+/requirements[^/]*$")
 _CRITERION = re.compile(r" {0,2}(?:\d+\.(?=\d))*(\d+[a-z]?)(?:[.)]|(?<=\.\d)|(?<=\.\d\d)) +(.*)")
 
 
 def find(page: Outline, id_regex: str | None) -> Iterator[Excerpt]:
     headings = {each: match for each in page.headings if (match := _HEADING.match(each.text))}
-    if not headings and ".kiro/" in page.path:
+    if not headings and _KIRO_FILE.search(page.path):
         headings = {
             each: match for each in page.headings if each.rank == 3 and (match := _ANY_WORD.match(each.text))
         }

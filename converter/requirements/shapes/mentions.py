@@ -27,10 +27,11 @@ def definitions(page: Outline, found: list[Excerpt], is_id_fixed: bool) -> list[
     sections = [excerpt for excerpt in found if excerpt.shape == "heading"]
     enclosed = {line for each in sections for line in range(each.line + 1, each.end_line + 1)}
 
-    def likelihood(group: list[Excerpt]) -> tuple[bool, bool, bool, int]:
+    def likelihood(group: list[Excerpt]) -> tuple[bool, bool, bool, bool, int]:
         has_text = sum("\n" in excerpt.body for excerpt in group) * 2 > len(group)
         is_section = group[0].shape == "heading" and has_text
         return (
+            len(group) > 1,
             is_section or is_binding([each.body for each in group]),
             is_section,
             group[0].line not in repeating,

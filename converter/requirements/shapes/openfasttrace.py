@@ -12,6 +12,7 @@ _ID_LINE = re.compile(rf"`?{ITEM_ID.pattern}`?\s*(?:<a [^<>]*>\s*</a>\s*)?$")
 _KEYWORD = re.compile(r"(Needs|Covers|Depends|Tags|Status):\s*(.*)")
 # `arch --> dsn : req~name~1` stands for an item arch~name~1 that covers that one and needs dsn.
 _FORWARD = re.compile(rf"\b([a-zA-Z]++)\s*-->\s*([a-zA-Z]++(?:,\s*[a-zA-Z]++)*+)\s*:\s*{ITEM_ID.pattern}")
+_INDENTS = ("    ", "\t")
 
 
 def find(page: Outline, id_regex: str | None) -> Iterator[Excerpt]:
@@ -47,16 +48,19 @@ def _id_lines(page: Outline) -> Iterator[tuple[int, re.Match[str]]]:
     for index, line in enumerate(page.lines):
         if "oft:o" in line:
             is_on = "oft:on" in line or (is_on and "oft:off" not in line)
-        elif is_on and (match := _ID_LINE.match(page.visible[index]) or _forward(line, page.visible[index])):
+        elif is_on and (match := _ID_LINE.match(page.visible[index]) or _forward(page, index)):
             yield index, match
 
 
-def _forward(line: str, visible: str) -> re.Match[str] | None:
+def _forward(page: Outline, index: int) -> re.Match[str] | None:
     """Not in a comment, nor as an example in a block of code."""
-    if "-->" not in line or not visible.strip():
+    if "-->" not in page.visible[index]:
         return None
-    is_indented = line.startswith(("    ", "\t")) and not LIST_MARKER.match(line.lstrip())
-    return None if is_indented else _FORWARD.search(line)
+    # Indented lines are code, unless they go on with a list.
+    above = (page.lines[number] for number in range(index, -1, -1))
+    outer = next((line for line in above if line.strip() and not line.startswith(_INDENTS)), "")
+    is_code = page.lines[index].startswith(_INDENTS) and not LIST_MARKER.match(outer)
+    return None if is_code else _FORWARD.search(page.lines[index])
 
 
 def _forwarding_item(forward: re.Match[str], line: int) -> Excerpt:

@@ -86,9 +86,10 @@ def list_item_end(page: Outline, start: int, limit: int) -> int:
     own = _indent(page.lines[start])
     for index in range(start + 1, limit):
         line = page.lines[index]
-        if line.strip() and _indent(line) <= own:
+        # One space more is a slip of the hand, and nests nothing.
+        if line.strip() and _indent(line) <= own + 1:
             is_text = page.visible[index] and not LIST_MARKER.match(line) and not RULE.match(line)
-            if not is_text or not page.visible[index - 1].strip() or _ALL_BOLD.match(line) or line[0] in "|>":
+            if not is_text or not page.visible[index - 1].strip() or _ALL_BOLD.match(line) or line.lstrip()[0] in "|>":
                 return index
     return limit
 

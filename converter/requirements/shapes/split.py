@@ -20,6 +20,7 @@ from converter.requirements.shapes.mentions import definitions
 from converter.requirements.shapes.outline import RULE, Outline
 
 _LINK_TARGET = re.compile(r" {0,3}\[([^\[\]^]+)\]: +\S+(?: +[\"'(].*)?\s*$")
+_NO_TEXT = re.compile(r"|#.*|\*\*[^*]+(?::\*\*|\*\*:)")
 _BRACKETED = re.compile(r"\[([^\[\]]+)\]")
 
 
@@ -106,7 +107,7 @@ def _without(page: Outline, parent: Excerpt, children: list[Excerpt]) -> Excerpt
             line += 1
     own = [line for line in range(parent.line, parent.end_line + 1) if line not in taken]
     # So does a heading that has only children below it, such as "Acceptance Criteria".
-    while len(own) > 1 and page.lines[own[-1] - 1].strip()[:1] in ("", "#"):
+    while len(own) > 1 and _NO_TEXT.fullmatch(page.lines[own[-1] - 1].strip()):
         own.pop()
     lines = zip(range(parent.line, own[-1] + 1), parent.body.split("\n"), strict=False)
     return parent._replace(

@@ -12,7 +12,7 @@ _DELIMITER = re.compile(r"[\s|:]*-[-\s|:]*$")
 _CELL_END = re.compile(r"(?<!\\)\|")
 _ID_HEADER = re.compile(r"(?i)[#№]|.*\bid|n[or°º]|number|nummer|kennung|ref|req\w*|編號|编号|番号|번호|")
 _TEXT_HEADER = re.compile(
-    r"(?i)(?:.* )?(?:descri\w+|beschreibung|statement|text"
+    r"(?i)(?:.* )?(?:descri\w+|beschreibung|statement|story|text"
     r"|описание|描述|说明|說明|説明|内容|설명|내용)(?: .*)?"
 )
 _REQUIREMENT_HEADER = re.compile(
@@ -21,6 +21,11 @@ _REQUIREMENT_HEADER = re.compile(
 _TITLE_HEADER = re.compile(
     r"(?i)(?:\w+ )?(?:title|titel|titre|t[ií]tulo|name|nom|nombre|nome|summary|名称|名稱)"
 )
+_REMARK_HEADER = re.compile(
+    r"(?i).*\b(?:acceptance|akzeptanz\w*|rationale|begründung|reason|notes?|comments?|verification|tests?)\b.*"
+)
+_OTHER_ID_HEADER = re.compile(r"(?i)error.*|version|release|step|phase|sprint|week|milestone|port|pin|term")
+_MESSAGE_HEADER = re.compile(r"(?i)(?:error )?message|http(?: status)?")
 
 Row = tuple[int, list[str]]
 
@@ -29,7 +34,7 @@ def find(page: Outline, id_regex: str | None) -> Iterator[Excerpt]:
     for header, rows in _tables(page) if "|" in page.text else ():
         names = [re.sub(r"\]\([^()]*\)|[*`\[]", "", name).strip(" .") for name in header]
         column, labelled = _id_column(names, rows, id_regex)
-        if not labelled:
+        if not labelled or (not id_regex and _is_about_other_things(names, column)):
             continue
         text, title = _text_columns(names, column, [cells for _, cells, _ in labelled])
         columns, form = Columns(tuple(header), column, text, title), "|".join(names)
@@ -121,6 +126,10 @@ def _id_column(
     return best
 
 
+def _is_about_other_things(names: list[str], id_column: int) -> bool:
+    return bool(_OTHER_ID_HEADER.fullmatch(names[id_column])) or any(map(_MESSAGE_HEADER.fullmatch, names))
+
+
 def _text_columns(names: list[str], id_column: int, rows: list[list[str]]) -> tuple[int, int | None]:
     """(text, title). Without a header that says so, the text is the column with the most in it."""
     others = [place for place in range(len(names)) if place != id_column]
@@ -131,6 +140,9 @@ def _text_columns(names: list[str], id_column: int, rows: list[list[str]]) -> tu
     def size(place: int) -> int:
         return sum(len(cells[place]) for cells in rows)
 
-    text = max(named(_TEXT_HEADER) + named(_REQUIREMENT_HEADER) or others, key=size)
+    remarks = named(_REMARK_HEADER)
+    plain = [place for place in others if place not in remarks] or others
+    stated = [place for place in named(_TEXT_HEADER) + named(_REQUIREMENT_HEADER) if place in plain]
+    text = max(stated or plain, key=size)
     titles = [place for place in named(_TITLE_HEADER) + named(_REQUIREMENT_HEADER) if place != text]
     return text, titles[0] if titles else None

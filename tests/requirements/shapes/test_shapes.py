@@ -180,6 +180,8 @@ def test_a_doorstop_item_is_its_text_and_not_its_yaml():
         "```\n- FR-001: Lock\n```\n<!--\n- FR-002: Open\n-->",
         "## 3.1 Doors\nText\n## V4 Windows\nText",
         "| Step | Action |\n|-|-|\n| 1 | Knock |\n| 2 | Enter |",
+        "| Code | Message |\n|-|-|\n| E001 | Locked |\n| E002 | Shut |",
+        "Such as:\n\n    * `dsn-->impl:req~bar~1`",
         "- UTF-8: the encoding\n- SHA-256: the hash\n- S3: the store",
     ],
 )
