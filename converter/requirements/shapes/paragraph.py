@@ -88,8 +88,9 @@ def list_item_end(page: Outline, start: int, limit: int) -> int:
         line = page.lines[index]
         # One space more is a slip of the hand, and nests nothing.
         if line.strip() and _indent(line) <= own + 1:
-            is_text = page.visible[index] and not LIST_MARKER.match(line) and not RULE.match(line)
-            if not is_text or not page.visible[index - 1].strip() or _ALL_BOLD.match(line) or line.lstrip()[0] in "|>":
+            opens_block = LIST_MARKER.match(line) or RULE.match(line) or line.lstrip()[0] in "|>"
+            is_wrapped = page.visible[index] and page.visible[index - 1].strip()
+            if opens_block or not is_wrapped or _ALL_BOLD.match(line):
                 return index
     return limit
 
