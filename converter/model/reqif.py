@@ -23,6 +23,7 @@ def is_reqif(path: str) -> bool:
     return path[-7:].lower().endswith(SUFFIXES)
 
 
-def digest(name: str, text: str) -> str:
-    """Blind to white space, which tools lay out as they please."""
-    return sha256("".join(f"{name}\0{text}".split()).encode()).hexdigest()[:16]
+def digest(title: str, text: str) -> str:
+    """Of the text with its title. Blind to white space, which tools lay out as they please."""
+    whole = text if text.partition("\n")[0] == title else title + text
+    return sha256("".join(whole.split()).encode()).hexdigest()[:16]

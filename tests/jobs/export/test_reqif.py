@@ -163,3 +163,13 @@ def test_a_file_of_many_requirements_is_a_specification_in_its_order(built, tmp_
         "FR-001",
         "FR-002",
     ]
+
+
+def test_where_a_partner_edits_both_copies_neither_edit_is_lost(project, tmp_path):
+    file = converter.export(tmp_path / "out.reqif", data=project)
+    file.write_text(
+        file.read_text().replace("1. It must lock.", "First.", 1).replace("1. It must lock.", "Second.")
+    )
+    converter.build(str(file), data=tmp_path / "back")
+    said = requirements_in(tmp_path / "back")["REQ-002"]
+    assert (said["hasContent"], said["text_en"]) == (["Lock\nFirst.@en"], ["Lock\nSecond."])

@@ -271,3 +271,11 @@ def test_the_exports_of_real_tools(real, read, tool, count, with_text):
         (name,) = (name for name in files.getnames() if name.endswith(f"{tool}.reqif"))
         found = read(files.extractfile(name).read())
     assert (len(found), sum("hasContent" in said for said in found.values())) == (count, with_text)
+
+
+def test_a_text_that_names_no_language_repeats_one_or_is_in_the_default(read):
+    same = reqif({"_a": requirement("A-1", "Door", **{"Text (en)": "Door", "Text_DE": "Tür"})})
+    other = reqif({"_a": requirement("A-1", "Tür", **{"Object Text (English)": "Door"})})
+    assert read(same) == read(other, settings='default_language = "de"')
+    with pytest.raises(converter.InputError, match="two texts in en: set default_language"):
+        read(other, settings='default_language = "en"')

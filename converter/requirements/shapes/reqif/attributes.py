@@ -8,15 +8,16 @@ from urllib.parse import unquote
 from converter.model import reqif
 from converter.requirements.front_matter import Value, plain_value
 from converter.requirements.shapes.excerpt import attribute_name
-from converter.requirements.shapes.reqif.content import Definition, SpecObject, plain_text
+from converter.requirements.shapes.reqif.content import Definition, SpecObject, bare, plain_text
 
+_OUR_OWN = (bare(reqif.LINKS), bare(reqif.COPY_OF))
 _MIDNIGHT = re.compile(r"T00:00:00(?:\.0+)?(?:Z|[-+][\d:]+)?$")
 
 
 def attributes_of(found: SpecObject, taken: Collection[Definition | None]) -> Iterator[tuple[str, Value]]:
     """All but those that are `taken` for its ID, title and texts."""
     for definition, values in found.values.items():
-        if definition not in taken and definition.name not in (reqif.LINKS, reqif.COPY_OF):
+        if definition not in taken and bare(definition.name) not in _OUR_OWN:
             for text in filter(None, (plain_text([value]) for value in values)):
                 yield _key(definition), _value(definition, text)
 

@@ -1,7 +1,9 @@
 """What a ReqIF file holds: objects, relations and specifications, with every reference resolved to a name."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -37,6 +39,16 @@ class SpecObject(NamedTuple):
     values: Values
     line: int
     end_line: int
+
+    def plain(self, definition: Definition | None) -> str:
+        return plain_text(self.values.get(definition, [])) if definition else ""
+
+    def rich(self, definition: Definition | None) -> RichText:
+        first = self.values[definition][0] if definition in self.values else ""
+        return first if isinstance(first, RichText) else from_plain(self.plain(definition))
+
+    def named(self, name: str) -> str:
+        return next((self.plain(each) for each in self.values if bare(each.name) == bare(name)), "")
 
 
 class Relation(NamedTuple):
@@ -85,10 +97,10 @@ def plain_text(values: list[str | RichText]) -> str:
     return "\n".join(value if isinstance(value, str) else value.plain for value in values)
 
 
-def rich_text(values: list[str | RichText]) -> RichText:
-    return (
-        values[0] if len(values) == 1 and isinstance(values[0], RichText) else from_plain(plain_text(values))
-    )
+@lru_cache(maxsize=1024)
+def bare(name: str) -> str:
+    """Tools change the case and the signs of an attribute's name."""
+    return re.sub(r"[\W_]", "", name.lower())
 
 
 class _Reader:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from converter.model import reqif
 from converter.model.errors import InputError
-from converter.model.languages import language_tag
 from converter.requirements.files import Listing
 from converter.requirements.front_matter import Value
 from converter.requirements.item import one_line
@@ -16,16 +15,13 @@ from converter.requirements.shapes.excerpt import Excerpt, StatedLink, attribute
 from converter.requirements.shapes.reqif.attributes import attributes_of
 from converter.requirements.shapes.reqif.content import (
     Content,
-    Definition,
     SpecObject,
-    plain_text,
     read_content,
-    rich_text,
 )
 from converter.requirements.shapes.reqif.identifiers import own_ids, stated_ids
 from converter.requirements.shapes.reqif.outline import listing_of, parents_in
 from converter.requirements.shapes.reqif.roles import Roles, heading_identifiers, roles_by_type
-from converter.requirements.shapes.reqif.xhtml import escaped, from_plain
+from converter.requirements.shapes.reqif.texts import heading_of, texts_of
 
 _TO_CHILD = ("child", "has_child", "parent_of", "is_parent_of")
 
@@ -39,15 +35,13 @@ class Exchange(NamedTuple):
 def read_exchange(data: bytes, path: str, named: Mapping[str, str]) -> Exchange:
     try:
         content = read_content(data)
-        objects = [
-            each for each in content.objects.values() if _named(each, "ReqIF.ForeignDeleted") != "true"
-        ]
+        objects = [each for each in content.objects.values() if each.named("ReqIF.ForeignDeleted") != "true"]
         roles = roles_by_type(objects, named)
     except InputError as error:
         raise InputError(error.message, path=path, line=error.line) from None
     heads = heading_identifiers(objects, roles)
     headings = {
-        each.identifier: _heading(each, roles[each.type]) for each in objects if each.identifier in heads
+        each.identifier: heading_of(each, roles[each.type]) for each in objects if each.identifier in heads
     }
     requirements = [each for each in objects if each.identifier not in heads]
     stated = stated_ids(requirements, roles, content.specifications)
@@ -89,30 +83,11 @@ def _links(content: Content, ids: Mapping[str, str]) -> tuple[dict[str, list[Sta
 
 
 def _excerpts(found: SpecObject, roles: Roles, identifier: str, links: list[StatedLink]) -> Iterator[Excerpt]:
-    title_from = roles.title if roles.title in found.values else roles.heading
-    title = one_line(_plain(found, title_from))
-    text = rich_text(found.values[roles.text]) if roles.text in found.values else from_plain("")
-    taken = {title_from, roles.text, *roles.languages.values()}
-    texts = {
-        language: ("", rich_text(found.values[definition]).markdown)
-        for language, definition in roles.languages.items()
-        if definition in found.values
-    }
-    copy_of, _, digest = _named(found, reqif.COPY_OF).partition(" ")
-    if not texts or digest != reqif.digest(title, text.plain):
-        title = title or (one_line(found.long_name) if found.long_name != identifier else "")
-        # A title that a tool cut from the start of the text says nothing of its own.
-        if title.endswith(("...", "…")) and one_line(text.plain).startswith(title.rstrip(". …")):
-            title = ""
-        body = text.markdown or ("" if texts else from_plain(found.description).markdown)
-        if body or not texts:
-            texts[language_tag(copy_of) or ""] = escaped(title), body
-        elif title:
-            taken.remove(title_from)
-    if identifier.endswith(one_line(_plain(found, roles.id))):
+    texts, taken = texts_of(found, roles, identifier)
+    if identifier.endswith(one_line(found.plain(roles.id))):
         taken.add(roles.id)
     attributes = list(attributes_of(found, taken))
-    if found.description and (text.markdown or any(texts)):
+    if found.description and (roles.text in found.values or any(texts)):
         attributes.append(("description", found.description))
     if found.type.name.lower() not in ("", "requirement", "requirement type"):
         attributes.append(("object_type", found.type.name))
@@ -120,7 +95,7 @@ def _excerpts(found: SpecObject, roles: Roles, identifier: str, links: list[Stat
     attributes += [
         (link.kind, link.target) for link in links if link.kind != "references" and not link_type(link.kind)
     ]
-    listed = (line.partition(" ") for line in _named(found, reqif.LINKS).splitlines())
+    listed = (line.partition(" ") for line in found.named(reqif.LINKS).splitlines())
     own_links = (*links, *(StatedLink(kind, target, found.line) for kind, _, target in listed if target))
     for language, (title, body) in texts.items():
         markdown = _as_file(title, body, attributes)
@@ -147,20 +122,3 @@ def _as_file(title: str, body: str, attributes: list[tuple[str, Value]]) -> str:
     front_matter = f"---\n{json.dumps(by_key, default=str, ensure_ascii=False)}\n---" if by_key else ""
     heading = f"# {title}" if title not in ("", body.partition("\n")[0]) else ""
     return "\n\n".join(filter(None, (front_matter, heading, body)))
-
-
-def _heading(found: SpecObject, roles: Roles) -> tuple[str, str]:
-    """Its title, and the Markdown below it."""
-    text = rich_text(found.values[roles.text]) if roles.text in found.values else from_plain("")
-    title = _plain(found, roles.heading) or _plain(found, roles.title)
-    if not title or title == text.plain:
-        return text.plain or found.long_name, ""
-    return title, text.markdown
-
-
-def _plain(found: SpecObject, definition: Definition | None) -> str:
-    return plain_text(found.values.get(definition, [])) if definition else ""
-
-
-def _named(found: SpecObject, name: str) -> str:
-    return next((plain_text(values) for each, values in found.values.items() if each.name == name), "")

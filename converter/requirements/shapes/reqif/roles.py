@@ -8,7 +8,7 @@ from typing import NamedTuple
 from converter.model import reqif
 from converter.model.errors import InputError
 from converter.model.languages import named_language
-from converter.requirements.shapes.reqif.content import Definition, ObjectType, SpecObject, plain_text
+from converter.requirements.shapes.reqif.content import Definition, ObjectType, SpecObject, bare, plain_text
 
 # The names that tools use, in lower case and without signs. The first that a type has counts.
 _USUAL_NAMES = {
@@ -19,7 +19,7 @@ _USUAL_NAMES = {
     "text": "reqiftext objecttext text requirementtext statement richtext plaintext reqifdescription"
     " description beschreibung anforderung requirement",
 }
-_TEXT_IN_LANGUAGE = re.compile(r"(?i)(?:reqif\.|object )?text[ _.(\[-]+([\w-]+)[)\]]?")
+_TEXT_IN_LANGUAGE = re.compile(r"(?i)(?:reqif\.|object )?text[ _.(\[-]+([^\W_]+(?:[-_][^\W_]+)?)[)\]_]?")
 _HEADING_TYPE = re.compile(
     r"(?i)(?:heading|headline|section|chapter|folder|document|überschrift|kapitel)(?:[ _-]?(?:type|\d))?"
 )
@@ -48,7 +48,7 @@ def roles_by_type(objects: Iterable[SpecObject], named: Mapping[str, str]) -> di
     }
     names = sorted({definition.name for own in definitions.values() for definition in own})
     for role, name in named.items():
-        if names and _bare(name) not in map(_bare, names):
+        if names and bare(name) not in map(bare, names):
             raise InputError(f"reqif.{role}: there is no attribute {name!r}. There are: {', '.join(names)}")
     return {kind: _roles(definitions[kind], own, named) for kind, own in by_type.items()}
 
@@ -97,8 +97,8 @@ def _has_heading_type(found: SpecObject) -> bool:
 
 def _roles(definitions: list[Definition], objects: list[SpecObject], named: Mapping[str, str]) -> Roles:
     free = [each for each in definitions if not each.description.startswith(reqif.KEY_PREFIX)]
-    by_name = {_bare(each.name): each for each in reversed(free)}
-    chosen = {role: by_name[_bare(name)] for role, name in named.items() if _bare(name) in by_name}
+    by_name = {bare(each.name): each for each in reversed(free)}
+    chosen = {role: by_name[bare(name)] for role, name in named.items() if bare(name) in by_name}
     used = {definition for each in objects for definition in each.values}
     for role, usual in _USUAL_NAMES.items():
         fitting = [by_name[name] for name in usual.split() if name in by_name]
@@ -133,7 +133,3 @@ def _longest(definitions: list[Definition], objects: list[SpecObject]) -> Defini
         if texts and (definition.kind == "XHTML" or size >= _SHORTEST_SENTENCE * len(texts)):
             totals[definition] = size
     return max(totals, key=totals.__getitem__, default=None)
-
-
-def _bare(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower())

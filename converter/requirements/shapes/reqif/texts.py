@@ -1,0 +1,54 @@
+"""An object's title and text, in each language that it has."""
+
+from typing import NamedTuple
+
+from converter.model import reqif
+from converter.model.languages import language_tag
+from converter.requirements.item import one_line
+from converter.requirements.shapes.reqif.content import Definition, SpecObject
+from converter.requirements.shapes.reqif.roles import Roles
+from converter.requirements.shapes.reqif.xhtml import escaped, from_plain
+
+
+class Texts(NamedTuple):
+    by_language: dict[str, tuple[str, str]]  # title and body, as Markdown; "" where no language is named
+    taken: set[Definition | None]  # the attributes that say no more than these
+
+
+def texts_of(found: SpecObject, roles: Roles, identifier: str) -> Texts:
+    title_from = roles.title if roles.title in found.values else roles.heading
+    title, text = one_line(found.plain(title_from)), found.rich(roles.text)
+    named = {tag: found.rich(each) for tag, each in roles.languages.items() if each in found.values}
+    texts = Texts({tag: ("", each.markdown) for tag, each in named.items()}, set(roles.languages.values()))
+    texts.taken.add(roles.text)
+    if named and not text.markdown:
+        return texts
+    texts.taken.add(title_from)
+    copied, _, exported = found.named(reqif.COPY_OF).partition(" ")
+    digests = {tag: reqif.digest(title, each.plain) for tag, each in named.items()}
+    digest = reqif.digest(title, text.plain)
+    if named and digest == exported:
+        return texts
+    # It may repeat a text that names its language, or be a partner's edit of the one that we copied.
+    language = next((tag for tag in named if digests[tag] == digest), language_tag(copied) or "")
+    if (
+        language in named
+        and digests[language] != digest
+        and reqif.digest("", named[language].plain) != exported
+    ):
+        texts.taken.discard(roles.languages[language])
+    if not title and found.long_name != identifier:
+        title = one_line(found.long_name)
+    # A title that a tool cut from the start of the text says nothing of its own.
+    if title.endswith(("...", "…")) and one_line(text.plain).startswith(title.rstrip(". …")):
+        title = ""
+    texts.by_language[language] = escaped(title), text.markdown or from_plain(found.description).markdown
+    return texts
+
+
+def heading_of(found: SpecObject, roles: Roles) -> tuple[str, str]:
+    """Its title, and the Markdown below it."""
+    title, text = found.plain(roles.heading) or found.plain(roles.title), found.rich(roles.text)
+    if title in ("", text.plain):
+        return text.plain or found.long_name, ""
+    return title, text.markdown
