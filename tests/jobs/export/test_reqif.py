@@ -68,7 +68,10 @@ def strictdoc(missing_program, tmp_path):
         missing_program("StrictDoc (`make .peers/strictdoc/bin/strictdoc`)")
 
     def imported(file):
-        for step in (["convert", file, "sdoc"], ["export", "sdoc", "--formats=json", "--no-parallelization"]):
+        for step in (
+            ["convert", file, "sdoc"],
+            ["export", "sdoc", "--formats=json,reqif-sdoc", "--no-parallelization"],
+        ):
             done = subprocess.run([program, *step], cwd=tmp_path, capture_output=True, text=True)
             assert done.returncode == 0, done.stdout + done.stderr
         documents = json.loads((tmp_path / "output/json/index.json").read_text())["DOCUMENTS"]
@@ -173,3 +176,12 @@ def test_where_a_partner_edits_both_copies_neither_edit_is_lost(project, tmp_pat
     converter.build(str(file), data=tmp_path / "back")
     said = requirements_in(tmp_path / "back")["REQ-002"]
     assert (said["hasContent"], said["text_en"]) == (["Lock\nFirst.@en"], ["Lock\nSecond."])
+
+
+def test_what_strictdoc_exports_again_is_read_with_its_escapes_undone(project, strictdoc, tmp_path):
+    strictdoc(converter.export(tmp_path / "out.reqif", data=project))
+    converter.build(str(tmp_path / "output/reqif/output.reqif"), data=tmp_path / "back")
+    before, after = requirements_in(project), requirements_in(tmp_path / "back")
+    for name, said in before.items():
+        for key in ("hasContent", "decomposes", "requires"):
+            assert after[name].get(key) == said.get(key)

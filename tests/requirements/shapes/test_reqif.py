@@ -125,6 +125,7 @@ def test_the_text_says_what_the_tool_shows(read, text, content):
 def test_where_headings_have_a_type_a_chapter_name_is_a_title(read):
     objects = {
         "_h": {"@type": "Heading", "ReqIF.ChapterName": "Doors", "ReqIF.Text": "About doors."},
+        "_t": {"@type": "TEXT", "ReqIF.Text": "An introduction."},
         "_a": {**requirement("A-1"), "ReqIF.ChapterName": "Close"},
         "_b": {"ReqIF.ForeignID": "A-2", "ReqIF.ChapterName": "Lock"},
         "_c": {**requirement("A-3"), "ReqIF.ForeignDeleted": True},

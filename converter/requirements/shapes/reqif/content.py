@@ -13,6 +13,9 @@ from converter.requirements.shapes.reqif.archive import xml_files
 from converter.requirements.shapes.reqif.elements import Handler, read_elements
 from converter.requirements.shapes.reqif.xhtml import RichText, from_plain, from_xhtml
 
+# StrictDoc writes a string's line ends, and all that is not ASCII, as Python does.
+_PYTHON_ESCAPE = re.compile(r"\\(?:[\\nrt]|x[89a-f][0-9a-f]|u(?!d[89a-f])[0-9a-f]{4}|U000[12][0-9a-f]{4})")
+
 
 class Definition(NamedTuple):
     """Of an attribute."""
@@ -108,6 +111,7 @@ class _Reader:
 
     def __init__(self, content: Content) -> None:
         self._content = content
+        self._is_from_strictdoc = False
         self._names: dict[str, str] = {}  # of enumerations' values, and of the types of relations
         self._definitions: dict[str, Definition] = {}
         self._types: dict[str, tuple[ObjectType, Values]] = {}  # with their default values
@@ -126,6 +130,7 @@ class _Reader:
 
     def _header(self, element: Element, *_: int) -> None:
         self._content.title = self._content.title or element.findtext("TITLE", "").strip()
+        self._is_from_strictdoc = "strictdoc" in element.findtext("REQ-IF-TOOL-ID", "").lower()
 
     def _named(self, element: Element, *_: int) -> None:
         self._names[element.get("IDENTIFIER", "")] = _name(element)
@@ -180,6 +185,10 @@ class _Reader:
     def _value(self, element: Element, is_list: bool) -> list[str | RichText]:
         """In our own export, a list has a div for each value."""
         if (written := element.get("THE-VALUE")) is not None:
+            if self._is_from_strictdoc:
+                written = _PYTHON_ESCAPE.sub(
+                    lambda found: found[0].encode().decode("unicode_escape"), written
+                )
             return [written.strip()] if written.strip() else []
         if (xhtml := element.find("THE-VALUE")) is not None:
             parts = (xhtml.findall("div/div") if is_list else None) or [xhtml]

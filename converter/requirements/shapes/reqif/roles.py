@@ -23,6 +23,7 @@ _TEXT_IN_LANGUAGE = re.compile(r"(?i)(?:reqif\.|object )?text[ _.(\[-]+([^\W_]+(
 _HEADING_TYPE = re.compile(
     r"(?i)(?:heading|headline|section|chapter|folder|document|überschrift|kapitel)(?:[ _-]?(?:type|\d))?"
 )
+FREE_TEXT_TYPE = "TEXT"  # StrictDoc's, for what stands between requirements
 _STATES_TYPE = re.compile(r"(?i)(?:type?|kind|category|art)$")
 _SHORTEST_SENTENCE = 12  # bytes
 
@@ -61,13 +62,18 @@ def heading_identifiers(objects: list[SpecObject], roles: Mapping[ObjectType, Ro
         for kind, (titled, written) in _title_counts(objects, roles, by_type).items()
         if 2 * titled > written or (by_type and not written)
     }
-    return by_type | {
-        each.identifier
-        for each in objects
-        if roles[each.type].heading in each.values
-        and not _has_text(each, roles[each.type])
-        and not (by_type and each.type in titled_types)
-    }
+    free_text = {each.identifier for each in objects if each.type.name == FREE_TEXT_TYPE}
+    return (
+        by_type
+        | free_text
+        | {
+            each.identifier
+            for each in objects
+            if roles[each.type].heading in each.values
+            and not _has_text(each, roles[each.type])
+            and not (by_type and each.type in titled_types)
+        }
+    )
 
 
 def _title_counts(

@@ -6,7 +6,7 @@ from converter.model import reqif
 from converter.model.languages import language_tag
 from converter.requirements.item import one_line
 from converter.requirements.shapes.reqif.content import Definition, SpecObject
-from converter.requirements.shapes.reqif.roles import Roles
+from converter.requirements.shapes.reqif.roles import FREE_TEXT_TYPE, Roles
 from converter.requirements.shapes.reqif.xhtml import escaped, from_plain
 
 
@@ -49,6 +49,6 @@ def texts_of(found: SpecObject, roles: Roles, identifier: str) -> Texts:
 def heading_of(found: SpecObject, roles: Roles) -> tuple[str, str]:
     """Its title, and the Markdown below it."""
     title, text = found.plain(roles.heading) or found.plain(roles.title), found.rich(roles.text)
-    if title in ("", text.plain):
+    if title in ("", text.plain) and found.type.name != FREE_TEXT_TYPE:
         return text.plain or found.long_name, ""
     return title, text.markdown
