@@ -163,6 +163,9 @@ def _duplicate(unit: UnitFiles) -> Finding | None:
                 else ""
             )
             message = f"{unit.identifier} is also defined at {other.path}:{other.line}: renumber one{advice}"
+            if file.excerpt and other.excerpt and file.excerpt.language != other.excerpt.language:
+                remedy = "set default_language to that of the one that names none"
+                message = f"{unit.identifier} has two texts in {file.language}: {remedy}"
             return Finding("duplicate", "error", file.path, file.line, message)
     return None
 

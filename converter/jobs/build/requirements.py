@@ -124,6 +124,7 @@ def open_source(settings: RequirementSettings, context: SourceContext) -> Iterat
             load=partial(load, tree, items=items),
             total=len(found.requirements) + len(found.documents) + len(holders) + len(found.items.documents),
             commit=tree.commit,
+            has_uncommitted=tree.has_uncommitted([*paths, *found.items.files]),
             note=found.summary + ("; a local clone, not fetched" if is_checkout else ""),
             scope=scope,
             checkpoint=pickle.dumps(checkpoint) if is_traceable or checkpoint.items.files else None,
