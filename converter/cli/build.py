@@ -11,7 +11,8 @@ def command(
     source: Annotated[
         str | None,
         Argument(
-            metavar="[SOURCE]", help="A git URL, bundle, bare repository or folder. Default: ./reqs2ttl.toml."
+            metavar="[SOURCE]",
+            help="A git URL, bundle, bare repository, folder or ReqIF file. Default: ./reqs2ttl.toml.",
         ),
     ] = None,
     ref: Annotated[str | None, Option("--ref", metavar="REF", help="A branch, tag or commit.")] = None,
