@@ -130,6 +130,19 @@ def test_an_update_equals_a_fresh_build_and_redoes_only_what_changed(shop, tmp_p
     assert_store_equals_files(data)
 
 
+def test_openfasttrace_tags_count_where_only_gitattributes_says_generated(tmp_path):
+    repository = Repository(tmp_path / "project")
+    repository.commit(
+        {
+            "spec.md": "# Release\n`dsn~release~1`\n\nIt is tagged.\n\nNeeds: impl\n",
+            "release.yml": "# [impl->dsn~release~1]\n# @relation(dsn~release)",
+            ".gitattributes": "release.yml linguist-generated=true",
+        }
+    )
+    converter.build(repository.url, data=tmp_path / "data")
+    assert tags(tmp_path / "data") == [("dsn~release", "release.yml", 1, "impl")]
+
+
 def test_an_uncommitted_edit_is_seen_and_so_is_its_undoing(shop, tmp_path):
     data = tmp_path / "data"
     converter.build(shop.path, data=data)

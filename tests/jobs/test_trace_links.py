@@ -1,5 +1,6 @@
 """Typed links, needs and coverage, through a build."""
 
+import openpyxl
 import pytest
 
 import converter
@@ -215,10 +216,27 @@ def test_diff_names_the_code_and_tests_of_a_change_and_of_what_lies_below_it(pro
     )
     project.commit({"en/REQ-001.md": "The door shuts.", "en/REQ-004.md": None})
     data = build(project, f'[[code]]\nsource = "{other.url}"\nname = "lock"')
-    assert [
-        (each.id, each.code, each.tests)
-        for each in converter.diff("main~1", "main", data=data, config=tmp_path / "reqs2ttl.toml")
-    ] == [
+    assert [(each.id, each.code, each.tests) for each in converter.diff("main~1", "main", data=data)] == [
         ("REQ-001", ["door.py:1", "lock.c:1 (source lock)"], ["tests/test_door.py:1"]),
         ("REQ-004", ["door.py:2"], []),
     ]
+
+
+def test_a_workbook_holds_the_matrix(project, tmp_path):
+    project.commit(
+        {"doc/spec.md": SPECIFICATION, "Hash.java": "// [impl->dsn~hash~3]\n// [utest->dsn~hash~2]"}
+    )
+    book = openpyxl.load_workbook(converter.export(tmp_path / "out.xlsx", data=build(project)))
+    header, *rows = book["Traceability"].values
+    assert len(rows) == 5
+    assert dict(zip(header, rows[1], strict=True)) == {
+        "id": "dsn~hash",
+        "covered": "no",
+        "title": "Hash",
+        "needs": "impl\nutest",
+        "lacks": "utest",
+        "parents": "arch~password\nreq~lock",
+        "children": None,
+        "impl": "Hash.java:1",
+        "utest": "Hash.java:2 (outdated)",
+    }

@@ -8,6 +8,7 @@ from converter.jobs.build.entries import SourceResult
 from converter.jobs.build.settings import Settings
 from converter.model.credentials import redact
 from converter.model.errors import InputError, UsageError
+from converter.model.settings.repository import RepositorySettings
 from converter.model.units import DOCUMENTS_FOLDER, LISTINGS_FOLDER
 from converter.store.last_run import BuildReport, SourceReport
 from converter.store.ledger import Ledger
@@ -45,19 +46,12 @@ def commit_build(
 
 def _about(settings: Settings, ledger: Ledger) -> dict[str, object]:
     """What other commands learn from a build besides its triples."""
-    tables = (asdict(source).items() for source in settings.requirements)
     keys = [source.key for source in settings.sources if not source.beside]
     return {
         "base_iri": settings.base_iri,
         "check": asdict(settings.check),
-        "requirements": [
-            {
-                key: redact(value) if isinstance(value, str) else value
-                for key, value in table
-                if value is not None
-            }
-            for table in tables
-        ],
+        "requirements": list(map(_table, settings.requirements)),
+        "code": list(map(_table, settings.code)),
         # A source that failed keeps its last triples, and so the commit that they came from.
         "commits": [
             [redact(source.settings.source), source.settings.name or "", *note.split(" ", 1)]
@@ -66,6 +60,11 @@ def _about(settings: Settings, ledger: Ledger) -> dict[str, object]:
         ],
         "unread": [key for key in keys if not ledger.note(f"read {key}") and not ledger.count(key)],
     }
+
+
+def _table(source: RepositorySettings) -> dict[str, object]:
+    values = ((key, value) for key, value in asdict(source).items() if value is not None)
+    return {key: redact(value) if isinstance(value, str) else value for key, value in values}
 
 
 def _is_reported(result: SourceResult, ledger: Ledger) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from copy import copy
 from typing import NamedTuple
 
 from converter.code.forms import TEST, tag_forms
@@ -29,7 +30,8 @@ def tagged_lines(
     for identifier in identifiers:
         candidates[without_scope(identifier)].append(Candidate("", identifier, ""))
     ids, found = id_forms(identifiers), defaultdict(set)
-    for tree, settings in code:
+    for shared, settings in code:
+        tree = copy(shared)  # a tree keeps only its last listing, which the caller still needs
         forms = tag_forms(ids, settings.tag_forms)
         for path, is_generated in find_code(tree, settings, forms).paths.items():
             (content,) = tree.read([tree.blob(path)]).values()

@@ -12,10 +12,13 @@ from converter.graph.baseline import baseline
 from converter.graph.build import Build
 from converter.graph.requirements import attribute_keys, has_files_of_many, languages, requirements
 from converter.graph.subjects import Subject
+from converter.graph.tracing import Tracing
+from converter.jobs.export.matrix import matrix
 from converter.model.errors import InputError
 from converter.model.text import inert
 from converter.model.vocabulary import RQ
 
+_NARROW = ("source", "needs", "lacks", "parents", "children")
 _CELL_UNITS = 32_767  # Excel's limit, in UTF-16 units
 
 
@@ -61,20 +64,14 @@ def write_xlsx(build: Build, output: BinaryIO) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
-    rows = _table(build)
-    header = next(rows)
     packed = io.BytesIO()
     with tempfile.TemporaryDirectory() as scratch:
         book = Workbook(packed, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
-        sheet, continued = _Sheet(book, "Requirements", header), None
-        for row in rows:
-            cells = [_pieces(cell) for cell in row]
-            sheet.append([pieces[0] for pieces in cells])
-            for column, pieces in zip(header, cells, strict=True):
-                for piece in pieces[1:]:
-                    continued = continued or _Sheet(book, "Continued", ["id", "column", "text"])
-                    continued.append([row[0], column, piece])
-        sheet.add_filter()
+        rest = _fill(book, "Requirements", _table(build))
+        if (tracing := build.derived(Tracing)).is_used():
+            rest += _fill(book, "Traceability", matrix(tracing))
+        if rest:
+            _fill(book, "Continued", iter([["id", "column", "text"], *rest]))
         if commits := baseline(build):
             sources = _Sheet(book, "Sources", ["address", "source", "commit", "note"])
             for commit in commits:
@@ -87,6 +84,19 @@ def write_xlsx(build: Build, output: BinaryIO) -> None:
             traceback.clear_frames(cause.__traceback__)
             raise cause from None
     output.write(packed.getbuffer())
+
+
+def _fill(book: Any, name: str, rows: Iterator[list[str]]) -> list[list[str]]:
+    """Returns what its cells could not hold, with the row's ID and the column."""
+    header = next(rows)
+    sheet, rest = _Sheet(book, name, header), []
+    for row in rows:
+        cells = [_pieces(cell) for cell in row]
+        sheet.append([pieces[0] for pieces in cells])
+        for column, pieces in zip(header, cells, strict=True):
+            rest += [[row[0], column, piece] for piece in pieces[1:]]
+    sheet.add_filter()
+    return rest
 
 
 def _pieces(text: str) -> list[str]:
@@ -105,7 +115,7 @@ class _Sheet:
         self._rows = 0
         self._columns = len(header)
         for column, title in enumerate(header):
-            narrow = (column < 2 and title != "address") or title == "source" or title.startswith("fm:")
+            narrow = (column < 2 and title != "address") or title in _NARROW or title.startswith("fm:")
             self._sheet.set_column(column, column, 18 if narrow else 70, self._text)
         self._sheet.freeze_panes(1, 1)
         self.append(header, book.add_format({"bold": True}))
