@@ -41,6 +41,7 @@ Apply = Annotated[bool, Option("--apply", help="Write the changes. Without it, o
 
 class IdPlace(StrEnum):
     NAME = "name"
+    PREFIX = "prefix"
     CONTENT = "content"
 
 
@@ -56,7 +57,9 @@ Exclude = Annotated[
 Languages = Annotated[str | None, Option("--languages", metavar="en,de", help="Read only these languages.")]
 IdFrom = Annotated[
     IdPlace | None,
-    Option("--id-from", help="Take IDs from file names (default), or front matter and self-links."),
+    Option(
+        "--id-from", help="Take IDs from file names, their numbered prefix, or front matter and self-links."
+    ),
 ]
 Config = Annotated[Path | None, Option("--config", metavar="FILE", help="The settings file.")]
 

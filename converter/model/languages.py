@@ -32,6 +32,8 @@ _CODE_OF_NAME = {
     }.items()
     for name in names.split()
 }
+# Translations are often named after a country.
+LANGUAGE_OF_COUNTRY = {"cn": "zh-cn", "cz": "cs", "dk": "da", "gr": "el", "jp": "ja", "ua": "uk", "vn": "vi"}
 
 
 def normal_tag(code: str) -> str:

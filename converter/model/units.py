@@ -57,6 +57,7 @@ class OpenSource:
     commit: str | None = None
     has_uncommitted: bool = False  # some of what is read differs from `commit`
     note: str | None = None
+    remarks: Sequence[Finding] = ()  # warnings about the source as a whole
     # A source that can tell what changed since its last checkpoint lists only those units, and names here
     # the (folder, key) of each that it looked at. None: it lists them all.
     scope: Collection[tuple[str, str]] | None = None

@@ -3,16 +3,25 @@
 import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 from unicodedata import normalize
 
 from converter.model.iris import escape
-from converter.model.languages import language_tag
+from converter.model.languages import language_tag, normal_tag
 from converter.requirements.address import RepositoryAddress
 from converter.requirements.folders import FolderLayout
 from converter.requirements.identifiers import IdShape, number_of
 from converter.requirements.patterns import PatternLayout, glob_matcher, is_markdown
 
 Layout = FolderLayout | PatternLayout
+
+
+class OtherSource(NamedTuple):
+    """Another source of the same build."""
+
+    conventions: "Conventions"
+    folder: str | None  # as a relative link reaches it, with its slash
+    ambiguous: dict[str, str]  # folded → ID, of those that are its own and do not look it
 
 
 @dataclass(frozen=True)
@@ -38,6 +47,8 @@ class Conventions:
     # By scope, where the IDs stand inside files: how they look, and the languages that are expected.
     scopes: dict[str, tuple[IdShape, tuple[str, ...]]] = field(default_factory=dict)
     scope: str = ""  # see `in_scope`
+    pages: dict[str, str] = field(default_factory=dict)  # that a link might confuse with a requirement → path
+    others: tuple[OtherSource, ...] = ()
 
     def in_scope(self, scope: str) -> "Conventions":
         """Each feature or version numbers afresh, so an ID in a text means the one of its own scope."""
@@ -70,11 +81,12 @@ class Conventions:
         path = normalize("NFC", path)
         *folders, name = path.split("/")
         for index, folder in enumerate(folders):
-            language = language_tag(folder)
             if isinstance(self.layout, FolderLayout):
                 language = (
                     self.layout.folders[folder][0] if not index and folder in self.layout.folders else None
                 )
+            else:
+                language = self.layout.codes.get(normal_tag(folder), language_tag(folder))
             if language and language in self.known_languages:
                 bare = name.rpartition(".")[0] if is_markdown(name) else name
                 return "/".join([*folders[:index], *folders[index + 1 :], bare]), language

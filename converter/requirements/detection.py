@@ -13,6 +13,13 @@ _SAMPLE = 3000
 # Each Chinese, Japanese or Thai character counts, since those scripts set no spaces.
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|[^\W\d_]+")
 _URL = re.compile(r"\w+://\S+")
+_KANA = re.compile(r"[\u3041-\u30ff]")
+# Japanese does not run on for so long without kana.
+_LONG_WITHOUT_KANA = re.compile(r"(?:[\u4e00-\u9fff]{4,}+[，。、]?){8}|[\u4e00-\u9fff]{25}")
+_HAN = re.compile(r"[\u4e00-\u9fff]")
+# Words of Chinese grammar, whose characters Japanese has too but hardly uses.
+_CHINESE_WORD = re.compile("[這們沒嗎將會與應於從]|必須[\u4e00-\u9fff]{0,12}的")
+_CHINESE = ("zh", "wuu", "yue")
 _MODEL_CODE = {"nb": "no", "fil": "tl"}
 
 # Words that only one of the two has. They settle most texts without the model, which is slow to load.
@@ -24,6 +31,10 @@ _COMMON_WORDS = {
         zur""",
 }
 _WORDS_OF = {language: frozenset(words.split()) for language, words in _COMMON_WORDS.items()}
+_UNSHARED_WORDS = {
+    "en": {"the", "shall", "should", "with", "which", "that"},
+    "de": {"und", "nicht", "muss", "wird", "soll", "für", "ist", "eine"},
+}
 _ALL_COMMON_WORDS = frozenset[str]().union(*_WORDS_OF.values())
 
 
@@ -36,9 +47,26 @@ def real_language(prose: str, promised: str, languages: tuple[str, ...]) -> str:
     return tag_of[found] if found and found != own and is_detectable(own) else promised
 
 
-def clear_language(prose: str, candidates: frozenset[str]) -> str | None:
+def clear_language(prose: str, candidates: frozenset[str] | None = None) -> str | None:
     """A text in a language that the model lacks must not pass for the nearest candidate."""
-    return _classified(prose, candidates if all(map(is_detectable, candidates)) else None)
+    return _classified(prose, candidates if candidates and all(map(is_detectable, candidates)) else None)
+
+
+def obvious_language(text: str) -> str | None:
+    """English, German or Japanese, where no model is needed to see it."""
+    sample = text[:_SAMPLE]
+    if 10 * len(_KANA.findall(sample)) > count_words(sample):
+        return "ja"
+    words = set(sample.lower().split())
+    common = {language: len(words & own) for language, own in _WORDS_OF.items()}
+    language = max(common, key=common.__getitem__)
+    # Other languages share a few of these words: "a", "des", "die", "is", "of".
+    is_obvious = common[language] >= max(3, 3 * min(common.values()), min(8, len(words) / 12))
+    return language if is_obvious and words & _UNSHARED_WORDS[language] else None
+
+
+def count_words(text: str) -> int:
+    return len(_WORD.findall(text))
 
 
 @cache
@@ -48,13 +76,24 @@ def is_detectable(tag: str) -> bool:
 
 def _classified(prose: str, candidates: frozenset[str] | None) -> str | None:
     sample = _URL.sub(" ", prose[:_SAMPLE])
-    words = len(_WORD.findall(sample))
+    words = count_words(sample)
     if words < 2 or (candidates and not any(map(is_detectable, candidates))):
         return None
     model, language_of = _model_for(candidates) if candidates else (load_model(), {})
     code, probability = model.classify(sample)
     is_clear = probability >= (_SURE if words > 2 else _SURE_OF_TWO_WORDS)
-    return language_of.get(code, code) if is_clear else None
+    may_be_either = not candidates or "ja" in candidates
+    if not is_clear or (code in (*_CHINESE, "ja") and may_be_either and _may_be_kanji(sample)):
+        return None
+    return language_of.get(code, "zh" if code in _CHINESE else code)
+
+
+def _may_be_kanji(text: str) -> bool:
+    """Whether it could be Japanese and Chinese alike. The model takes any text without kana for Chinese."""
+    if _KANA.search(text) or _LONG_WITHOUT_KANA.search(text) or _CHINESE_WORD.search(text):
+        return False
+    characters = "".join(_HAN.findall(text))
+    return characters.encode("shift_jis", "ignore").decode("shift_jis") == characters
 
 
 @cache

@@ -1,29 +1,33 @@
 """The first stage: from a repository's files to its conventions, requirements and documents."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from urllib.parse import unquote
 
+from converter.model.credentials import redact
 from converter.model.errors import InputError, UsageError
 from converter.model.iris import escape, url_node
 from converter.model.languages import language_tag
 from converter.model.reqif import is_reqif
 from converter.model.revisions import Files
 from converter.model.settings.requirements import RequirementSettings
-from converter.model.text import decode
 from converter.requirements.address import find_address
 from converter.requirements.choose import WholeFiles, choose
 from converter.requirements.conventions import Conventions, Layout
+from converter.requirements.default_language import choose_in_own_language
+from converter.requirements.documents import OtherFiles, page_names, read_other_files
+from converter.requirements.documents_only import as_documents, holds_only_documents, refers_to_any
 from converter.requirements.evidence import unproven_languages
-from converter.requirements.folders import LANGUAGE_LIST, find_folders, listed_folders
+from converter.requirements.folders import LANGUAGE_LIST, FolderLayout, find_folders, listed_folders
 from converter.requirements.identifiers import folded, id_shape, stem
 from converter.requirements.item_files import ItemFiles
+from converter.requirements.other_sources import SourceOutline, as_seen_from
 from converter.requirements.patterns import PatternLayout, fitting_patterns, glob_matcher, is_markdown
-from converter.requirements.pointers import refuse_pointer
 from converter.requirements.splitter import Splitter
 from converter.requirements.survey import Member, Survey, survey
+from converter.requirements.titled_names import are_titles_translated
+from converter.requirements.unknown_codes import unknown_codes
 
 _ADDRESS_SAMPLES = 100
 # What editors, macOS and site generators leave lying around.
@@ -43,25 +47,43 @@ class FoundFiles:
     consulted: frozenset[str]  # the requirement files whose content went into the conventions
     summary: str = ""  # what was read
     documents: dict[str, list[Member]] = field(default_factory=dict)
-    unread: list[str] = field(default_factory=list)  # Markdown files that may be documents
+    other_files: OtherFiles = field(default_factory=lambda: OtherFiles([]))
+
+    def outline(self) -> SourceOutline:
+        identifiers = frozenset(self.requirements).union(self.items.identifiers.get("", ()))
+        includes = tuple(self.other_files.outside_includes)
+        return SourceOutline(redact(self.settings.source), replace(self.conventions), identifiers, includes)
 
 
 def find_files(
-    tree: Files, settings: RequirementSettings, base_iri: str, splitter: Splitter | None = None
+    tree: Files,
+    settings: RequirementSettings,
+    base_iri: str,
+    splitter: Splitter | None = None,
+    outlines: Sequence[SourceOutline] | None = None,
 ) -> FoundFiles:
+    """`outlines` are those of the build's other sources, as far as they are known; None if there are none."""
     splitter = splitter or Splitter(tree.read, settings.item_shapes, settings.id_regex, {}, settings.reqif)
     paths = wanted_paths(tree.paths(), settings)
-    _refuse_absent_submodules(tree, paths, settings)
-    given = settings
-    settings, (layout, found, judged), items, left_out = choose(
-        tree, paths, given, splitter, partial(_survey, tree)
+    _refuse_absent_submodules(
+        tree, paths, replace(settings, default_language=settings.default_language or "en")
     )
+    given, read = settings, partial(contents_of, tree)
+    choice, text_languages = choose_in_own_language(
+        partial(choose, tree, paths, splitter=splitter, find_whole=partial(_survey, tree)), given, read
+    )
+    if given.documents_only or (outlines is not None and holds_only_documents(given, choice, paths, read)):
+        if outlines and not given.documents_only and not refers_to_any(outlines, paths, read):
+            raise NoRequirements(_nothing_found(paths, choice.whole.layout, given))
+        choice = as_documents(choice, given, paths)
+    settings, (layout, found, judged), items, left_out = choice
     _refuse_linked_folders(tree, found.others)
-    # Beside other requirements, a ReqIF file is more likely their export than a source.
-    if not (found.members or items.files or settings.pattern or settings.shape) and any(map(is_reqif, paths)):
-        return find_files(tree, replace(settings, shape=("reqif",)), base_iri, splitter)
-    if not found.members and not items.files:
+    if not (found.members or items.files or settings.documents_only):
+        # Beside other requirements, a ReqIF file is more likely their export than a source.
+        if not (settings.pattern or settings.shape) and any(map(is_reqif, paths)):
+            return find_files(tree, replace(given, shape=("reqif",)), base_iri, splitter, outlines)
         raise NoRequirements(_nothing_found(paths, layout, settings))
+    other_files = read_other_files([path for path in found.others if path not in items.files], read)
     samples = _samples(found) or list(filter(is_markdown, items.files))[:3]
     address = find_address(
         settings.address or tree.remote, tree.branch, tree.prefix, contents_of(tree, samples)
@@ -82,7 +104,7 @@ def find_files(
         part_owners=tuple(sorted(owner for owner in found.part_owners if not shape.in_series(owner))),
         address=address,
         languages=languages,
-        known_languages=tuple(sorted({*languages, *present})),
+        known_languages=tuple(sorted({*languages, *present, *text_languages})),
         default_language=settings.default_language,
         source_language=settings.source_language,
         language_check=settings.language_check,
@@ -93,13 +115,29 @@ def find_files(
         needs=settings.needs_by_glob,
         warns_of_many="file" not in settings.shape,
         scopes=items.scopes(languages, is_fixed=bool(settings.languages)),
+        pages=_pages(tree, layout, found, other_files),
     )
-    documents, unread = _documents(
-        tree, [path for path in found.others if path not in items.files], conventions
-    )
-    summary = _summary(conventions, items, () if given.pattern else settings.pattern)
+    summary = _summary(conventions, items, () if given.pattern else settings.pattern, settings.documents_only)
+    if layout.cuts_titles:
+        settings = replace(settings, id_from="prefix")
     consulted = frozenset(samples + judged)
-    return FoundFiles(conventions, settings, found.members, items, consulted, summary, documents, unread)
+    own = FoundFiles(conventions, settings, found.members, items, consulted, summary, other_files=other_files)
+    if outlines:
+        conventions = replace(conventions, others=as_seen_from(own.outline(), outlines))
+    included = [href for outline in outlines or () for href in outline.outside_includes]
+    documents = other_files.documents(conventions, included, are_all=settings.documents_only)
+    return replace(own, conventions=conventions, documents=documents)
+
+
+def _pages(tree: Files, layout: Layout, found: Survey, other_files: OtherFiles) -> dict[str, str]:
+    """A link to a site's page cannot be taken for one into a requirements folder."""
+    if not found.members or (
+        isinstance(layout, FolderLayout) and all(has for _, has in layout.folders.values())
+    ):
+        return {}
+    owned = {path for members in found.members.values() for path, _, _ in members}
+    excluded_too = [path for path in tree.paths() if path not in owned and not _LITTER.search(path)]
+    return page_names(excluded_too, other_files.addresses, set(map(folded, found.members)))
 
 
 def _samples(found: Survey) -> list[str]:
@@ -107,8 +145,14 @@ def _samples(found: Survey) -> list[str]:
     return files[:: len(files) // _ADDRESS_SAMPLES + 1]
 
 
-def _summary(conventions: Conventions, items: ItemFiles, evident: tuple[str, ...]) -> str:
-    parts = [", ".join(conventions.languages)]
+def _summary(
+    conventions: Conventions, items: ItemFiles, evident: tuple[str, ...], documents_only: bool
+) -> str:
+    parts = [", ".join(conventions.languages), *(["documents only"] if documents_only else [])]
+    if conventions.layout.cuts_titles:
+        parts.append("IDs from the start of file names")
+    if unknown := conventions.layout.unknown_codes:
+        parts.append(f"unknown language code: {', '.join(each.code for each in unknown)}")
     if conventions.layout.passed_over:
         parts.append(f"not taken for a language: {', '.join(conventions.layout.passed_over)}")
     if evident:
@@ -133,11 +177,15 @@ def _survey(tree: Files, paths: list[str], settings: RequirementSettings) -> Who
     layout, listed = _layout(tree, paths, settings)
     stated_id = cache(partial(_stated_id, tree)) if settings.id_from == "content" else None
     found = survey(paths, layout, settings.default_language, (), None if settings.languages else stated_id)
+    if settings.id_from == "prefix" or (settings.id_from is None and are_titles_translated(found.members)):
+        layout = replace(layout, cuts_titles=True)
+        found = survey(paths, layout, settings.default_language, ())
     named = {settings.default_language, *listed, *settings.languages, *settings.file_languages.values()}
-    named |= {settings.source_language or settings.default_language}
+    named |= {settings.source_language or settings.default_language, *settings.language_codes.values()}
     unproven = unproven_languages(found.members, layout, named, read)
-    if unproven or settings.languages:
-        layout = layout.without(unproven)
+    unknown = unknown_codes(found, layout, {*settings.language_codes, *settings.languages}, read)
+    if unproven or unknown or settings.languages:
+        layout = replace(layout.without(unproven), unknown_codes=tuple(unknown))
         found = survey(paths, layout, settings.default_language, settings.languages, stated_id)
     return WholeFiles(layout, found, judged)
 
@@ -145,10 +193,11 @@ def _survey(tree: Files, paths: list[str], settings: RequirementSettings) -> Who
 def _layout(tree: Files, paths: list[str], settings: RequirementSettings) -> tuple[Layout, set[str]]:
     """With the languages that LANGS.md vouches for."""
     if settings.pattern:
-        return PatternLayout(settings.file_patterns, settings.default_language, settings.languages), set()
+        patterns, codes = settings.file_patterns, settings.language_codes
+        return PatternLayout(patterns, settings.default_language, settings.languages, codes=codes), set()
     lists = contents_of(tree, [LANGUAGE_LIST] if LANGUAGE_LIST in paths else [])
     listed = next((listed_folders(content) for _, content in lists), {})
-    layout = find_folders(paths, listed, settings.languages)
+    layout = find_folders(paths, listed, settings.languages, settings.language_codes)
     return layout, {language for language, _ in layout.folders.values() if listed}
 
 
@@ -170,45 +219,10 @@ def _stated_id(tree: Files, path: str) -> str | None:
     return stated_id(text)
 
 
-def _documents(
-    tree: Files, others: list[str], conventions: Conventions
-) -> tuple[dict[str, list[Member]], list[str]]:
-    """The files that include others or that an include tag names, and those that may but cannot be read."""
-    visible = [path for path in others if not path.startswith(".") and "/." not in path]
-    unread = dict.fromkeys(filter(is_markdown, visible))
-    including, included = set(), set()
-    for path, content in contents_of(tree, list(unread)):
-        try:
-            refuse_pointer(content, path)
-            hrefs = _included(decode(content).text) if b"include" in content.replace(b"\0", b"") else []
-        except InputError:
-            continue
-        del unread[path]
-        including |= {path} if hrefs else set()
-        included |= {_file_name(unquote(re.split("[?#]", href)[0]).strip()) for href in hrefs}
-    documents: dict[str, list[Member]] = {}
-    for path in visible if included else ():
-        if path in including or _file_name(path) in included:
-            identifier, language = conventions.document_place(path)
-            documents.setdefault(identifier, []).append((path, language, ""))
-    return documents, list(unread)
-
-
-def _included(markdown: str) -> list[str]:
-    from converter.requirements.markup.templates import INCLUDE
-    from converter.requirements.markup.visible import visible_markdown
-
-    return INCLUDE.findall(visible_markdown("\n".join(markdown.splitlines()))) if "{%" in markdown else []
-
-
-def _file_name(path: str) -> str:
-    return folded(stem(path, suffix=False))
-
-
 def _refuse_linked_folders(tree: Files, others: list[str]) -> None:
     """Passed over in silence, such a link would make a whole language look deleted."""
     for path in others:
-        name = _file_name(path)
+        name = folded(stem(path, suffix=False))
         if (
             "." not in name
             and (name == "requirements" or language_tag(name))

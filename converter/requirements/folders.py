@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
 from converter.model.errors import InputError
 from converter.model.languages import language_tag, named_language, normal_tag
-from converter.requirements.patterns import Place, is_markdown
+from converter.requirements.identifiers import without_title
+from converter.requirements.patterns import Place, UnknownCode, is_markdown
 
 LANGUAGE_LIST = "LANGS.md"
 
@@ -24,6 +25,8 @@ class FolderLayout:
     # Language folder → its language, and whether it has a requirements folder.
     folders: dict[str, tuple[str, bool]]
     passed_over: tuple[str, ...] = ()  # names that only look like languages
+    unknown_codes: tuple[UnknownCode, ...] = ()
+    cuts_titles: bool = False  # of REQ-001-sign-in, the ID is REQ-001
 
     def place(self, path: str) -> Place | None:
         top, _, rest = path.partition("/")
@@ -39,12 +42,14 @@ class FolderLayout:
         # In a requirements folder, license.md is about licensing; only LICENSE.md is not.
         if (not has_requirements or identifier.isupper()) and _HOUSEKEEPING.fullmatch(identifier):
             return None
+        if self.cuts_titles:
+            identifier = without_title(identifier)
         # Beside no requirements folder, a subfolder holds documents, unless it holds a requirement's parts.
         return (identifier, language, True) if has_requirements or not below else None
 
     def without(self, languages: set[str]) -> "FolderLayout":
         kept = {top: about for top, about in self.folders.items() if about[0] not in languages}
-        return FolderLayout(kept, tuple(sorted(languages)))
+        return replace(self, folders=kept, passed_over=tuple(sorted(languages)))
 
     def certain_languages(self) -> set[str]:
         return {language for language, has_requirements in self.folders.values() if has_requirements}
@@ -68,12 +73,16 @@ class FolderLayout:
         top, *below = path.split("/")[:-1] or [""]
         if top not in self.folders or not is_markdown(path) or "/." in path:
             return []
+        if self.cuts_titles:
+            below = list(map(without_title, below))
         if not self.folders[top][1]:
             return below
         return below[1:] if below and below[0].lower() == "requirements" else []
 
 
-def find_folders(paths: Iterable[str], listed: dict[str, str], named: tuple[str, ...]) -> FolderLayout:
+def find_folders(
+    paths: Iterable[str], listed: dict[str, str], named: tuple[str, ...], codes: dict[str, str]
+) -> FolderLayout:
     """`listed` is what LANGS.md says. Beside it, only a folder with a requirements folder counts."""
     has_requirements: dict[str, bool] = defaultdict(bool)
     for folder in {path.rpartition("/")[0] for path in paths if is_markdown(path)}:
@@ -82,10 +91,14 @@ def find_folders(paths: Iterable[str], listed: dict[str, str], named: tuple[str,
     folders = {}
     for top, has_folder in sorted(has_requirements.items()):
         language: str | None
-        if top.lower() in listed:
+        if normal_tag(top) in codes:
+            language = codes[normal_tag(top)]
+        elif top.lower() in listed:
             language = named_language(top) or named_language(listed[top.lower()])
             if not language and normal_tag(top) not in named:
-                message = f"the language of {top}/ is unknown: name the folder by its code, such as en"
+                message = (
+                    f"the language of {top}/ is unknown: name the folder by its code, or set language_codes"
+                )
                 raise InputError(message, path=LANGUAGE_LIST)
         else:
             language = language_tag(top) if has_folder or not listed else None

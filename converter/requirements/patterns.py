@@ -3,18 +3,28 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 from unicodedata import normalize
 
 from converter.model.languages import CODE, normal_tag
 from converter.model.revisions import MARKDOWN_SUFFIXES
+from converter.requirements.identifiers import NUMBERED_PREFIX, without_title
 
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 _TOKEN = re.compile(r"(\{id\}|\{scope\}|\{lang\}|\*\*/|\*\*|\*|\?|\.md$)")
 
 # (ID, language, whether the path itself tells the language)
 Place = tuple[str, str, bool]
+
+
+class UnknownCode(NamedTuple):
+    """It stands for a language in paths, but is no language's code."""
+
+    code: str
+    example: str  # a path
+    likely: str  # the language that it may mean
 
 
 def is_markdown(path: str) -> bool:
@@ -39,21 +49,36 @@ class PatternLayout:
     default_language: str
     named_languages: tuple[str, ...]
     passed_over: tuple[str, ...] = ()  # names that only look like languages
+    codes: dict[str, str] = field(default_factory=dict)  # as in paths → tag, or "" for none
+    unknown_codes: tuple[UnknownCode, ...] = ()
+    cuts_titles: bool = False  # of REQ-001-sign-in, the ID is REQ-001
 
     @cached_property
     def _regexes(self) -> list[re.Pattern[str]]:
-        named = "".join(f"|(?i:{tag.replace('-', '[-_]')})" for tag in self.named_languages)
-        fields = {"{id}": "(?P<id>.+?)", "{lang}": f"(?P<lang>{CODE}{named})"}
+        tags = (*self.named_languages, *self._meanings)
+        named = "".join(f"|(?i:{'[-_]'.join(map(re.escape, tag.split('-')))})" for tag in tags)
+        # Under {id}-*.md, REQ-001-sign-in.md is REQ-001 and not REQ.
+        is_followed = any(re.search(r"\{id\}[-_. ]*\*", pattern) for pattern in self.patterns)
+        numbered = f"(?:.*/)?{NUMBERED_PREFIX}|" if is_followed else ""
+        fields = {"{id}": f"(?P<id>{numbered}.+?)", "{lang}": f"(?P<lang>{CODE}{named})"}
         with_language_first = sorted(self.patterns, key=lambda pattern: "{lang}" not in pattern)
         return [re.compile(pattern_regex(pattern, fields), re.DOTALL) for pattern in with_language_first]
+
+    @cached_property
+    def _meanings(self) -> dict[str, str | None]:
+        return {**self.codes, **dict.fromkeys(each.code for each in self.unknown_codes)}
 
     def place(self, path: str) -> Place | None:
         for regex in self._regexes:
             if match := regex.fullmatch(path):
+                identifier = without_title(match["id"]) if self.cuts_titles else match["id"]
                 if "lang" not in regex.groupindex:
-                    return match["id"], self.default_language, False
-                if (language := normal_tag(match["lang"])) not in self.passed_over:
-                    return match["id"], language, True
+                    return identifier, self.default_language, False
+                code = normal_tag(match["lang"])
+                if (language := self._meanings.get(code, code)) is None:
+                    return None
+                if language and language not in self.passed_over:
+                    return identifier, language, True
         return None
 
     def without(self, languages: set[str]) -> "PatternLayout":

@@ -8,7 +8,7 @@ from operator import ne
 from typing import NamedTuple
 from unicodedata import normalize
 
-from converter.model.languages import language_tag
+from converter.model.languages import LANGUAGE_OF_COUNTRY, language_tag
 from converter.model.settings.requirements import RequirementSettings
 from converter.requirements.patterns import pattern_regex
 
@@ -28,8 +28,6 @@ _CODES_IN_PATH = [
     re.compile(rf"(?:^|(?<=/))({_CODE})(?=/)"),
     re.compile(rf"(?<=[^/][._-])(?=({_CODE})(?:/|\.\w+$))"),
 ]
-# Translations are often named after a country.
-_LANGUAGE_OF_COUNTRY = {"cn": "zh-cn", "cz": "cs", "dk": "da", "gr": "el", "jp": "ja", "ua": "uk"}
 
 # Within a path.
 Span = tuple[int, int]
@@ -53,11 +51,13 @@ def places_by_pattern(paths: list[str], settings: RequirementSettings) -> dict[s
     return {path: place for path in paths if patterns and (place := _place_by_pattern(path, patterns, named))}
 
 
-def _named_languages(settings: RequirementSettings) -> tuple[str, ...]:
-    return settings.default_language, *settings.languages, *filter(None, [settings.source_language])
+def _named_languages(settings: RequirementSettings) -> dict[str, str]:
+    """By their names in paths."""
+    tags = settings.default_language, *settings.languages, *filter(None, [settings.source_language])
+    return {tag: tag for tag in tags} | settings.language_codes
 
 
-def _place_by_pattern(path: str, patterns: tuple[str, ...], named: tuple[str, ...]) -> FilePlace | None:
+def _place_by_pattern(path: str, patterns: tuple[str, ...], named: Mapping[str, str]) -> FilePlace | None:
     path = normalize("NFC", path)
     for pattern in sorted(patterns, key=lambda pattern: "{lang}" not in pattern):
         if match := _regex(pattern).fullmatch(path):
@@ -87,7 +87,7 @@ def inferred_places(
 
     def is_language(path: str, span: Span, language: str) -> bool:
         twins = by_code[_twins(path, span)]
-        return language in named or any(
+        return language in named.values() or any(
             not found.isdisjoint(twins[language]) for code, found in twins.items() if code != language
         )
 
@@ -115,7 +115,7 @@ def _place(path: str, scope: Span | None, code: Span | None, language: str | Non
 
 def documents_at(path: str) -> list[str]:
     """The IDs that this file's document may have."""
-    return [_document(path, None), *(_document(path, span) for span, _ in _codes(path, ()))]
+    return [_document(path, None), *(_document(path, span) for span, _ in _codes(path, {}))]
 
 
 def scope_pattern(path: str, other: str) -> str | None:
@@ -138,18 +138,18 @@ def _regex(pattern: str) -> re.Pattern[str]:
     )
 
 
-def _language(code: str, named: tuple[str, ...]) -> str | None:
+def _language(code: str, named: Mapping[str, str]) -> str | None:
     code = code.lower().replace("_", "-")
     if code in named:
-        return code
+        return named[code] or None
     # ptbr and zhcn, but not the words "user" and "test".
     joined = (
         f"{code[:2]}-{code[2:]}" if re.fullmatch("pt(?:br|pt)|zh(?:cn|tw|hk)|en(?:us|gb)", code) else code
     )
-    return language_tag(joined) or _LANGUAGE_OF_COUNTRY.get(code)
+    return language_tag(joined) or LANGUAGE_OF_COUNTRY.get(code)
 
 
-def _codes(path: str, named: tuple[str, ...]) -> Iterator[tuple[Span, str]]:
+def _codes(path: str, named: Mapping[str, str]) -> Iterator[tuple[Span, str]]:
     for regex in _CODES_IN_PATH:
         for match in regex.finditer(path):
             if language := _language(match[1], named):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from unicodedata import normalize
 
 from converter.requirements.conventions import Layout
@@ -20,6 +20,7 @@ class Survey:
     part_owners: set[str]
     languages: set[str]  # of all files found, also those that `wanted` leaves out
     others: list[str]  # the paths that belong to no requirement
+    unmarked: list[str] = field(default_factory=list)  # those that fit the layout, and name no language
 
 
 def survey(
@@ -30,7 +31,7 @@ def survey(
     stated_id: Callable[[str], str | None] | None = None,
 ) -> Survey:
     found: dict[str, list[tuple[str, str, str, bool]]] = defaultdict(list)
-    nested, others, renamed, languages = [], [], {}, set()
+    nested, others, unmarked, renamed, languages = [], [], [], {}, set()
 
     def add(path: str) -> None:
         place = layout.place(path if path.isascii() else normalize("NFC", path))
@@ -39,6 +40,8 @@ def survey(
             return
         name, language, is_explicit = place
         languages.add(language)
+        if not is_explicit:
+            unmarked.append(path)
         if wanted and language not in wanted:
             return
         if stated_id and (identifier := stated_id(path) or name) != name:
@@ -86,4 +89,4 @@ def survey(
     if renamed:
         by_key = {folded(identifier): identifier for identifier in members}
         spellings |= {name: by_key[key] for name, key in renamed.items() if folded(name) not in by_key}
-    return Survey(members, spellings, set(parts), languages, others)
+    return Survey(members, spellings, set(parts), languages, others, unmarked)

@@ -24,66 +24,116 @@ class Target(NamedTuple):
     href: str  # as written
     line: int
     requirement: str | None = None  # its ID
-    path: str | None = None  # in this repository
+    path: str | None = None  # in its source
     url: str | None = None  # anywhere else
     kind: str = ""  # the key, column or keyword under which it stands
     revision: int | None = None
+    holder: Conventions | None = None  # the source that the requirement or path is in
 
 
 def link_targets(item: Item, path: str, conventions: Conventions) -> Iterator[Target]:
-    shape = conventions.shape
     for kind, value, line, revision in item.links:
-        if item.end_line and kind != "url":
-            scope = conventions.scope and conventions.scope + "/"
-            identifier = shape.spelling(value if shape.in_series(value) else scope + value)
-            yield Target(value, line, identifier, kind=kind, revision=revision)
+        if item.end_line:
+            is_local = conventions.scope and not _holder(value, conventions).shape.in_series(value)
+            name = f"{conventions.scope}/{value}" if is_local else value
+            yield _named(name, line, conventions)._replace(href=value, kind=kind, revision=revision)
         elif _ABSOLUTE.match(value) or _HAS_SUFFIX.search(value):
             yield _link_target(value, line, path, conventions)._replace(kind=kind)
         elif kind == "links" or _NUMBERED_ID.fullmatch(value):
-            yield Target(value, line, shape.spelling(value), kind=kind)
+            yield _named(value, line, conventions)._replace(kind=kind)
     for column, cells in item.attributes.items() if item.end_line else ():
-        for name in shape.mention.findall(" ".join(map(str, cells))):
-            yield Target(name, item.line, shape.spelling(name), kind=column)
+        for target in _mentions(" ".join(map(str, cells)), item.line, conventions):
+            yield target._replace(line=item.line, kind=column)
     for block in item.blocks:
         for link in block.links:
             if link.href and not link.href.startswith("#"):
                 yield _link_target(link.href, link.line, path, conventions)
         if block.is_code:
             continue
-        for match in shape.mention.finditer(block.text) if _DIGIT.search(block.text) else ():
-            yield Target(
-                match[0], block.line + block.text.count("\n", 0, match.start()), shape.spelling(match[0])
-            )
-        for match in _BARE_URL.finditer(block.text) if "://" in block.text else ():
-            yield _link_target(
-                match[0], block.line + block.text.count("\n", 0, match.start()), path, conventions
-            )
+        yield from _mentions(block.text, block.line, conventions)
+        for url, line in _with_lines(_BARE_URL, block.text, block.line) if "://" in block.text else ():
+            yield _link_target(url, line, path, conventions)
 
 
 def include_targets(item: Item, path: str, conventions: Conventions) -> Iterator[Target]:
     for block in item.blocks:
         for include in block.includes:
-            href = include.href.strip()
+            href, line = include.href.strip(), include.line
             # GitBook starts an absolute path at the book's root, which is the language's folder.
             top = path.partition("/")[0]
             root = top if "/" in path and language_tag(top) in conventions.known_languages else ""
-            target = _repository_path(href, path, conventions, root)
-            if target is None:
-                yield Target(redact(include.href), include.line, url=redact(href))
-            else:
-                yield Target(redact(include.href), include.line, requirement_at(target, conventions), target)
+            targets = [
+                Target(redact(include.href), line, requirement_at(file, holder), file, holder=holder)
+                for holder, file in _files(href, path, conventions, root)
+            ]
+            outside = Target(redact(include.href), line, url=redact(href))
+            yield min(targets, key=_uncertainty, default=outside)
+
+
+def _uncertainty(target: Target) -> tuple[bool, bool]:
+    return not target.requirement, str(target.path).startswith("../")
+
+
+def _mentions(text: str, line: int, conventions: Conventions) -> Iterator[Target]:
+    if _DIGIT.search(text):
+        for source in (conventions, *(other.conventions for other in conventions.others)):
+            for name, number in _with_lines(source.shape.mention, text, line):
+                yield _named(name, number, conventions)
+
+
+def _with_lines(regex: re.Pattern[str], text: str, line: int) -> Iterator[tuple[str, int]]:
+    counted = 0
+    for match in regex.finditer(text):
+        line += text.count("\n", counted, match.start())
+        counted = match.start()
+        yield match[0], line
+
+
+def _named(name: str, line: int, conventions: Conventions) -> Target:
+    for other in conventions.others:
+        if identifier := other.ambiguous.get(folded(name)):
+            return Target(name, line, identifier, holder=other.conventions)
+    holder = _holder(name, conventions)
+    return Target(name, line, holder.shape.spelling(name), holder=holder)
+
+
+def _holder(name: str, conventions: Conventions) -> Conventions:
+    """The source in whose series an ID stands. Its own comes first."""
+    if not conventions.others or conventions.shape.in_series(name):
+        return conventions
+    others = (other.conventions for other in conventions.others)
+    return next((other for other in others if other.shape.in_series(name)), conventions)
 
 
 def _link_target(href: str, line: int, path: str, conventions: Conventions) -> Target:
-    target = _repository_path(href, path, conventions, "")
-    href = redact(href)
-    if target is not None and (requirement := _linked_requirement(href, target, path, conventions)):
-        return Target(href, line, requirement)
-    if _ABSOLUTE.match(href):
-        return Target(href, line, url="https:" + href if href.startswith("//") else href)
+    shown, target = redact(href), None
+    for holder, file in _files(href, path, conventions, ""):
+        requirement = requirement_at(file, holder)
+        if holder is conventions:
+            target = file
+            if not requirement and (requirement := _requirement_of_page(href, file, path, holder)):
+                target = conventions.pages.get(folded(requirement), file)
+                requirement = None if folded(requirement) in conventions.pages else requirement
+        if requirement:
+            return Target(shown, line, requirement, holder=holder)
+    if _ABSOLUTE.match(shown):
+        return Target(shown, line, url="https:" + shown if shown.startswith("//") else shown)
     files = conventions.address.url_of("") or conventions.base_iri + "file/"
-    fragment = href.partition("#")[2]
-    return Target(href, line, url=urljoin(files, "./" + quote(target or "")) + (fragment and "#" + fragment))
+    fragment = shown.partition("#")[2]
+    return Target(shown, line, url=urljoin(files, "./" + quote(target or "")) + (fragment and "#" + fragment))
+
+
+def _files(href: str, origin: str, conventions: Conventions, root: str) -> Iterator[tuple[Conventions, str]]:
+    """Each source that an address may point into, its own first, with the path there."""
+    own = _repository_path(href, origin, conventions, root)
+    if own is not None:
+        yield conventions, own
+    for other, folder, _ in conventions.others:
+        if _ABSOLUTE.match(href):
+            if path := _repository_path(href, "", other, ""):
+                yield other, path
+        elif own and folder is not None and own.startswith(folder):
+            yield other, own.removeprefix(folder)
 
 
 def _repository_path(href: str, origin: str, conventions: Conventions, root: str) -> str | None:
@@ -96,10 +146,8 @@ def _repository_path(href: str, origin: str, conventions: Conventions, root: str
     return path and normalize("NFC", posixpath.normpath(path))
 
 
-def _linked_requirement(href: str, path: str, origin: str, conventions: Conventions) -> str | None:
-    if requirement := requirement_at(path, conventions):
-        return requirement
-    # Site generators link to pages: without .md or a language suffix, and from the page's or the site's root.
+def _requirement_of_page(href: str, path: str, origin: str, conventions: Conventions) -> str | None:
+    """Sites link to pages: without .md or a language suffix, and from the page's or the site's root."""
     page = re.sub(r"\.(?:html|md)$", "", path)
     if _HAS_SUFFIX.search(page) or _ABSOLUTE.match(href):
         return None

@@ -158,7 +158,7 @@ def _add_links(
     references: dict[tuple[NamedNode, int], list[Fact]] = {}
     for target in link_targets(translation.item, translation.file.path, conventions):
         if target.requirement:
-            node = NamedNode(conventions.requirement_iri(target.requirement))
+            node = NamedNode((target.holder or conventions).requirement_iri(target.requirement))
             if node != owner:
                 said = references.setdefault(
                     (node, target.line), _place(RQ.Reference, target, (RQ.target, node))
@@ -226,9 +226,12 @@ def _add_includes(
                 subjects[owner].append((RQ.includes, url))
             continue
         if not target.requirement:
-            node = NamedNode(conventions.document_iri(conventions.document_place(target.path)[0]))
+            holder = target.holder or conventions
+            node = NamedNode(holder.document_iri(holder.document_place(target.path)[0]))
             subjects[owner].append((RQ.includes, node))
-        elif (node := NamedNode(conventions.requirement_iri(target.requirement))) and is_document:
+        elif (
+            node := NamedNode((target.holder or conventions).requirement_iri(target.requirement))
+        ) and is_document:
             subjects[owner] += [(RDF.type, OSLC_RM.RequirementCollection), (OSLC_RM.uses, node)]
         elif node != owner:
             subjects[owner].append((DCTERMS.references, node))

@@ -46,7 +46,7 @@ class Update:
     def set_sources(self, keys: Collection[str]) -> None:
         """Those of this build. Others may take over the units of one that has left, so its notes go."""
         self.sources = set(keys)
-        for note in ("memo ", "read ", "commit "):
+        for note in ("memo ", "outline ", "read ", "commit "):
             self.ledger.drop_notes(note, but=keys)
         make_folder(self.directory.caches)
 

@@ -88,6 +88,7 @@ SHOWN = {
     # MkDocs and pandoc
     '!!! warning "Mind"\n    the gap\n\n??? note\n    More': "Mind\nthe gap\nMore",
     '=== "Linux"\n\n    Run': "Linux\nRun",
+    "[Join][1]{ .button }\n\n[1]: a.md": "Join",
     "/// note | Mind\nthe gap\n///": "Mind\nthe gap",
     "# Title { #top }\n![Logo](a.png){ width=300 } [a]{.caps} ==new== ^^too^^": "Title\nLogo a new too",
     'Press ++ctrl+c++\n\n--8<-- "part.md"': "Press ctrl+c",
@@ -172,3 +173,14 @@ def test_every_line_keeps_its_number_whatever_is_mixed():
         text = "".join(chance.choice(pieces) + chance.choice(["", " ", "\n", "\n\n"]) for _ in range(4))
         assert visible_markdown(text).count("\n") == text.count("\n"), text
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("start", "end"), [("{% comment %}", "{% endcomment %}"), ("{/*", "*/}"), ("{# ", "#}")]
+)
+def test_an_item_within_a_comment_is_none(built, start, end):
+    items = [f"- **FR-00{n}**: The system shall do {n}." for n in range(1, 5)]
+    ask = built({"requirements.md": "\n".join([*items[:2], start, items[2], end, items[3]])})
+    assert ask("SELECT ?t { ?r rq:hasContent ?t } ORDER BY ?t") == [
+        f"The system shall do {n}.@en" for n in (1, 2, 4)
+    ]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from converter.jobs.workers import Workers
 
@@ -25,7 +26,8 @@ class SourceContext:
     cache: Path  # the source's own folder in the data directory; it may not exist yet
     workers: Workers
     checkpoint: bytes | None = None  # what the last run left, if that had these settings and no failure
-    is_fetched: bool = False  # the cache is that of another source, which has just been read
+    is_fetched: bool = False  # the cache has been brought up to date in this build
     label: str = ""  # tells sources of one kind apart that have no name: "", "2/", "3/" …
     kinds: frozenset[str] = frozenset()  # of all the build's sources
     requirement_ids: Callable[[], list[str]] = list  # of the sources that were read before this one
+    outlines: list[Any] | None = None  # of the other sources of requirements, where this is one of several

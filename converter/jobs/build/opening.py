@@ -1,6 +1,7 @@
 """Opening one source of a build, with what it kept from the last, so that it can fail alone."""
 
 import os
+import pickle
 import shutil
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -8,6 +9,7 @@ from functools import partial
 from hashlib import blake2b
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from converter.jobs.build.context import BuildOptions, SourceContext
 from converter.jobs.build.entries import SourceResult
@@ -51,13 +53,16 @@ def open_source(
 ) -> AbstractContextManager[OpenSource]:
     key, saved = _cache_key(source, settings), update.ledger.note(f"memo {source.key}")
     checkpoint = saved[len(key) :] if saved and saved.startswith(key) and not options.full else None
+    linked = settings.linked_sources
+    others = (outline_of(each, update.ledger) for each in linked if each is not source)
     context = SourceContext(
         source.kind.package,
         settings.base_iri,
         update.directory.cache(source.beside or source.key),
         options.workers,
         checkpoint,
-        is_fetched=bool(source.beside),
+        is_fetched=bool(source.beside) or source in linked,
+        outlines=[outline for _, outline in filter(None, others)] if source in linked else None,
         label=source.label,
         kinds=frozenset(each.kind.name for each in settings.sources),
         requirement_ids=partial(_requirement_ids, settings, update.ledger),
@@ -66,6 +71,12 @@ def open_source(
         source.settings, context
     )
     return opened
+
+
+def outline_of(source: BuildSource, ledger: Ledger) -> tuple[str, Any] | None:
+    """Its version and the outline, as `outlines.py` saved them with this code."""
+    key, saved = kind_fingerprint(source.kind).encode(), ledger.note(f"outline {source.key}")
+    return pickle.loads(saved[len(key) :]) if saved and saved.startswith(key) else None
 
 
 def _requirement_ids(settings: Settings, ledger: Ledger) -> list[str]:

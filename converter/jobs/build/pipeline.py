@@ -15,6 +15,7 @@ def sync_sources(
     settings: Settings, update: Update, options: BuildOptions, report: BuildReport
 ) -> BuildReport:
     update.set_sources([source.key for source in settings.sources])
+    failures = _look_over(settings, update, options) if settings.linked_sources else {}
     results: list[SourceResult] = []
     for source in settings.sources:
         # The code of a repository that cannot be read keeps its triples too, without a second error.
@@ -22,13 +23,21 @@ def sync_sources(
         results.append(
             SourceResult(source)
             if is_unreadable
-            else isolated(_sync_source, source, update, settings, options)
+            else failures.get(source.key) or isolated(_sync_source, source, update, settings, options)
         )
     retry_conflicts(results, update)
     # After a failure, a source that left the settings may only be mistyped there.
     if not any(result.exit_code for result in results):
         drop_removed_sources(update)
     return commit_build(results, settings, update, report)
+
+
+def _look_over(settings: Settings, update: Update, options: BuildOptions) -> dict[str, SourceResult]:
+    """Gives the results of the sources that cannot be read."""
+    from converter.jobs.build.outlines import save_outline
+
+    results = [isolated(save_outline, each, update, settings, options) for each in settings.linked_sources]
+    return {result.source.key: result for result in results if result.error}
 
 
 def _sync_source(
@@ -38,6 +47,7 @@ def _sync_source(
         comparison = Comparison(source, opened, update.ledger, unit_prefix(source, opened))
         converted = convert_units(comparison.changed(options), opened, options.workers)
         result = enter_units(converted, SourceResult(source, opened.commit, opened.note), update)
+        result.remarks[:0] = opened.remarks
         result.failed[:0] = comparison.unreadable()
         for file in comparison.gone(result.failed):
             update.ledger.remove(file)

@@ -27,10 +27,12 @@ from converter.requirements.find import FoundFiles, find_files, wanted_paths
 from converter.requirements.identifiers import folded, stem
 from converter.requirements.item_files import ItemFiles
 from converter.requirements.item_history import ItemHistory
+from converter.requirements.other_sources import SourceOutline
 from converter.requirements.patterns import is_markdown
 from converter.requirements.places import documents_at
 from converter.requirements.splitter import Splitter
 from converter.requirements.survey import survey
+from converter.requirements.unknown_codes import unknown_code_findings
 from converter.sources.git.history import History, open_history
 from converter.sources.git.trees import CommitTree, Tree, fetch, open_tree
 
@@ -51,18 +53,20 @@ class _Checkpoint:
     summary: str
     items: ItemCheckpoint
     others: frozenset[str] | None  # the documents of include tags; None where a requirement is a whole file
+    outlines: list[SourceOutline] | None
 
 
 @contextmanager
 def open_source(settings: RequirementSettings, context: SourceContext) -> Iterator[OpenSource]:
     with ExitStack() as stack:
         with head_start(_slow_loads(settings) if not context.cache.exists() else []):
-            fetch(settings.source, context.cache, settings.timeout)
+            if not (context.is_fetched and context.cache.exists()):
+                fetch(settings.source, context.cache, settings.timeout)
         tree = stack.enter_context(open_tree(settings, context.cache))
         checkpoint: _Checkpoint | None = pickle.loads(context.checkpoint) if context.checkpoint else None
         inventories = checkpoint.items.inventories if checkpoint else {}
         splitter = Splitter(tree.read, settings.item_shapes, settings.id_regex, inventories, settings.reqif)
-        whole = cache(partial(find_files, tree, settings, context.base_iri, splitter))
+        whole = cache(partial(find_files, tree, settings, context.base_iri, splitter, context.outlines))
         with head_start([] if checkpoint else [whole]):
             walked_by = code_fingerprint("converter.sources.git") + tree.prefix
             walk = open_history(tree, context.cache, walked_by) if tree.commit else None
@@ -80,14 +84,15 @@ def open_source(settings: RequirementSettings, context: SourceContext) -> Iterat
         ):
             checkpoint = None
         edited = None
-        if checkpoint and checkpoint.is_traceable and history and isinstance(tree, CommitTree):
+        is_unaffected = checkpoint and checkpoint.is_traceable and checkpoint.outlines == context.outlines
+        if checkpoint and is_unaffected and history and isinstance(tree, CommitTree):
             edited = _edited_part(tree, history, checkpoint, splitter)
         found = edited or whole()
         paths = [path for members in found.requirements.values() for path, _, _ in members]
         lineages = history.lineages(paths if edited else None) if history else {}
         known = dict(checkpoint.items.lineages) if checkpoint else {}
         past = ItemHistory(splitter, history.all_files, known) if history else None
-        leading = settings.source_language or settings.default_language
+        leading = settings.source_language or found.settings.default_language
         items = ItemUnits(found.items, leading, lineages, past, settings.languages)
         touched = _touched_items(found, items, checkpoint) if checkpoint and not edited else None
         holders = items.holders(touched)
@@ -104,7 +109,7 @@ def open_source(settings: RequirementSettings, context: SourceContext) -> Iterat
             items.documents(documents),
         )
         # A folder, a symbolic link or an ID in the content can change a unit without a commit to its files.
-        is_traceable = isinstance(tree, CommitTree) and not tree.has_links and settings.id_from == "name"
+        is_traceable = isinstance(tree, CommitTree) and not tree.has_links and settings.id_from != "content"
         checkpoint = _Checkpoint(
             str(tree.commit),
             cache_key,
@@ -115,6 +120,7 @@ def open_source(settings: RequirementSettings, context: SourceContext) -> Iterat
             found.summary,
             checkpoint.items if checkpoint and edited else items.checkpoint(),
             checkpoint.others if checkpoint and edited else _others(found),
+            context.outlines,
         )
         is_checkout = tree.commit and not tree.folder.is_relative_to(context.cache)
         yield OpenSource(
@@ -126,6 +132,7 @@ def open_source(settings: RequirementSettings, context: SourceContext) -> Iterat
             commit=tree.commit,
             has_uncommitted=tree.has_uncommitted([*paths, *found.items.files]),
             note=found.summary + ("; a local clone, not fetched" if is_checkout else ""),
+            remarks=unknown_code_findings(found.conventions.layout),
             scope=scope,
             checkpoint=pickle.dumps(checkpoint) if is_traceable or checkpoint.items.files else None,
         )
@@ -190,7 +197,7 @@ def _unread_documents(found: FoundFiles) -> Iterator[FailedUnit]:
             yield FailedUnit(
                 key, unreadable(error, key), DOCUMENTS_FOLDER, only_if_known=True, fails_source=True
             )
-    for path in found.unread:
+    for path in found.other_files.unread:
         finding = Finding(
             "unreadable", "error", path, None, "the document is too large, not text, or a Git LFS pointer"
         )

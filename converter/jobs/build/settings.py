@@ -67,6 +67,12 @@ class Settings:
             source.settings for source in self.sources if source.kind.name == "code" and not source.beside
         ]
 
+    @property
+    def linked_sources(self) -> list[BuildSource]:
+        """Those of requirements, if there are several: they may refer to each other."""
+        sources = [source for source in self.sources if source.kind.name == "requirements"]
+        return sources if len(sources) > 1 else []
+
 
 def load_settings(
     source: AnyPath | None, config: AnyPath | None, base_iri: str | None = None, **options: Any

@@ -118,10 +118,9 @@ def diff(
     changes: list[Change] = []
     unknown = []
     for settings in sources:
+        revisions = replace(settings, ref=old), replace(settings, ref=new)
         try:
-            changes += _diff_source(
-                replace(settings, ref=old), replace(settings, ref=new), code, directory, Workers(jobs), warn
-            )
+            changes += _diff_source(*revisions, code, directory, Workers(jobs), warn, len(sources) == 1)
         except UnknownRevision as error:
             unknown.append(f"{settings.name or settings.source}: {error}")
     if len(unknown) == len(sources):
@@ -136,10 +135,13 @@ def _diff_source(
     directory: DataDirectory,
     workers: Workers,
     warn: Callable[[str], None],
+    is_alone: bool,
 ) -> list[Change]:
     with ExitStack() as stack:
         cache = stack.enter_context(_fetched(new, directory, warn))
         before, after = (stack.enter_context(open_tree(each, cache)) for each in (old, new))
+        if not is_alone and _holds_only_documents(after, new):
+            return []
         own = next((each for each in code if each.source == new.source), code_settings(new))
         # The revisions are this repository's. Code in another is taken as it is now.
         elsewhere = [
@@ -152,6 +154,12 @@ def _diff_source(
             for tree, settings in ((before, old), (after, new))
         )
         return _compare(then, now, workers)
+
+
+def _holds_only_documents(tree: Tree, settings: RequirementSettings) -> bool:
+    with suppress(NoRequirements):
+        return find_files(tree, settings, DEFAULT_BASE_IRI, outlines=()).settings.documents_only
+    return False
 
 
 @contextmanager

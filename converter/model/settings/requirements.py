@@ -29,15 +29,17 @@ class RequirementSettings(RepositorySettings):
     exclude: tuple[str, ...] = ()
     shape: tuple[str, ...] = ()
     id_regex: str | None = None
-    id_from: Literal["name", "content"] = "name"
+    id_from: Literal["name", "prefix", "content"] | None = None  # None: name or prefix, as the files suggest
     iri_template: str = "requirement/{id}"
     languages: tuple[str, ...] = ()
-    default_language: str = "en"
+    default_language: str = ""  # without one, the texts tell
     source_language: str | None = None
     language_check: bool = True
     file_languages: dict[str, str] = field(default_factory=dict)
     reqif: dict[str, str] = field(default_factory=dict)  # id, title, heading, text or text_de → an attribute
     accepted: dict[str, str | dict[str, str]] = field(default_factory=dict)  # a commit, or one a language
+    language_codes: dict[str, str] = field(default_factory=dict)  # as in paths → tag, or "" for none
+    documents_only: bool = False
     needs: tuple[str, ...] | dict[str, tuple[str, ...]] = ()  # roles: for all, or by a glob for IDs
     code: bool | CodeScan = True  # whether, or which of, its own files are searched for tags
 
@@ -46,12 +48,15 @@ class RequirementSettings(RepositorySettings):
             "languages": tuple(
                 _tag(code) for item in self.languages for code in re.findall(r"[^,;\s]+", item)
             ),
-            "default_language": _tag(self.default_language),
+            "default_language": self.default_language and _tag(self.default_language),
             "source_language": self.source_language and _tag(self.source_language),
             "file_languages": {path: _tag(code) for path, code in self.file_languages.items()},
             "accepted": {
                 name: at if isinstance(at, str) else {_tag(code): commit for code, commit in at.items()}
                 for name, at in self.accepted.items()
+            },
+            "language_codes": {
+                normal_tag(name): code and _tag(code) for name, code in self.language_codes.items()
             },
             "reqif": {_reqif_role(role): name for role, name in self.reqif.items()},
         }
@@ -63,6 +68,8 @@ class RequirementSettings(RepositorySettings):
             if named not in ([], ["{id}"], ["{scope}"]):
                 message = "may hold {lang} once, and either {id} or {scope} once"
                 raise UsageError(f"the pattern {pattern!r} {message}")
+        if self.documents_only and (self.pattern or self.shape):
+            raise UsageError("a source with documents_only has no requirements, and so no pattern or shape")
         for name in self.shape:
             if name not in SHAPE_NAMES:
                 raise UsageError(f"there is no shape {name!r}. Choose from {', '.join(SHAPE_NAMES)}.")

@@ -2,7 +2,7 @@
 
 import re
 
-from converter.requirements.markup.edits import FILLER, SET_ASIDE, in_place_of
+from converter.requirements.markup.edits import FILLER, SET_ASIDE, has_own_lines, in_place_of
 from converter.requirements.markup.myst import DIRECTIVE, OPTIONS, directive_caption, holds, role_markup
 
 # How a comment opens → how it closes.
@@ -39,9 +39,25 @@ _ESCAPE_IN_CODE = re.compile(rf"{_RAW_TAG}|(?<=\{{\{{[<%])/\*|\*/(?=[>%]\}}\}})"
 _PIECE = re.compile(f"{SET_ASIDE}([0-9]+){SET_ASIDE}")
 
 
+def commented_lines(markdown: str) -> set[int]:
+    """The indexes of the lines that lie wholly within a comment."""
+    scan = CodeAndComments(markdown)
+    scan.prose()
+    found: set[int] = set()
+    index = counted = 0
+    for start, end in scan.comments:
+        index += markdown.count("\n", counted, start)
+        counted, last = start, index + markdown.count("\n", start, end)
+        found.update(
+            range(index, last + 1) if has_own_lines(markdown, start, end) else range(index + 1, last)
+        )
+    return found
+
+
 class CodeAndComments:
     def __init__(self, markdown: str) -> None:
         self._text = markdown
+        self.comments: list[tuple[int, int]] = []  # where each starts and ends, once `prose` has run
         self._code: list[str] = []
         self._open_directives: list[str] = []  # their fences
         self._absent: set[re.Pattern[str]] = set()  # not looked for again
@@ -80,6 +96,7 @@ class CodeAndComments:
             return self._aside(fence + code + fence), closing[1]
         number = int(str(opening.lastgroup).removeprefix("comment"))
         if closing := self._span_of(_COMMENT_ENDS[number], end):
+            self.comments.append((start, closing[1]))
             return in_place_of(text, start, closing[1]), closing[1]
         return opening[0], end
 

@@ -72,7 +72,7 @@ _RULES = [
     _Rule("{:", rf"{_LINE}(?:[-*+]|1\.) .*\n[ \t]*+\{{: ?toc ?\}}"),
     _Rule("{:", r"(?<!\{)\{:(?:[:/ #.]|[a-zA-Z][\w-]*+[=:]|(?:no_)?toc\b)[^{}\n]*+\}"),
     # Attribute lists. After a space, {x=1} is more likely mathematics.
-    _Rule("]{", rf"\[(?P<text>[^\[\]\n]*+)\]{_ATTRIBUTES}", _inner),
+    _Rule("]{", rf"(?<!\])\[(?P<text>[^\[\]\n]*+)\]{_ATTRIBUTES}", _inner),
     _Rule(
         "{", rf"(?:(?<=[)\]*_:>{SET_ASIDE}])|(?<![{{$\w])(?=\{{ ?[#.]|\{{ \w|\{{[\w-]+=\"))(?:{_ATTRIBUTES})"
     ),

@@ -82,9 +82,12 @@ def outline(text: str, path: str) -> Outline:
     index = split_front_matter(text).body_line - 1
     visible = [""] * index + lines[index:]
     headings, fences = [], []
+    commented = _in_generators_comments(text)
     while index < len(lines):
         line, last = lines[index], index
-        if line.lstrip()[:1] not in _MAY_BE_MARKUP:
+        if index in commented:
+            visible[index] = ""
+        elif line.lstrip()[:1] not in _MAY_BE_MARKUP:
             pass
         elif fence := _FENCE.match(line):
             last = _closing_line(lines, index + 1, re.compile(rf"^[ \t]*{fence[1]}{fence[1][0]}*[ \t]*$"))
@@ -102,6 +105,14 @@ def outline(text: str, path: str) -> Outline:
             headings.append(Heading(index - 1, 1 if "=" in line else 2, lines[index - 1].strip(), index + 1))
         index = last + 1
     return Outline(path, text, lines, visible, headings, fences)
+
+
+def _in_generators_comments(text: str) -> set[int]:
+    if not any(mark in text for mark in ("{%", "{{", "{#", "{/*", "{::", "%%")):
+        return set()
+    from converter.requirements.markup.code_and_comments import commented_lines
+
+    return commented_lines(text)
 
 
 def _closing_line(lines: list[str], start: int, closing: re.Pattern[str]) -> int:

@@ -1,0 +1,84 @@
+"""The language of the files whose paths name none."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from converter.model.errors import InputError
+from converter.model.languages import primary
+from converter.model.settings.requirements import RequirementSettings
+from converter.model.text import decode
+from converter.requirements.choose import Choice
+from converter.requirements.detection import clear_language, count_words, obvious_language
+from converter.requirements.evidence import Reader
+from converter.requirements.patterns import is_markdown
+
+_FEWEST_WORDS = 5
+_SAMPLE = 6000
+_FILES = 20
+
+
+def choose_in_own_language(
+    choose: Callable[[RequirementSettings], Choice], settings: RequirementSettings, read: Reader
+) -> tuple[Choice, list[str]]:
+    """With the default language settled. Also gives English, if some texts are in it and most are not."""
+    if settings.default_language:
+        return choose(settings), []
+    listed = {primary(tag): tag for tag in reversed(settings.languages)}
+    assumed = "en" if "en" in listed or not listed else settings.languages[0]
+    choice = choose(replace(settings, default_language=assumed))
+    unmarked = _unmarked_files(choice) if settings.language_check else []
+    samples = unmarked[:: len(unmarked) // _FILES + 1]
+    found = languages_of_texts(read(samples))
+    # Beside rule.de.md, a German rule.md must not give way to it.
+    taken = choice.whole.found.languages | {file.language for file in choice.items.files.values()}
+    is_other = found and found[0] not in {primary(tag) for tag in (*taken, assumed)}
+    language = (listed.get(found[0]) if listed else found[0]) if is_other else None
+    if language:
+        choice = choose(replace(settings, default_language=language))
+    whole = choice.whole._replace(consulted=choice.whole.consulted + samples)
+    return choice._replace(whole=whole), ["en"] if language and "en" in found else []
+
+
+def _unmarked_files(choice: Choice) -> list[str]:
+    """Also those that gave way to a file which names the assumed language."""
+    found, documents = choice.whole.found, choice.items.documents
+    holding_items = [
+        path for path in found.others if is_markdown(path) and path.rpartition(".")[0] in documents
+    ]
+    return sorted(found.unmarked + holding_items)
+
+
+def languages_of_texts(samples: Iterable[tuple[str, bytes]]) -> list[str]:
+    """First the one that most of these (path, content) are in, then the rest. None where that is unclear."""
+    texts = dict(_decoded(samples))
+    votes = Counter(map(obvious_language, texts.values()))
+    if 2 * votes[None] >= len(texts) > 0 and obvious_language("\n".join(texts.values())) != "en":
+        votes = _votes_of_model(texts)
+    found = [language for language, _ in votes.most_common() if language]
+    return found if found and 2 * votes[found[0]] > votes.total() - votes[None] else []
+
+
+def _decoded(samples: Iterable[tuple[str, bytes]]) -> Iterable[tuple[str, str]]:
+    for path, content in samples:
+        try:
+            yield path, decode(content).text[:_SAMPLE]
+        except InputError:
+            continue
+
+
+def _votes_of_model(texts: dict[str, str]) -> Counter[str | None]:
+    """A few words can pass for any of a hundred languages, so the texts must also agree as a whole."""
+    from converter.requirements.shapes.whole_file import read_file
+
+    proses = []
+    for path, text in texts.items():
+        try:
+            proses.append(read_file(text.encode(errors="replace"), path, path).prose)
+        except InputError:
+            continue
+    whole = "\n".join(prose[: _SAMPLE // 2 // len(proses)] for prose in proses)
+    language = clear_language(whole) if count_words(whole) >= _FEWEST_WORDS else None
+    if language in (None, "la"):  # lorem ipsum
+        return Counter()
+    return Counter([language, *(clear_language(prose, frozenset([str(language), "en"])) for prose in proses)])
