@@ -1,6 +1,6 @@
 """Which links get which new address: a map by URL, or by label."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 from unicodedata import normalize
@@ -17,6 +17,7 @@ from converter.html.urls import (
     resolve,
     site_of,
     stays_on_page,
+    without_fragment,
 )
 from converter.html.wildcards import WildcardRow, Wildcards, wildcard_row
 from converter.model.errors import InputError
@@ -45,6 +46,8 @@ class LinkMap:
     new_hrefs: Lookup
     old_sites: frozenset[str | None]
     chain: Steps | None  # a link that a second run could change again
+    has_fragments: bool = False  # in its old addresses
+    tells_spellings_apart: bool = False  # it leads two spellings of a page to different places
     wildcards: Wildcards | None = None
     new_wildcards: Wildcards | None = None  # where those rows lead
 
@@ -58,15 +61,30 @@ class LinkMap:
         if link.url is None or stays_on_page(link.href):
             return None
         own_site = site if _NO_SITE in self.old_sites else None
-        for url in (link.url, *meant):
-            for key, carries_fragment in _url_keys(url, own_site):
+        for url in (*(_spellings(link.url, own_site) if own_site else (link.url,)), *meant):
+            for key, carries_fragment in self._keys(url):
                 if found := self.entries.get(key):
                     line, _, href, _ = found.split("\0")
-                    is_carried = carries_fragment or url is not link.url
-                    return carry_fragment(link.href, href) if is_carried else href, link.label, int(line)
+                    return (
+                        carry_fragment(link.href, href) if carries_fragment else href,
+                        link.label,
+                        int(line),
+                    )
         if self.wildcards and (moved := self.wildcards.match(link.href, _spellings(link.url, own_site))):
             return carry_fragment(link.href, moved[0]), link.label, moved[1]
         return None
+
+    def _keys(self, url: str) -> list[tuple[str, bool]]:
+        """What a row may call this URL, best first, and whether that leaves the fragment out."""
+        if site_of(url) not in self.old_sites:
+            return []
+        keys = [(page_key(url), True)]
+        if self.tells_spellings_apart:
+            keys.insert(0, (without_fragment(url), True))
+        if self.has_fragments and "#" in url:
+            fragment = comparable(url[url.index("#") :])
+            keys[:0] = [(key + fragment, False) for key, _ in keys]
+        return keys
 
     def leaves_behind(self, link: Link, site: str | None) -> bool:
         """Whether a link that matches no row still leads to the old site."""
@@ -104,7 +122,9 @@ def url_map(rows: Rows, base_url: str | None, has_addresses: bool = False) -> Li
         hrefs.append(new)
     sites = frozenset(map(site_of, [*entries, *(row.url for row in starred)]))
     chain = _url_chain(entries, sites, has_addresses and _NO_SITE in sites)
-    link_map = LinkMap(False, Lookup(_by_page(entries)), _without_fragments(hrefs), sites, chain)
+    by_page = _by_page(entries)
+    traits = any("#" in url for url in entries), not by_page.keys().isdisjoint(entries)
+    link_map = LinkMap(False, Lookup(by_page), _without_fragments(hrefs), sites, chain, *traits)
     if not starred:
         return link_map
     targets = {url: WildcardRow(0, "", url, "") for row in starred if "*" in (url := resolve(row.new) or "")}
@@ -161,20 +181,6 @@ def _label_chain(entries: Mapping[str, str]) -> Steps | None:
     return None
 
 
-def _url_keys(url: str, own_site: str | None) -> Iterator[tuple[str, bool]]:
-    """What a row may call this URL, best first, and whether that leaves the fragment out."""
-    url = comparable(url)
-    page, mark, fragment = url.partition("#")
-    key = page_key(page)
-    yield url, False
-    yield key + mark + fragment, False
-    if mark:
-        yield page, True
-        yield key, True
-    for without_site in _spellings(url, own_site)[1:]:
-        yield from _url_keys(without_site, None)
-
-
 def _spellings(url: str, own_site: str | None) -> list[str]:
     """Rows that give only a path mean the page's own site."""
     is_own = own_site and own_site != _NO_SITE and site_of(url) == own_site
@@ -183,13 +189,16 @@ def _spellings(url: str, own_site: str | None) -> list[str]:
 
 def _by_page(entries: Mapping[str, str]) -> dict[str, str]:
     """A row stands for each spelling of its page, unless the map leads those to different places."""
-    keys = {url: page_key(url) + "".join(url.partition("#")[1:]) for url in entries}
-    firsts: dict[str, str | None] = {}
-    for url, key in keys.items():
-        first = firsts.setdefault(key, url)
-        if first and first != url and entries[first].split("\0")[2] != entries[url].split("\0")[2]:
-            firsts[key] = None
-    return {key if firsts[key] == url else url: entries[url] for url, key in keys.items()}
+    by_page: dict[str, str] = {}
+    shared: list[tuple[str, str]] = []
+    for url, entry in entries.items():
+        key = page_key(url) + url[url.index("#") :] if "#" in url else page_key(url)
+        if by_page.setdefault(key, entry) is not entry:
+            shared.append((key, url))
+    disputed = {key for key, url in shared if by_page[key].split("\0")[2] != entries[url].split("\0")[2]}
+    firsts = {by_page.pop(key) for key in disputed}
+    by_page |= {url: entry for url, entry in entries.items() if entry in firsts} if firsts else {}
+    return by_page | {url: entries[url] for _, url in shared}
 
 
 def _url_chain(entries: Mapping[str, str], sites: Container[str | None], on_any_site: bool) -> Steps | None:

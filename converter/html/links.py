@@ -28,8 +28,10 @@ def links_of(document: Document, resources: bool = False) -> list[Link]:
     return [link for link, _ in find_links(parse(document), address_of(document), resources)]
 
 
-def find_links(tree: Tree, address: str, resources: bool = False) -> list[tuple[Link, Place]]:
-    """Each link of the source once, in order."""
+def find_links(
+    tree: Tree, address: str, resources: bool = False, labels: bool = True
+) -> list[tuple[Link, Place]]:
+    """Each link of the source once, in order. Without `labels`, which take time, each label is empty."""
     if resources:
         places = [found for element in tree.select(_RESOURCES) for found in _resources(element)]
     else:
@@ -45,7 +47,7 @@ def find_links(tree: Tree, address: str, resources: bool = False) -> list[tuple[
             links[latest[href]] = link._replace(label=one_line(f"{link.label} {_label(element)}")), first
         else:
             latest[href] = len(links)
-            links.append((Link(href, resolve(href, base), _label(element)), place))
+            links.append((Link(href, resolve(href, base), _label(element) if labels else ""), place))
     return links
 
 

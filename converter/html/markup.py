@@ -39,7 +39,7 @@ class Markup:
 
     def index(self, offset: int) -> int:
         """A parser's offset as an index of the text. The parser counts CRLF as one character."""
-        return offset + bisect_left(self._joined, offset)
+        return offset + bisect_left(self._joined, offset) if self._joined else offset
 
     def edited(self, edits: Iterable[Edit]) -> bytes | str:
         ordered = sorted(edits)

@@ -29,7 +29,8 @@ class Relinking:
 
 def relinked(context: Relinking, document: Document) -> Rewritten:
     page = _Page(context, document)
-    content, is_changed = rewrite(page.document, page.choose, context.resources, page.elsewhere)
+    labels = context.is_listed or context.link_map.by_label
+    content, is_changed = rewrite(page.document, page.choose, context.resources, page.elsewhere, labels)
     changed, unmapped, outside = page.changed, len(page.records) - page.changed, page.named_outside_links()
     details: Details = page.used, changed, unmapped, outside, page.records if context.is_listed else []
     return Rewritten(
@@ -79,7 +80,11 @@ class _Page:
             return 0
         content, hrefs = self.document.content or "", " ".join(self._hrefs)
         text = content if isinstance(content, str) else content.decode("latin-1")
-        return sum(max(text.count(site) - hrefs.count(site), 0) for site in self._map.old_sites if site)
+        count = 0
+        for site in self._map.old_sites:
+            if site and site in text:
+                count += max(text.count(site) - hrefs.count(site), 0)
+        return count
 
     def match(self, link: Link) -> Match | None:
         aliases = self._context.aliases

@@ -32,23 +32,29 @@ class Elsewhere(NamedTuple):
 
 
 def rewrite(
-    document: Document, choose: Chooser, resources: bool = False, elsewhere: Elsewhere | None = None
+    document: Document,
+    choose: Chooser,
+    resources: bool = False,
+    elsewhere: Elsewhere | None = None,
+    labels: bool = True,
 ) -> tuple[Content, bool]:
     """The content, of the type and in the encoding that it came in, and whether it has changed."""
 
     def edit(html: bytes | str) -> Content:
         piece = document if html is document.content else document._replace(content=html)
-        return _rewritten(piece, choose, resources, elsewhere)
+        return _rewritten(piece, choose, resources, elsewhere, labels)
 
     new = edit_cell(document.content or "", edit, everywhere=elsewhere is not None)
     return document.content if new is None else new, new is not None
 
 
-def _rewritten(document: Document, choose: Chooser, resources: bool, elsewhere: Elsewhere | None) -> Content:
+def _rewritten(
+    document: Document, choose: Chooser, resources: bool, elsewhere: Elsewhere | None, labels: bool
+) -> Content:
     markup = markup_of(document)
     edits: list[Edit] = []
     srcsets: dict[Element, list[Edit]] = {}
-    links = find_links(parse_text(markup.text), address_of(document), resources)
+    links = find_links(parse_text(markup.text), address_of(document), resources, labels)
     for link, (element, attribute, start) in links:
         if (chosen := choose(link)) is None:
             continue

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from urllib.parse import quote, unquote
 
 import can_ada
@@ -18,19 +19,25 @@ UNKNOWN_SITE = "https://unknown.invalid/"
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}|[\[\]|^']")
 _DELIMITERS = frozenset("/?#&=+;%")
 _WEB_HOST = re.compile(r"https?://(?:[^/@]*@)?(?:www\.)?([^/]*)")
+_parsed_base = lru_cache(maxsize=8)(can_ada.parse)  # a page's links share one
 
 
 def resolve(href: str, base: str = UNKNOWN_SITE) -> str | None:
     """The absolute URL, or None where a browser would find none."""
     try:
-        return (can_ada.parse(base) + href).href
+        return (_parsed_base(base) + href).href
     except (ValueError, TypeError):  # the latter for half a surrogate pair
         return None
 
 
+_own_address = lru_cache(maxsize=1)(resolve)  # each step of a page's conversion asks for it
+
+
 def address_of(document: Document) -> str:
     """The document's own URL, resolved."""
-    return (document.url and resolve(document.url)) or UNKNOWN_SITE + quote(document.key, errors="replace")
+    return (document.url and _own_address(document.url)) or UNKNOWN_SITE + quote(
+        document.key, errors="replace"
+    )
 
 
 def placed(document: Document, base_url: str | None) -> Document:
@@ -106,6 +113,7 @@ def page_key(url: str) -> str:
 
     Old posts link with http and https, with www and without, and with or without a closing / or index.html.
     """
-    path, mark, query = without_scheme(without_fragment(url)).partition("?")
-    site, _, within = _FOLDER_ENDING.sub("", path).partition("/")
-    return f"{site}/{within}{mark}{query}"
+    path, mark, query = without_scheme(comparable(url.partition("#")[0])).partition("?")
+    if path.endswith(("/", "htm", "html")):
+        path = _FOLDER_ENDING.sub("", path)
+    return f"{path}{mark}{query}" if "/" in path else f"{path}/{mark}{query}"

@@ -45,12 +45,15 @@ class TableKey:
     def handle(self, selected: Sequence[Any]) -> Handle:
         """From a row that starts with the `selected` columns. Several values are held as a JSON array."""
         if len(self.columns) == 1:
-            return _storable(self.table.key_value(self.columns[0], selected[0]))
+            value = selected[0]
+            return _storable(self.table.key_value(self.columns[0], value) if type(value) is float else value)
         values = map(_storable, map(self.table.key_value, self.columns, selected))
         return json.dumps([[value.hex()] if isinstance(value, bytes) else value for value in values])
 
     def bound(self, handle: Handle) -> list[object]:
-        return list(map(self.table.bound, self.columns, _values(handle, len(self.columns))))
+        if len(self.columns) == 1:
+            return [self.table.bound(self.columns[0], handle)]
+        return list(map(self.table.bound, self.columns, _values(handle)))
 
     def among(self, handles: Sequence[Handle]) -> tuple[str, list[object]]:
         """SQL for these rows, and its values."""
@@ -77,7 +80,7 @@ class TableKey:
         if twice := table.database.execute(
             f"SELECT {columns} {rows} GROUP BY {columns} HAVING COUNT(*) > 1 LIMIT 1"
         ):
-            value = joined_key([key_text(_storable(part), 1) for part in twice[0]])
+            value = joined_key([key_text(_storable(part)) for part in twice[0]])
             message = f"the key {self} is not unique in {table.name}: several rows have {value!r}"
             raise InputError(message + _advice(table))
 
@@ -95,19 +98,17 @@ def required_key(table: SqlTable, source: SourceOptions) -> TableKey:
     raise UsageError(message + _advice(table))
 
 
-def key_text(handle: Handle, width: int) -> str:
-    return joined_key(
-        [part.hex() if isinstance(part, bytes) else str(part) for part in _values(handle, width)]
-    )
+def key_text(handle: Handle, is_composite: bool = False) -> str:
+    if is_composite:
+        return joined_key(list(map(key_text, _values(handle))))
+    return handle.hex() if isinstance(handle, bytes) else str(handle)
 
 
 def _advice(table: SqlTable) -> str:
     return f". Its primary key is --key {','.join(table.primary_key)}" if len(table.primary_key) > 1 else ""
 
 
-def _values(handle: Handle, width: int) -> list[Any]:
-    if width == 1:
-        return [handle]
+def _values(handle: Handle) -> list[Any]:
     return [bytes.fromhex(part[0]) if isinstance(part, list) else part for part in json.loads(str(handle))]
 
 

@@ -47,7 +47,7 @@ class TableSource(RowSource):
                 handle = key.handle(row) if key else number
                 fields = dict(zip(names, row[width:], strict=False)) if is_whole or documents.columns else {}
                 content = content_of(fields, column, options.result_column) if is_whole else row[content_at]
-                yield documents.of(key_text(handle, width or 1), handle, content, fields)
+                yield documents.of(key_text(handle, width > 1), handle, content, fields)
 
     def columns_and_key(self) -> tuple[Sequence[str], str | None]:
         with connect(self.options.source) as database:
@@ -60,7 +60,7 @@ class TableSource(RowSource):
 
     def key_of(self, handle: Handle) -> str:
         is_array = "," in (self.options.key or "") and str(handle).startswith("[")
-        return key_text(handle, 1 + is_array)
+        return key_text(handle, is_array)
 
     @contextmanager
     def writer(self) -> Iterator[Writer]:

@@ -15,6 +15,7 @@ from converter.sources.database.mysql import automatic_timestamps, has_transacti
 from converter.sources.database.tables import open_table
 
 _ROWS_A_TRANSACTION = 999  # from 1,000 values on, MariaDB turns an IN list into a slower join
+_ROWS_A_CASE = 100  # each row is compared with each WHEN
 
 
 class TableWriter:
@@ -159,7 +160,17 @@ class TableWriter:
             database.execute_many(f"{start} {database.mark} WHERE {key.is_equal}", rows)
             return
         # Row by row, PyMySQL would make a round trip for each, and a key without an index a scan.
-        value = f"CASE{f' WHEN {key.is_equal} THEN {database.mark}' * len(cells)} END"
+        step = _ROWS_A_CASE if key.has_unique_index else len(cells)
+        for first in range(0, len(cells), step):
+            self._update_by_case(start, cells[first : first + step])
+
+    def _update_by_case(self, start: str, cells: Sequence[tuple[Any, Any]]) -> None:
+        database, key, mark = self._database, self._updated_key, self._database.mark
+        if database.dialect == "mysql" and all(type(content) is str for _, content in cells):
+            # PyMySQL takes ten times as long to escape text as to send its bytes.
+            cells = [(handle, content.encode()) for handle, content in cells]
+            mark = f"CONVERT({mark} USING utf8mb4)"
+        value = f"CASE{f' WHEN {key.is_equal} THEN {mark}' * len(cells)} END"
         if kind := self._table.casts.get(self._column_name):
             value = f"CAST({value} AS {kind})"
         kept = "".join(f", {column} = {column}" for column in self._timestamps)
