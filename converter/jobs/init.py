@@ -88,6 +88,10 @@ def _toml(source: str, fixed: RequirementSettings, found: FoundFiles, report: In
             "languages", fixed.languages, "Read only these, and expect each requirement in all.", languages
         ),
     ]
+    if fixed.id_from == "prefix":
+        parts.append(setting("id_from", "prefix", "Of REQ-001-sign-in.md, the ID is REQ-001."))
+    if fixed.default_language != "en":
+        parts.append(setting("default_language", fixed.default_language, "Of files whose path names none."))
     if found.items.files:
         parts.append(setting("id_regex", "", "Take only this for an ID.", "(?:FR|NFR)-[0-9]+"))
     if len(languages) > 1:

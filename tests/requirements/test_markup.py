@@ -68,6 +68,7 @@ SHOWN = {
     '<div\n  class="a">Text</div>': "Text",
     "A\n\n[//]: # (why)\n[comment]: <> (why)\n\nB": "A\nB",
     "> [!NOTE]\n> Mind\n\n> [!tip]- Title\n>\n> Text": "Mind\nTitle\nText",
+    '<div markdown="1">\nMay ~~not~~ **renew**\n</div>\n*once*': "May renew\nonce",
     # Hugo
     'The {{< term text="door" >}} must close': "The door must close",
     'The {{< term "door" >}} of a {{< glossary_tooltip term_id="pod" >}}': "The door of a pod",

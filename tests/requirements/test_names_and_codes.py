@@ -158,3 +158,12 @@ def test_a_link_to_another_page_of_the_site_is_no_reference(built):
     ask = built(files, 'pattern = ["_articles/{id}.md"]')
     assert ask("SELECT ?href { [] a rq:Reference ; rq:href ?href } ORDER BY ?href") == ["/gone/", "/metrics/"]
     assert "file/notices.md" in ask("SELECT (STR(?url) AS ?u) { [] rq:linksTo ?url }")
+
+
+def test_init_writes_down_what_the_names_and_texts_told(tmp_path, monkeypatch):
+    write_files(tmp_path, {f"one/REQ-00{n}.md": TEXTS["de"] for n in range(1, 4)})
+    write_files(tmp_path / "two", TITLED | {"de/requirements/REQ-001-anmeldung.md": "Anmeldung"})
+    for source, line in (("one", 'default_language = "de"'), ("two", 'id_from = "prefix"')):
+        monkeypatch.chdir(tmp_path / source)
+        converter.init()
+        assert line in (tmp_path / source / "reqs2ttl.toml").read_text().splitlines()

@@ -31,6 +31,7 @@ _ANY_TAG = re.compile(
 _UNSEEN_NAME = re.compile(r"(?i:del|s|strike|script|style|template|noscript|svg|rp|rt)|Head|head")
 _QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
 _HIDDEN = re.compile(r"(?i)\shidden(?![\w-])")
+_HOLDS_MARKDOWN = re.compile(r"""\smarkdown(?:=["']?(?:1|block|span)|\s|$)""")
 _UNSEEN_BY_STYLE = re.compile(
     r"""(?i)\sstyle\s*=[^=]*?(?:display\s*:\s*["']?none|visibility\s*:\s*["']?hidden|line-through)"""
     r"""|\sclass(?:name)?\s*=\s*["'](?:[^"']*\s)?(?:hidden|d-none|sr-only|visually-hidden)["']"""
@@ -47,6 +48,7 @@ def without_hidden_elements(text: str) -> str:
     tags = list(_ANY_TAG.finditer(text))
     ends = _element_ends(tags)
     closed = {tag["name"] for tag in tags if tag["closes"]}
+    around_markdown: set[int] = set()  # the ends of elements with markdown="1"
     pieces, position = [], 0
     for tag in tags:
         if tag.start() < position:
@@ -57,6 +59,9 @@ def without_hidden_elements(text: str) -> str:
         if tag.start() in ends and _is_unseen(name, attributes):
             position = ends[tag.start()]
             pieces.append(in_place_of(text, tag.start(), position))
+        elif tag.end() in around_markdown or (tag.start() in ends and _HOLDS_MARKDOWN.search(attributes)):
+            around_markdown.add(ends.get(tag.start(), 0))
+            pieces.append(replacing(tag))
         elif _is_component(tag, closed):
             shown = shown_arguments(re.sub(_BRACES, '""', attributes)) if name[0].isupper() else ""
             pieces.append(replacing(tag, shown + " " if shown and name in closed else shown))
