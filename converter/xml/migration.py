@@ -1,7 +1,8 @@
 """Maps the values that an XPath selects, and changes no other byte.
 
 lxml selects, the original text is spliced, and lxml reads the result again to confirm it. A tree takes about
-ten times its document's size, so each of these steps lets go of its own before the next begins.
+ten times its document's size, so a large document is taken in pieces where the XPath allows it, and each
+step lets go of its tree before the next begins.
 """
 
 from collections.abc import Mapping
@@ -16,7 +17,9 @@ from converter.model.errors import InputError, UsageError
 from converter.model.wrappers import edit_cell
 from converter.xml.controls import with_controls
 from converter.xml.parsing import WHITE_SPACE, Element, parse, text_of
-from converter.xml.splicing import Change, spliced, with_items
+from converter.xml.pieces import PIECE_SIZE, names_kept_whole, pieces_of
+from converter.xml.prolog import encoding_of
+from converter.xml.splicing import Change, decoded_exactly, spliced, with_items
 from converter.xml.xpath import Selector
 
 
@@ -41,12 +44,33 @@ def map_values(migration: Migration, document: Document) -> Rewritten:
         if piece is not content and piece.lstrip()[:1] not in ("<", b"<", "\ufeff", b"\xef"):
             return None  # another string of a wrapper
         has_xml = True
-        return _mapped(migration, piece, found)
+        return (_mapped_in_pieces if len(piece) > PIECE_SIZE else _mapped)(migration, piece, found)
 
     changed = edit_cell(content, edit)
     if not has_xml:
         changed = edit(content)  # XML in UTF-32 passes for binary data; the rest is malformed
     return Rewritten(changed, found)
+
+
+def _mapped_in_pieces(migration: Migration, content: bytes | str, found: list[str]) -> Content:
+    encoding = encoding_of(content) if isinstance(content, bytes) else None
+
+    def like_content(text: str) -> Any:
+        return text.encode(encoding) if encoding else text
+
+    found_before, parts, is_changed = len(found), [], False
+    if kept_whole := names_kept_whole(migration.selector.written):
+        try:
+            text = content if isinstance(content, str) else decoded_exactly(content, encoding or "")
+            for piece in pieces_of(text, kept_whole):
+                before, own, after = map(like_content, piece)
+                changed = _mapped(migration, before + own + after, found)
+                parts.append(own if changed is None else changed[len(before) : len(changed) - len(after)])
+                is_changed |= changed is not None
+            return content[:0].join(parts) if is_changed else None
+        except InputError:
+            del found[found_before:]  # only the whole document tells the line and column of a fault
+    return _mapped(migration, content, found)
 
 
 def _mapped(migration: Migration, content: bytes | str, found: list[str]) -> Content:

@@ -11,7 +11,8 @@ _MARKUP = re.compile(
     |(?P<end></[^>]*+>)
     |(?P<cdata><!\[CDATA\[.*?\]\]>)
     |{_REMARK}
-    |<!DOCTYPE(?:[^>\["']++|{_QUOTED}|\[(?:{_REMARK}|{_QUOTED}|[^\]])*+\])*+>""",
+    |<!DOCTYPE(?:[^>\["']++|{_QUOTED}|\[(?:{_REMARK}|{_QUOTED}|[^\]])*+\])*+>
+    |(?P<stray><)""",
     re.DOTALL | re.VERBOSE,
 )
 _ATTRIBUTE = re.compile(rf"[ \t\r\n]([^ \t\r\n=]++)[ \t\r\n]*+=[ \t\r\n]*+({_QUOTED})")
@@ -24,6 +25,15 @@ class Span(NamedTuple):
     end: int
     closer: str  # what ends it: a quote, CDATA, or "<" for plain text
     run: int = 0  # how many child elements, comments and processing instructions precede it
+
+
+def all_markup(text: str) -> Iterator[re.Match[str]]:
+    """The last group of each tells its kind: start, end, cdata, or stray in a malformed document."""
+    return _MARKUP.finditer(text)
+
+
+def tag_name(tag: re.Match[str]) -> str:
+    return tag[0][1:].split(None, 1)[0].rstrip("/>")
 
 
 def start_tags(text: str) -> Iterator[re.Match[str]]:

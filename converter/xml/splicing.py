@@ -10,7 +10,7 @@ from typing import TypeVar
 from converter.model.errors import InputError
 from converter.xml.parsing import WHITE_SPACE
 from converter.xml.prolog import encoding_of
-from converter.xml.spans import CDATA, Span, attribute_span, start_tags, text_spans
+from converter.xml.spans import CDATA, Span, attribute_span, start_tags, tag_name, text_spans
 
 Item = TypeVar("Item")
 
@@ -33,7 +33,6 @@ _ESCAPES = {
     '"': str.maketrans(_IN_ATTRIBUTE | {'"': "&quot;"}),
     "'": str.maketrans(_IN_ATTRIBUTE | {"'": "&apos;"}),
 }
-_TAG_NAME = re.compile(r"[^ \t\r\n/>]+")
 
 
 def spliced(content: bytes | str, changes: list[Change]) -> bytes | str:
@@ -41,7 +40,7 @@ def spliced(content: bytes | str, changes: list[Change]) -> bytes | str:
     if isinstance(content, str):
         return _spliced_text(content, "utf-8", changes)
     encoding = encoding_of(content)
-    return _spliced_text(_decoded(content, encoding), encoding, changes).encode(encoding)
+    return _spliced_text(decoded_exactly(content, encoding), encoding, changes).encode(encoding)
 
 
 def with_items(changes: Iterable[Change], items: Iterator[Item]) -> Iterator[tuple[Change, Item | None]]:
@@ -53,7 +52,7 @@ def with_items(changes: Iterable[Change], items: Iterator[Item]) -> Iterator[tup
         yield change, item
 
 
-def _decoded(content: bytes, encoding: str) -> str:
+def decoded_exactly(content: bytes, encoding: str) -> str:
     try:
         text = content.decode(encoding)
         if text.encode(encoding) == content and text.lstrip("\ufeff" + WHITE_SPACE).startswith("<"):
@@ -70,8 +69,9 @@ def _spliced_text(text: str, encoding: str, changes: list[Change]) -> str:
         if attribute is not None:
             edits += _edits(text, [attribute_span(tag, attribute)], new, encoding)
         elif tag[0].endswith("/>"):
-            name = _TAG_NAME.findall(tag[0], 1)[0]
-            edits.append((tag.end() - len("/>"), tag.end(), f">{_escaped(new, '<', encoding)}</{name}>"))
+            edits.append(
+                (tag.end() - len("/>"), tag.end(), f">{_escaped(new, '<', encoding)}</{tag_name(tag)}>")
+            )
         else:
             spans = [span for span in text_spans(tag) if run is None or run == span.run]
             edits += _edits(text, spans, new, encoding)

@@ -5,6 +5,7 @@ import pytest
 
 import converter
 from converter.model.errors import InputError
+from converter.xml import migration, pieces
 from converter.xml.parsing import parse
 from tests.xml.test_splicing import mapped
 
@@ -104,19 +105,51 @@ def test_a_lookup_table_tells_the_empty_string_from_null(database, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
-def test_a_migration_holds_one_tree_at_a_time():
+@pytest.mark.parametrize(("xpath", "trees"), [("//u[@id]/t", 0.7), ("//a/preceding-sibling::t", 1.7)])
+def test_a_large_document_takes_no_more_memory_than_its_xpath_needs(xpath, trees):
     script = """
 from converter.xml.parsing import parse
 from tests.xml.test_splicing import mapped
 peak = lambda: int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
-content = b"<p>%s</p>" % (b"<u id='1'><t>old</t><a>1</a><b>2</b><c k='v'/></u>" * 60_000)
+content = b"<p>%s</p>" % (b"<u id='1'><t>old</t>%s</u>" % (b"<b k='v'>2</b>" * 50 + b"<a/>") * 6000)
 start = peak()
-parse(content)
-tree = peak() - start
-assert mapped(content)
-print((peak() - start) / tree)
+{}
+print(peak() - start)
 """
-    assert float(subprocess.check_output([sys.executable, "-c", script])) < 1.7
+    steps = ("parse(content)", f"assert mapped(content, {xpath!r})")
+    tree, run = (int(subprocess.check_output([sys.executable, "-c", script.format(s)])) for s in steps)
+    assert run < trees * tree
+
+
+ROW = "<e k='x' v='old'>\r\n<t>old</t><!-- <e> --><n:t>old</n:t><k>x</k></e><e><t><![CDATA[old]]></t><t/></e>"
+LONG = (
+    f"\ufeff<?xml version='1.0'?><p xmlns:n='urn:n' k='é'><g>{ROW * 3}<k>x</k></g><h v='old'>{ROW}old</h></p>"
+)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-be", None])
+@pytest.mark.parametrize(
+    "xpath",
+    [
+        *("//t", "/p/g/e/n:t/text()", "//@v", "//e[@k='x' and k]/t | /p/h", "//g[k = 'x']//t", "/p[h]//t"),
+        *("//e[2]/t", "(//t)[2]", "//e[../k]/t", "//e[/p/h]/t", "//*", "//k/preceding::t", "//text()"),
+    ],
+)
+def test_a_document_in_pieces_is_migrated_as_it_is_whole(monkeypatch, xpath, encoding):
+    content = LONG.encode(encoding) if encoding else LONG
+    whole = mapped(content, xpath)
+    monkeypatch.setattr(migration, "PIECE_SIZE", 0)
+    for size in (0, 30):
+        monkeypatch.setattr(pieces, "PIECE_SIZE", size)
+        assert whole and mapped(content, xpath) == whole
+
+
+def test_a_fault_in_a_later_piece_is_named_at_its_own_line(monkeypatch):
+    monkeypatch.setattr(migration, "PIECE_SIZE", 0)
+    monkeypatch.setattr(pieces, "PIECE_SIZE", 0)
+    with pytest.raises(InputError, match="mismatch") as caught:
+        mapped(LONG.replace("</h>", "</x>"))
+    assert caught.value.line == 5
 
 
 @pytest.mark.parametrize(("declared", "encoding"), [("ISO-8859-2", "iso8859_2"), ("utf-16", "utf-8")])
