@@ -29,7 +29,7 @@ def fingerprints(folder):
     [
         ("jobs/export/sheets.py", set()),
         ("requirements/merge.py", {"requirements"}),
-        ("xml/literals.py", {"xml"}),
+        ("xml/records.py", {"xml"}),
         ("model/vocabulary.py", {"requirements", "html", "xml"}),
     ],
 )

@@ -1,128 +1,155 @@
 """A page as triples."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator
+from urllib.parse import unquote
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import NamedNode
 
 from converter.html.links import Link, find_links
-from converter.html.tables import Table, tables_of
+from converter.html.metadata import page_facts
+from converter.html.pictures import describe_pictures, is_picture
+from converter.html.statements import Facts, PageContext, about
+from converter.html.structured_data import describe_things
+from converter.html.table_triples import describe_table
+from converter.html.tables import tables_of
 from converter.html.text import main_text
-from converter.html.tree import one_line, parse
-from converter.html.urls import UNKNOWN_SITE, address_of, known, resolve, stays_on_page, without_fragment
-from converter.model.credentials import Secret, adopt_secrets, redact, redact_content
+from converter.html.tree import Tree, one_line, parse
+from converter.html.urls import address_of, resolve, stays_on_page, without_fragment
+from converter.model.credentials import adopt_secrets, redact, redact_content
 from converter.model.documents import Document
-from converter.model.iris import escape, url_node, with_fragment
+from converter.model.errors import InputError
+from converter.model.findings import Finding
+from converter.model.iris import escape, with_fragment
 from converter.model.units import Description, Statement
 from converter.model.vocabulary import DCTERMS, RDF, RQ, SCHEMA
 
-Facts = Iterable[tuple[NamedNode, Any]]  # a value is a node, a string, a number, or None
+Parts = list[list[Statement]]  # each starts with a triple about the part itself
 
 _INDEX_FILE = re.compile(r"(?<=/)index\.s?html?$")
-# What a script or an inline file holds is no address, and may be very long.
-_NO_ADDRESS = ("javascript:", "data:")
-
-
-@dataclass(frozen=True)
-class PageContext:
-    iri: str  # ends in a slash; a page's key follows it
-    base_url: str | None
-    extract: tuple[str, ...]
-    selector: str | None = None
-    secrets: tuple[Secret, ...] = ()  # of the sources' URLs, which a page may repeat
+# Browsers know `top` on every page, and scripts read the others: #/route, #!route, #page=2.
+_NO_ANCHOR = re.compile(r"(?i)top$|[/!]|.*=")
 
 
 def describe(site: PageContext, document: Document) -> Description | None:
     if document.content is None:
         return None
     adopt_secrets(site.secrets)
-    own = address_of(document)
-    name = redact(document.key)
-    page = NamedNode(site.iri + escape(name, keep="" if "://" in name else "/"))
-    document = document._replace(url=document.url or site.base_url)
-    tree = parse(document)
-    heading = tree.select_one("head > title") or tree.select_one("h1")
-    title = one_line(heading.text) if heading else None
-    links = [link for link, _ in find_links(tree, address_of(document))] if "links" in site.extract else []
-    links = [link for link in links if _node(site, link.url)]
-    home = resolve("./", site.base_url) if site.base_url else resolve("/", own)
-    parts = {
-        RQ.hasLink: [_link(site, page, number, link, home) for number, link in enumerate(links, 1)],
-        RQ.hasTable: [_table(page, table) for table in tables_of(document)]
-        if "tables" in site.extract
-        else [],
-    }
-    addresses = dict.fromkeys([without_fragment(own), _INDEX_FILE.sub("", without_fragment(own))])
-    targets = dict.fromkeys(link.url for link in links if not stays_on_page(link.href))
-    facts: Facts = [
-        (RDF.type, SCHEMA.WebPage),
-        (DCTERMS.identifier, name),
-        (SCHEMA.url, _node(site, own) or page),
-        *((RQ.address, _node(site, address)) for address in addresses),
-        (DCTERMS.title, title),
-        (RQ.hasContent, main_text(document, selector=site.selector) if "text" in site.extract else None),
-        *((RQ.linksTo, _node(site, url)) for url in targets),
-        *((has, part[0][0]) for has, group in parts.items() for part in group),
-    ]
-    below = (triple for group in parts.values() for part in group for triple in part)
-    return Description(page.value, [*_about(page, facts), *below])
+    page = _Page(site, document)
+    if "links" in site.extract:
+        page.add_links()
+    if "metadata" in site.extract:
+        page.add_metadata()
+    if "text" in site.extract:
+        page.facts.append((RQ.hasContent, main_text(page.document, selector=site.selector)))
+    if "tables" in site.extract:
+        page.add_tables()
+    page.add_columns()
+    return Description(page.node.value, [*about(page.node, page.facts), *page.below], page.findings)
 
 
-def _link(site: PageContext, page: NamedNode, number: int, link: Link, home: str | None) -> list[Statement]:
-    leaves_page = link.url and not stays_on_page(link.href)
-    facts: Facts = [
-        (RDF.type, RQ.Link),
-        (RQ.position, number),
-        (RQ.label, link.label),
-        (RQ.target, _node(site, link.url)),
-        (RQ.targetPage, _node(site, without_fragment(link.url or "")) if leaves_page else None),
-        (RQ.internal, True if home and (link.url or "").startswith(home) else None),
-    ]
-    return _about(with_fragment(page.value, f"link-{number}"), facts)
+class _Page:
+    """A description in the making."""
 
+    def __init__(self, site: PageContext, document: Document) -> None:
+        self.site = site
+        self.own_address = address_of(document)
+        self.document = document._replace(url=document.url or site.base_url)
+        self.tree = parse(self.document)
+        self.address = address_of(self.document)
+        self.base = self.tree.base_url(self.address)
+        name = redact(document.key)
+        self.node = NamedNode(site.iri + escape(name, keep="" if "://" in name else "/"))
+        heading = self.tree.select_one("head > title") or self.tree.select_one("h1")
+        self.facts: list[tuple[NamedNode, object]] = [
+            (RDF.type, SCHEMA.WebPage),
+            (DCTERMS.identifier, name),
+            (SCHEMA.url, site.node(self.own_address) or self.node),
+            *((RQ.address, site.node(address)) for address in self._addresses()),
+            (DCTERMS.title, one_line(heading.text) if heading else None),
+        ]
+        self.below: list[Statement] = []
+        self.findings: list[Finding] = []
 
-def _table(page: NamedNode, table: Table) -> list[Statement]:
-    name = f"table-{table.number}"
-    cells = [
-        _about(
-            with_fragment(page.value, f"{name}-{row}-{position}"),
-            [
-                (RDF.type, RQ.Cell),
-                (RQ.row, row),
-                (RQ.position, position),
-                (RQ.column, column),
-                (RQ.value, value),
-            ],
+    def _addresses(self) -> Iterator[str]:
+        own = without_fragment(self.own_address)
+        yield from (own, _INDEX_FILE.sub("", own))
+        aliases = (resolve(alias, self.address) for alias in self.document.aliases)
+        yield from map(without_fragment, filter(None, aliases))
+
+    def _add_parts(self, has: NamedNode, parts: Parts) -> None:
+        self.facts += [(has, part[0][0]) for part in parts]
+        self.below += [triple for part in parts for triple in part]
+
+    def _page_meant(self, url: str) -> str:
+        return self.site.aliases.page_meant(url, self.address)
+
+    def add_links(self) -> None:
+        anchors = [*_anchors(self.tree), _fragment(self.own_address)]
+        found = find_links(self.tree, self.address, resources=True)
+        links = [link for link, (element, *_) in found if element.tag in ("a", "area")]
+        links = [link for link in links if self.site.node(link.url)]
+        targets = (link.url for link in links if link.url and not stays_on_page(link.href))
+        self.facts += [(RQ.linksTo, self.site.node(self._page_meant(url))) for url in targets]
+        self.facts += [(RQ.anchor, anchor) for anchor in anchors]
+        base_url = self.site.base_url
+        home = resolve("./", base_url) if base_url else resolve("/", self.own_address)
+        self._add_parts(RQ.hasLink, [self._link(number, link, home) for number, link in enumerate(links, 1)])
+        pictures = [
+            link
+            for link, (element, *_) in found
+            if link.href.strip() and (element.tag == "img" or is_picture(link.url or ""))
+        ]
+        self._add_parts(RQ.hasPicture, describe_pictures(self.site, self.node, pictures))
+
+    def _link(self, number: int, link: Link, home: str | None) -> list[Statement]:
+        url = link.url or ""
+        meant = self._page_meant(url)
+        fragment = _fragment(url)
+        facts: Facts = [
+            (RDF.type, RQ.Link),
+            (RQ.position, number),
+            (RQ.label, link.label),
+            (RQ.target, self.site.node(url)),
+            (RQ.targetPage, None if stays_on_page(link.href) else self.site.node(without_fragment(meant))),
+            (RQ.fragment, None if _NO_ANCHOR.match(fragment) else fragment),
+            (RQ.internal, True if meant != url or (home and url.startswith(home)) else None),
+        ]
+        return about(with_fragment(self.node.value, f"link-{number}"), facts)
+
+    def add_metadata(self) -> None:
+        def warn(error: InputError) -> None:
+            self.findings.append(
+                Finding("bad-metadata", "warning", self.document.key, error.line, error.message)
+            )
+
+        self.facts += page_facts(self.site, self.tree, self.base)
+        self._add_parts(RQ.describes, describe_things(self.site, self.node, self.tree, self.base, warn))
+
+    def add_tables(self) -> None:
+        def target_of(href: str) -> NamedNode | None:
+            url = resolve(href, self.base)
+            return self.site.node(url and self._page_meant(url))
+
+        self._add_parts(
+            RQ.hasTable, [describe_table(self.node, t, target_of) for t in tables_of(self.document)]
         )
-        for row, values in enumerate(table.rows, 1)
-        for position, (column, value) in enumerate(zip(table.columns, values, strict=True), 1)
-        if value
-    ]
-    facts: Facts = [
-        (RDF.type, RQ.Table),
-        (RQ.position, table.number),
-        (RQ.caption, table.caption),
-        *((RQ.hasCell, cell[0][0]) for cell in cells),
-    ]
-    return [*_about(with_fragment(page.value, name), facts), *(triple for cell in cells for triple in cell)]
+
+    def add_columns(self) -> None:
+        for column in self.site.columns:
+            texts = [redact_content(text) for text in (self.document.fields or {})[column.name]]
+            if texts and column.predicate == DCTERMS.title:  # a page has one title, and the row knows best
+                self.facts = [fact for fact in self.facts if fact[0] != DCTERMS.title]
+            values = column.literals(texts, self.document.key, self.findings)
+            self.facts += [(column.predicate, value) for value in values]
 
 
-def _node(site: PageContext, url: str | None) -> NamedNode | None:
-    """Pages without a known address have their IRIs for addresses."""
-    if url is None or url.startswith(_NO_ADDRESS):
-        return None
-    return url_node(redact_content(known(url) or site.iri + url.removeprefix(UNKNOWN_SITE)))
+def _anchors(tree: Tree) -> Iterator[str]:
+    yield "top"
+    yield from (unquote(element.attr("id") or "") for element in tree.select("[id]"))
+    yield from (unquote(element.attr("name") or "") for element in tree.select("a[name]"))
 
 
-def _about(subject: NamedNode, facts: Facts) -> list[Statement]:
-    """Leaves out what is None or empty, and says nothing twice."""
-    stated = dict.fromkeys((name, _term(value)) for name, value in facts if value not in (None, ""))
-    return [(subject, name, value) for name, value in stated]
-
-
-def _term(value: NamedNode | str | int) -> NamedNode | Literal:
-    if isinstance(value, str):
-        return Literal(redact_content(value))
-    return value if isinstance(value, NamedNode) else Literal(value)
+def _fragment(url: str) -> str:
+    """Without the words that a browser is asked to highlight."""
+    return unquote(url.partition("#")[2].partition(":~:")[0])

@@ -42,6 +42,7 @@ class XSD:
 
 class DCTERMS:
     created = term("dcterms:created")
+    description = term("dcterms:description")
     hasPart = term("dcterms:hasPart")
     identifier = term("dcterms:identifier")
     modified = term("dcterms:modified")
@@ -67,6 +68,10 @@ TYPED_LINKS = (*PARENT_LINKS, DCTERMS.requires, DCTERMS.relation)
 
 class SCHEMA:
     WebPage = term("schema:WebPage")
+    additionalType = term("schema:additionalType")
+    caption = term("schema:caption")
+    contentUrl = term("schema:contentUrl")
+    inLanguage = term("schema:inLanguage")
     url = term("schema:url")
 
 
@@ -123,15 +128,28 @@ class RQ:
     # Pages
     Cell = term("rq:Cell")
     Link = term("rq:Link")
+    Picture = term("rq:Picture")
+    PictureFolder = term("rq:PictureFolder")
     Table = term("rq:Table")
+    Thing = term("rq:Thing")
     address = term("rq:address")
+    anchor = term("rq:anchor")
+    canonicalUrl = term("rq:canonicalUrl")
     caption = term("rq:caption")
+    cellLinksTo = term("rq:cellLinksTo")
     column = term("rq:column")
+    declaredId = term("rq:declaredId")
+    describes = term("rq:describes")
+    expectedFile = term("rq:expectedFile")
+    fragment = term("rq:fragment")
     hasCell = term("rq:hasCell")
     hasLink = term("rq:hasLink")
+    hasPicture = term("rq:hasPicture")
     hasTable = term("rq:hasTable")
+    holdsFile = term("rq:holdsFile")
     internal = term("rq:internal")
     label = term("rq:label")
+    number = term("rq:number")
     row = term("rq:row")
     targetPage = term("rq:targetPage")
     value = term("rq:value")

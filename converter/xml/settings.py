@@ -4,24 +4,19 @@ from dataclasses import dataclass, field
 
 from converter.model.documents import SourceOptions
 from converter.model.errors import UsageError
+from converter.model.settings.columns import NamedColumns, PropertySettings
 
 
 @dataclass(frozen=True, kw_only=True)
-class FieldSettings:
+class FieldSettings(PropertySettings):
     xpath: str
-    datatype: str | None = None
-    language: str | None = None
-    iri: str | None = None  # of the property
-
-    def __post_init__(self) -> None:
-        if self.datatype and self.language:
-            raise UsageError("give a datatype or a language, not both")
 
 
 @dataclass(frozen=True, kw_only=True)
 class XmlSettings(SourceOptions):
     name: str
     fields: dict[str, str | FieldSettings]
+    columns: NamedColumns = ()
     namespaces: dict[str, str] = field(default_factory=dict)
     iri_template: str | None = None  # of a record, with {key}
 

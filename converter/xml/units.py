@@ -6,10 +6,10 @@ from hashlib import blake2b
 
 from converter.model.documents import Document
 from converter.model.errors import InputError
+from converter.model.literals import stored_datatype
 from converter.model.units import DocumentConverter, Unit
 from converter.model.vocabulary import prefixed
 from converter.xml import parsing
-from converter.xml.literals import stored_datatype
 from converter.xml.parsing import parse
 from converter.xml.records import RecordContext, describe_record, record_context
 from converter.xml.settings import XmlSettings
@@ -39,11 +39,11 @@ def _unmatched(documents: Iterator[Document], context: RecordContext) -> list[st
                 fields = [field for field in fields if not field.selector.values(root)]
         if not fields:
             break
-    return [field.name for field in fields]
+    return [field.named.name for field in fields]
 
 
 def _widened(context: RecordContext) -> Iterator[str]:
-    for field in context.fields:
+    for field in (*(each.named for each in context.fields), *context.columns):
         if field.datatype and (stored := stored_datatype(field.datatype)) != field.datatype:
             yield f"{field.name} is checked as {prefixed(field.datatype)} and stored as {prefixed(stored)}"
 
@@ -54,4 +54,7 @@ def _unit(document: Document) -> Unit | None:
         return None
     # The same bytes read differently as text, where a declared encoding does not count.
     data, kind = (content.encode(), b"text") if isinstance(content, str) else (content, b"")
-    return Unit(key, blake2b(data, digest_size=16, person=kind).digest(), (key, content), len(data))
+    digest = blake2b(data, digest_size=16, person=kind)
+    if document.fields:
+        digest.update(ascii(document.fields).encode())
+    return Unit(key, digest.digest(), (key, content, document.fields), len(data))

@@ -5,12 +5,17 @@ from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 
+from converter.html.settings import HtmlSettings
 from converter.jobs.build.context import SourceContext
-from converter.model.documents import Document, SourceOptions
+from converter.model.documents import Document
+from converter.model.errors import UsageError
 from converter.model.findings import Finding
+from converter.model.settings.columns import spelt_out
 from converter.model.units import DocumentConverter, FailedUnit, OpenSource, Unit
+from converter.sources.cells import plain
 from converter.sources.folder.files import OUTSIDE_LINK
 from converter.sources.resolve import resolve_source
+from converter.xml.settings import XmlSettings
 
 _MOVED_OUT = (
     "documents were here, and now a symbolic link leads out of the folder: bring them back, or remove it"
@@ -18,8 +23,12 @@ _MOVED_OUT = (
 
 
 @contextmanager
-def open_source(settings: SourceOptions, context: SourceContext) -> Iterator[OpenSource]:
-    kind, source = import_module(f"{context.package}.units"), resolve_source(settings)
+def open_source(settings: HtmlSettings | XmlSettings, context: SourceContext) -> Iterator[OpenSource]:
+    columns = tuple(each.column for each in spelt_out(settings.columns))
+    kind = import_module(f"{context.package}.units")
+    source = resolve_source(replace(settings, extra_columns=columns))
+    if columns and not source.has_rows:
+        raise UsageError("`columns` is for a source with rows: a database, a dataset or an export")
 
     def first_look() -> Iterator[Document]:
         yield from (item for item in source.documents(kind.SUFFIXES) if isinstance(item, Document))
@@ -41,10 +50,19 @@ def _units(
 ) -> Iterator[Unit | FailedUnit]:
     for document in documents:
         if isinstance(document, Document):
-            if unit := unit_of(document):
+            if unit := unit_of(_with_texts(document) if document.fields else document):
                 yield unit
         elif document.severity == "error":
             yield FailedUnit(document.path, document)
         elif document.code == OUTSIDE_LINK:
             finding = replace(document, severity="error", message=_MOVED_OUT)
             yield FailedUnit(document.path, finding, only_if_known=True)
+
+
+def _with_texts(document: Document) -> Document:
+    """Each of its fields as the texts that it holds: none for an empty cell, and several for a list."""
+    fields = {}
+    for name, value in (document.fields or {}).items():
+        texts = (plain(item).strip() for item in (value if isinstance(value, list) else [value]))
+        fields[name] = [text.encode(errors="replace").decode() for text in texts if text]
+    return document._replace(fields=fields)

@@ -28,7 +28,7 @@ KINDS = {
     kind.name: kind
     for kind in (
         Kind("requirements", RequirementSettings, "requirement", "converter.jobs.build.requirements"),
-        Kind("html", HtmlSettings, "page"),
+        Kind("html", HtmlSettings, "page", "converter.jobs.build.pages"),
         Kind("xml", XmlSettings, "record"),
         Kind("code", CodeSettings, "tagged file", "converter.jobs.build.code"),
         Kind("test_results", ResultsSettings, "test report", "converter.jobs.build.junit", folder="code"),

@@ -15,7 +15,7 @@ from converter.model.settings.fetch import MAX_MISSES, FetchSettings
 from converter.sources.http.addresses import Address, parse_address
 from converter.sources.http.client import Client
 from converter.sources.http.event_loop import event_loop
-from converter.sources.http.sitemaps import Listed, SitemapWalk, read_list
+from converter.sources.http.sitemaps import ListedUrls, SitemapWalk, read_list
 from converter.sources.http.stage import open_stage
 from converter.sources.http.staging import FetchReport, Staging
 from converter.sources.http.template import NumberedCrawl, Template
@@ -73,11 +73,11 @@ def _named(urls: Iterable[str]) -> Iterator[Address | Finding]:
             yield unreadable(error, redact(url)[:200])
 
 
-def _listed(path: str | os.PathLike[str] | None) -> Listed:
+def _listed(path: str | os.PathLike[str] | None) -> ListedUrls:
     if path is None:
-        return Listed()
+        return ListedUrls()
     if "://" in str(path):
-        return Listed(sitemaps=[*_named([str(path)])])
+        return ListedUrls(sitemaps=[*_named([str(path)])])
     if str(path) == "-":
         return read_list(sys.stdin.buffer.read(), "stdin")
     try:

@@ -25,16 +25,18 @@ _LOCATIONS = etree.XPath("*/*[local-name() = 'loc' and namespace-uri() = namespa
 
 
 @dataclass
-class Listed:
+class ListedUrls:
     pages: list[Address | Finding] = field(default_factory=list)
     sitemaps: list[Address | Finding] = field(default_factory=list)
 
 
-def read_list(data: bytes, path: str) -> Listed:
+def read_list(data: bytes, path: str) -> ListedUrls:
     try:
         data = _unpacked(data)
         return (
-            _read_sitemap(data, path) if _MARKUP_START.match(data) else Listed([*read_url_list(data, path)])
+            _read_sitemap(data, path)
+            if _MARKUP_START.match(data)
+            else ListedUrls([*read_url_list(data, path)])
         )
     except InputError as error:
         raise InputError(error.message, path=path, line=error.line) from None
@@ -50,7 +52,7 @@ def _unpacked(data: bytes) -> bytes:
     return data
 
 
-def _read_sitemap(data: bytes, path: str) -> Listed:
+def _read_sitemap(data: bytes, path: str) -> ListedUrls:
     start = data.removeprefix(b"\xef\xbb\xbf").lstrip()  # plug-ins often print an empty line first
     try:
         root = etree.fromstring(start, etree.XMLParser(resolve_entities=False))
@@ -68,7 +70,7 @@ def _read_sitemap(data: bytes, path: str) -> Listed:
         except InputError as error:
             message = f"{redact(url)[:200]}: {error}"
             entries.append(Finding("unreadable", "error", path, location.sourceline, message))
-    return Listed(pages=entries) if kind == "urlset" else Listed(sitemaps=entries)
+    return ListedUrls(pages=entries) if kind == "urlset" else ListedUrls(sitemaps=entries)
 
 
 class SitemapWalk:

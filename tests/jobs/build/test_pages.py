@@ -12,7 +12,7 @@ PAGES = {
     "index.html": "<title>Start</title><a href='a b.html#x'>A</a> <a href=gone.html>lost</a>"
     "<a href=#top>up</a> <a href=manual.pdf>PDF</a>"
     "<a href=https://user:secret@e.org/>out</a> <a href=javascript:x()>run</a>",
-    "a b.html": "<h1>A</h1><p><a href=./>start</a> "
+    "a b.html": "<h1 id=x>A</h1><p><a href=./>start</a> "
     "<a href='http://localhost:7878/requirement/req1#en'>this</a>"
     "<table><tr><th>zip<tr><td>01067</table>",
 }

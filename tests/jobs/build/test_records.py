@@ -4,8 +4,8 @@ import pytest
 import rdflib
 from pyoxigraph import Literal, NamedNode, Store, parse
 
+from converter.model.literals import typed_literal
 from converter.model.vocabulary import PREFIXES
-from converter.xml.literals import typed_literal
 from tests.databases import PASSWORD
 from tests.preferences import doc, fill
 

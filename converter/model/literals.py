@@ -86,6 +86,14 @@ def stored_datatype(datatype: str) -> str:
     return next((xsd + wide for narrow, wide in wider.items() if xsd + narrow == datatype), datatype)
 
 
+def language_tag(written: str) -> str | None:
+    """None if it is no language tag."""
+    try:
+        return Literal("", language=written.replace("_", "-")).language
+    except ValueError:
+        return None
+
+
 def _is_day(text: str | None) -> bool:
     try:
         return text is None or bool(date.fromisoformat(text))

@@ -1,0 +1,86 @@
+"""A page's JSON-LD and microdata, both as JSON-LD that needs nothing from the web."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from converter.html.tree import Tree, one_line
+from converter.model.errors import InputError
+
+MAX_DEPTH = 100
+SCHEMA_ORG = "https://schema.org/"
+
+_SCHEMA_ORG_ADDRESS = re.compile(r"(?i)\s*(?:https?:)?(?://)?(?:www\.)?schema\.org(?:/|\s*$)")
+# All that matters of the context at schema.org, but for which properties hold URLs.
+_SCHEMA_ORG_CONTEXT = {"@vocab": SCHEMA_ORG, "schema": SCHEMA_ORG, "id": "@id", "type": "@type"}
+# Templates wrap a script in a comment or in CDATA.
+_WRAPPING = re.compile(r"(?:\s|//|/\*|\*/|<!--|<!\[CDATA\[)*+")
+_TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
+
+OnFault = Callable[[InputError], object]
+
+
+def current_spelling(iri: str) -> str:
+    """Pages write schema.org's terms with http and https, and with www."""
+    found = _SCHEMA_ORG_ADDRESS.match(iri)
+    return SCHEMA_ORG + iri[found.end() :] if found else iri
+
+
+def blocks_of(tree: Tree, base: str, on_fault: OnFault) -> Iterator[tuple[int | None, str]]:
+    """Each block as JSON, with its line."""
+    for script in tree.select("script[type*='ld+json' i]"):
+        text = script.text
+        if value := text[len(_WRAPPING.findall(text)[0]) :]:
+            try:
+                # Not strict: descriptions often hold raw line breaks.
+                yield script.source_line, _block(json.JSONDecoder(strict=False).raw_decode(value)[0])
+            except (ValueError, RecursionError) as error:
+                cause = _TOO_DEEP if isinstance(error, RecursionError) else error
+                on_fault(InputError(f"this JSON-LD is left out: {cause}", line=script.source_line))
+    try:
+        if items := tree.microdata(base):
+            yield None, _block([_from_microdata(item, SCHEMA_ORG) for item in items])
+    except (ValueError, RecursionError):
+        on_fault(InputError("the microdata is left out: its items hold themselves, or are nested too deeply"))
+
+
+def _block(value: object) -> str:
+    """Pages that name no context mean that of schema.org."""
+    nodes = value if isinstance(value, list) else [value]
+    return json.dumps({"@context": _SCHEMA_ORG_CONTEXT, "@graph": _self_contained(nodes, 0)})
+
+
+def _self_contained(value: object, depth: int) -> Any:
+    if depth > MAX_DEPTH:
+        raise RecursionError
+    if isinstance(value, list):
+        return [_self_contained(item, depth + 1) for item in value]
+    if not isinstance(value, dict):
+        return value
+    members = {name: _self_contained(item, depth + 1) for name, item in value.items() if name != "@import"}
+    if "@context" in members:
+        members["@context"] = _local_contexts(members["@context"])
+    return members
+
+
+def _local_contexts(given: object) -> list[object]:
+    """Under a context that would have to be fetched, a bare name is not known to be schema.org's."""
+    contexts = given if isinstance(given, list) else [given]
+    named = [each for each in contexts if isinstance(each, str)]
+    is_schema_org = any(map(_SCHEMA_ORG_ADDRESS.match, named))
+    first = [_SCHEMA_ORG_CONTEXT] if is_schema_org else [None] if named else []
+    return [*first, *(each for each in contexts if isinstance(each, dict))]
+
+
+def _from_microdata(item: Any, vocabulary: str) -> dict[str, object]:
+    types = [current_spelling(name) for name in (item.type or "").split()]
+    if types and ":" in types[0]:
+        vocabulary = types[0][: max(map(types[0].rfind, "/#:")) + 1]
+    node: dict[str, object] = {"@type": types, **({"@id": item.id} if item.id else {})}
+    for name, values in item.properties.items():
+        node[name if ":" in name else vocabulary + name] = [
+            one_line(value) if isinstance(value, str) else _from_microdata(value, vocabulary)
+            for value in values
+        ]
+    return node
