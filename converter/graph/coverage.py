@@ -10,8 +10,8 @@ from converter.graph.bundled import bundled_rows
 class Coverage:
     language: str
     requirements: int  # of the repositories that have this language
-    translated: int  # those with text in it, wherever its file lies
-    current: int  # with `outdated`, zero where there is no history
+    translated: int  # with `untranslated` and `missing`, all of them
+    current: int  # with `outdated`, the translated ones of which history tells
     outdated: int
     untranslated: int
     missing: int
@@ -19,7 +19,7 @@ class Coverage:
     @property
     def percent(self) -> int:
         """Rounded down, so that 100 means all."""
-        return min(100, 100 * self.translated // self.requirements)
+        return 100 * self.translated // self.requirements
 
 
 def coverage(build: Build) -> list[Coverage]:

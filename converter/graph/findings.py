@@ -8,6 +8,7 @@ from converter.graph.build import Build
 from converter.graph.bundled import bundled_rows
 from converter.graph.last_build import last_build
 from converter.graph.trace_findings import trace_findings
+from converter.graph.translations import MISMATCH
 from converter.model.findings import Finding, in_source
 from converter.model.settings.check import DEFAULT_SEVERITY, CheckSettings
 from converter.store.directory import DataDirectory
@@ -25,8 +26,9 @@ _RULES = (
     _Rule(
         "outdated-translation",
         "outdated",
-        "{id} may be out of date in {language}: another language was edited later",
+        "{id} may be out of date in {language}: the original in {original} has changed",
     ),
+    _Rule("translation-mismatch", "mismatches", "{id} disagrees with its original: " + MISMATCH),
     _Rule(
         "different-ids",
         "different-ids",
