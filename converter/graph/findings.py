@@ -36,6 +36,7 @@ _RULES = (
     ),
     _Rule("dangling-include", "dangling-includes", "the included file does not exist: {href}"),
     _Rule("dangling-link", "dangling-links", "there is no such requirement: {href}"),
+    _Rule("suspect-link", "suspect-links", "{id} may be out of date: its parent {parent} was reworded later"),
     _Rule("orphan", "orphans", "{id} is in no document"),
     _Rule("placeholder", "placeholders", "{id} is empty or says only TODO in {language}"),
 )

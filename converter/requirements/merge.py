@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from converter.model.errors import InputError
@@ -15,7 +15,8 @@ from converter.requirements.files import Accepted, File, UnitFiles
 from converter.requirements.identifiers import folded
 from converter.requirements.item import Item
 from converter.requirements.mismatch import Mismatch, mismatches
-from converter.requirements.translation import Freshness, TranslationStatus, replay
+from converter.requirements.rewording import Rewording, has_parents, last_in_step, last_rewording
+from converter.requirements.translation import Freshness, TranslationStatus, WordingOf, replay
 from converter.requirements.wording import Wording
 
 _UNKNOWN = TranslationStatus(Freshness.UNKNOWN)
@@ -31,6 +32,8 @@ class Translation(NamedTuple):
     versions: list[Version]
     status: TranslationStatus = _UNKNOWN  # as a document's always is
     mismatches: Sequence[Mismatch] = ()
+    rewording: Rewording | None = None  # only of the text that speaks for the requirement
+    in_step: Version | None = None  # with its parents; only of one text that names them
 
     @property
     def is_translated(self) -> bool:
@@ -108,10 +111,34 @@ def _with_statuses(
             known[language, blob] = _wording(by_language[language], blob, split, conventions)
         return known[language, blob]
 
-    histories = {language: each.versions for language, each in by_language.items() if each.file.lineage}
+    first = 0 if len(translations) > 1 else -1  # alone, a text cannot fall behind
+    histories = {tag: each.versions[first:] for tag, each in by_language.items() if each.file.lineage}
     statuses = replay(histories, wording_of, conventions.source_language, accepted)
     # A file that git has never seen may be new, or moved, or a link.
-    return [each._replace(status=statuses.get(each.file.language, _UNKNOWN)) for each in translations]
+    translations = [each._replace(status=statuses.get(each.file.language, _UNKNOWN)) for each in translations]
+    return _with_rewordings(translations, wording_of, accepted, conventions.default_language)
+
+
+def _with_rewordings(
+    translations: list[Translation], wording_of: WordingOf, accepted: Accepted, leading: str
+) -> list[Translation]:
+    """Between a parent and a child only the originals count: to translate changes nothing."""
+    known = sorted(
+        (each for each in translations if each.file.lineage and not each.file.part),
+        key=lambda each: (not each.status.is_original, bool(each.status.missed), each.language != leading),
+    )
+    marked = {each.file.language: each for each in translations}
+    if known and len(known[0].versions) > 1:
+        tag = known[0].file.language
+        rewording = last_rewording(known[0].versions, partial(wording_of, tag))
+        marked[tag] = marked[tag]._replace(rewording=rewording)
+    if child := next((each for each in known if has_parents(each.item)), None):
+        tag = child.file.language
+        version = last_in_step(child.versions, partial(wording_of, tag))
+        marked[tag] = marked[tag]._replace(
+            in_step=version._replace(step=max(version.step, accepted.get("", 0)))
+        )
+    return list(marked.values())
 
 
 def _versions(file: File, item: Item, split: Split) -> list[Version]:

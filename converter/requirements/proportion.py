@@ -40,6 +40,11 @@ def answers(own: Edit, original: Edit, together: bool) -> bool:
     return _size(own, original.added) >= _LEAST_SHARE * needed
 
 
+def is_respelling(edit: Edit) -> bool:
+    """Or no edit at all."""
+    return _size(edit, set()) == 0
+
+
 def _numbers(words: set[str]) -> set[str]:
     return {word for word in words if word[-1].isdecimal()}
 

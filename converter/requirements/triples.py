@@ -54,6 +54,8 @@ def triples_of(requirement: Requirement, conventions: Conventions) -> Descriptio
             if not is_document:
                 for node, said in status_subjects(source, translation, part).items():
                     subjects.setdefault(node, []).extend(said)
+            if translation.rewording or translation.in_step:
+                _add_rewording(subjects, source, translation, conventions)
             if translation.file.listing:
                 _add_listing(subjects, owner, source, translation, conventions)
             if "{%" in translation.item.markdown:
@@ -145,6 +147,24 @@ def _property_facts(properties: Properties) -> list[Fact]:
         for value in values
     )
     return list(dict.fromkeys(statements))
+
+
+def _add_rewording(
+    subjects: Subjects, source: NamedNode, translation: Translation, conventions: Conventions
+) -> None:
+    said = subjects[source]
+    said += [(RQ.history, Literal(conventions.history))] if conventions.history else []
+    if version := translation.in_step:
+        said.append((RQ.inStepAt, Literal(version.step)))
+        said += [(RQ.inStepSince, _date_time(version.time))] if version.is_dated else []
+    if translation.rewording:
+        version, same_before = translation.rewording
+        said.append((RQ.rewordedAt, Literal(version.step)))
+        said += [(RQ.reworded, _date_time(version.time))] if version.is_dated else []
+        periods: list[list[Fact]] = [
+            [(RQ.fromStep, Literal(first)), (RQ.untilStep, Literal(end))] for first, end in same_before
+        ]
+        _add_numbered(subjects, source, RQ.hadSameWords, "period", periods)
 
 
 def _add_links(

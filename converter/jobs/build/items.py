@@ -117,9 +117,9 @@ class ItemUnits:
                 yield UnitFiles(identifier, True, files, {}, self.found.files[paths[0]].place.scope)
 
     def earlier_excerpts(self, unit: UnitFiles) -> dict[str, Excerpt]:
-        """By `File.key`. They matter only where one language can fall behind another."""
+        """By `File.key`."""
         earlier = {}
-        for file in unit.files if len(unit.files) > 1 else ():
+        for file in unit.files:
             if file.excerpt and self.history:
                 for version in set(lineage_blobs(file.lineage)) - {file.blob}:
                     if excerpt := self.history.excerpt(file.path, file.excerpt.key, version):

@@ -124,7 +124,7 @@ def open_source(settings: RequirementSettings, context: SourceContext) -> Iterat
         )
         is_checkout = tree.commit and not tree.folder.is_relative_to(context.cache)
         yield OpenSource(
-            context=found.conventions,
+            context=replace(found.conventions, history=settings.name or context.label),
             units=listed,
             describe=_describe,
             load=partial(load, tree, items=items),
@@ -218,8 +218,8 @@ def load(
 
 
 def _needed_blobs(bundle: UnitFiles) -> list[str]:
-    """Earlier versions matter only where one language can fall behind another."""
-    first = 0 if len(bundle.files) > 1 and not bundle.is_document else -1
+    """A requirement's earlier versions tell whether a translation, or a child, has fallen behind."""
+    first = -1 if bundle.is_document else 0
     return [
         blob
         for file in bundle.files

@@ -29,9 +29,12 @@ class PartialClone:
         links = {entry.split()[2] for entry in listing if entry.startswith("120000")}
         self._fetch((wanted | links) & self._missing(commit))
 
-    def fetch_files(self, commit: str) -> None:
+    def fetch_files(self, commit: str, skipped_endings: tuple[str, ...]) -> None:
         """Those of this commit, as a checkout would."""
-        self._fetch(self._missing(commit, "--max-count=1"))
+        self._fetch(self._missing(commit, "--max-count=1", "--filter=blob:none"))
+        entries = git(self.folder, "ls-tree", "-rz", commit).split("\0")[:-1]
+        wanted = {entry.split()[2] for entry in entries if not entry.endswith(skipped_endings)}
+        self._fetch(wanted & self._missing(commit, "--max-count=1"))
 
     def _missing(self, commit: str, *options: str) -> set[str]:
         listing = git(self.folder, "rev-list", "--objects", "--missing=print", *options, commit, "--")

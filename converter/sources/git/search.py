@@ -19,12 +19,12 @@ def is_tracked(tree: Tree) -> bool:
 
 
 def files_holding(
-    tree: Tree, words: Iterable[str], only: list[str] | None, skipped_endings: Iterable[str]
+    tree: Tree, words: Iterable[str], only: list[str] | None, skipped_endings: tuple[str, ...]
 ) -> list[str]:
     """The files with any of these words, in any case. In a clone, only tracked ones."""
     if isinstance(tree, CommitTree):
         if tree.partial:
-            tree.partial.fetch_files(str(tree.commit))
+            tree.partial.fetch_files(str(tree.commit), skipped_endings)
         place, start = [str(tree.commit)], len(f"{tree.commit}:")
     else:
         place, start = [] if is_tracked(tree) else ["--no-index", "--exclude-standard"], 0
