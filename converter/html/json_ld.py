@@ -30,8 +30,7 @@ def current_spelling(iri: str) -> str:
 def blocks_of(tree: Tree, base: str, on_fault: OnFault) -> Iterator[tuple[int | None, str]]:
     """Each block as JSON, with its line."""
     for script in tree.select("script[type*='ld+json' i]"):
-        text = script.text
-        if value := text[len(_WRAPPING.findall(text)[0]) :]:
+        if value := _WRAPPING.sub("", script.text, 1):
             try:
                 # Not strict: descriptions often hold raw line breaks.
                 yield script.source_line, _block(json.JSONDecoder(strict=False).raw_decode(value)[0])

@@ -1,6 +1,6 @@
 """Reading back the rows that an output holds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from converter.sources.cells import match_column
 from converter.sources.dataset.output import existing_dataset
@@ -39,7 +39,7 @@ def output_columns(plan: OutputPlan) -> list[str]:
         return [name for name in table.columns if name not in table.primary_key]
 
 
-def _dataset_fields(plan: OutputPlan) -> Iterator[Row]:
+def _dataset_fields(plan: OutputPlan) -> Iterator[Mapping[str, object]]:
     dataset = existing_dataset(plan)
     return (record.fields for record in (dataset.records() if dataset else ()) if record.fields is not None)
 

@@ -67,7 +67,7 @@ def _mapped_in_pieces(migration: Migration, content: bytes | str, found: list[st
                 changed = _mapped(migration, before + own + after, found)
                 parts.append(own if changed is None else changed[len(before) : len(changed) - len(after)])
                 is_changed |= changed is not None
-            return content[:0].join(parts) if is_changed else None
+            return like_content("").join(parts) if is_changed else None
         except InputError:
             del found[found_before:]  # only the whole document tells the line and column of a fault
     return _mapped(migration, content, found)

@@ -6,6 +6,7 @@ from collections import deque
 from dataclasses import dataclass, field
 from gzip import BadGzipFile, GzipFile
 from io import BytesIO
+from typing import Any
 
 from lxml import etree
 
@@ -21,7 +22,7 @@ from converter.sources.http.url_list import read_url_list
 MAX_SITEMAPS = 50_000  # as many as the protocol allows in an index
 
 _MARKUP_START = re.compile(rb"[\xef\xbb\xbf\xff\xfe\0\s]*<(?!https?://)")
-_LOCATIONS = etree.XPath("*/*[local-name() = 'loc' and namespace-uri() = namespace-uri(..)]")
+_LOCATIONS: Any = etree.XPath("*/*[local-name() = 'loc' and namespace-uri() = namespace-uri(..)]")
 
 
 @dataclass
