@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -80,6 +80,10 @@ class Source(ABC):
 
     @abstractmethod
     def _read(self, suffixes: Collection[str], with_fields: bool) -> Documents: ...
+
+    def portions(self, suffixes: Collection[str]) -> Iterator[Iterable[Document | Finding]] | None:
+        """The documents in portions that other processes can finish reading, where that saves time."""
+        return None
 
     def survey(self, suffixes: Collection[str]) -> str | None:
         """For a build: a note on what is left out. Refuses a source whose documents may only seem gone."""

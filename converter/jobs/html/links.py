@@ -11,7 +11,7 @@ from converter.html.markup import HTML_SUFFIXES
 from converter.html.urls import known
 from converter.jobs.html.reading import html_source, placed
 from converter.jobs.workers import Workers
-from converter.jobs.workers.documents import OnFinding, log_finding, map_documents
+from converter.jobs.workers.documents import OnFinding, log_finding, map_source
 from converter.model.documents import Document
 
 
@@ -33,10 +33,8 @@ def extract_links(
 ) -> Iterator[LinkRecord]:
     """Streams the links in the order of the source. With `resources`, also images, scripts and the like."""
     pages = html_source(source, source_options)
-    documents = pages.documents(HTML_SUFFIXES)
-    results = map_documents(
-        _links, (pages.options.base_url, resources), documents, Workers(jobs, scheduler), on_finding
-    )
+    context = pages.options.base_url, resources
+    results = map_source(_links, context, pages, HTML_SUFFIXES, Workers(jobs, scheduler), on_finding)
     rows = chain.from_iterable(records for _, records in results)
     return map(partial(tuple.__new__, LinkRecord), rows)  # twice as fast as `_make`
 

@@ -2,13 +2,14 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any, TypeVar
 
 from converter.jobs.workers import Workers, batched, map_batches
 from converter.model.documents import Document, size_of
 from converter.model.errors import InputError
 from converter.model.findings import Finding, unreadable
+from converter.sources.base import Source
 
 Context = TypeVar("Context")
 Result = TypeVar("Result")
@@ -37,6 +38,44 @@ def map_documents(
                 on_finding(result)
             elif isinstance(document, Document):
                 yield document, result
+
+
+def map_source(
+    function: Callable[[Context, Document], Result],
+    context: Context,
+    source: Source,
+    suffixes: Collection[str],
+    workers: Workers,
+    on_finding: OnFinding,
+) -> Iterator[tuple[str, Result]]:
+    """Each readable document's key with its result. What is wrong with the whole source is raised at once."""
+    portions = source.portions(suffixes)
+    if portions is None:
+        results = map_documents(function, context, source.documents(suffixes), workers, on_finding)
+        return ((document.key, result) for document, result in results)
+
+    def readable() -> Iterator[tuple[str, Result]]:
+        for findings, found in map_batches(_run_portion, (function, context), portions, workers):
+            for finding in findings:
+                on_finding(finding)
+            yield from found
+
+    return readable()
+
+
+def _run_portion(
+    work: tuple[Callable[[Any, Document], Any], object], portion: Iterable[Document | Finding]
+) -> tuple[list[Finding], list[tuple[str, Any]]]:
+    findings: list[Finding] = []
+    results = []
+    for item in portion:
+        if isinstance(item, Finding):
+            findings.append(item)
+        elif isinstance(result := attempt(*work, item), Finding):
+            findings.append(result)
+        else:
+            results.append((item.key, result))
+    return findings, results
 
 
 def map_document_batches(

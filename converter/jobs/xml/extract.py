@@ -7,7 +7,7 @@ from typing import Any
 
 from converter.jobs.html.outputs import Failures, is_database, is_source, takes_rows, write_rows
 from converter.jobs.workers import Workers
-from converter.jobs.workers.documents import OnFinding, log_finding, map_documents
+from converter.jobs.workers.documents import OnFinding, log_finding, map_source
 from converter.model.credentials import redact
 from converter.model.documents import Document, SourceOptions
 from converter.model.errors import UsageError
@@ -129,15 +129,15 @@ def _each_tree(
     source: Source, function: Callable[..., Any], context: object, workers: Workers, tell: OnFinding
 ) -> Iterator[tuple[str, Any]]:
     """Opens the source at once, so that a wrong option fails before anything is printed."""
-    documents = source.documents(SUFFIXES)
+    found = map_source(_on_tree, (function, context), source, SUFFIXES, workers, tell)
 
     def results() -> Iterator[tuple[str, Any]]:
         empty = 0
-        for document, result in map_documents(_on_tree, (function, context), documents, workers, tell):
+        for key, result in found:
             if result is None:
                 empty += 1
             else:
-                yield document.key, result
+                yield key, result
         if empty:
             place = source.options.table or redact(source.options.source)
             tell(Finding("empty", "info", place, None, f"NULL or empty, and skipped: {empty:,}"))

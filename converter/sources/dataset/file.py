@@ -227,9 +227,14 @@ def key_columns(dataset: RecordFile, key: str | None) -> list[str]:
 
 def keyed_records(dataset: RecordFile, key: str | None) -> Iterator[tuple[str, Record]]:
     """Each record with its key: without a key column, the row's number. What is no row has the key ''."""
-    columns = key_columns(dataset, key)
-    number = 0
-    for record in dataset.records():
+    return with_keys(dataset.records(), key_columns(dataset, key))
+
+
+def with_keys(
+    records: Iterable[Record], columns: Sequence[str], number: int = 0
+) -> Iterator[tuple[str, Record]]:
+    """`number` rows come before these."""
+    for record in records:
         fields = record.fields
         number += fields is not None or bool(record.fault)
         if fields is None:

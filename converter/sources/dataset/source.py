@@ -1,21 +1,24 @@
 """A CSV, JSON or XML file of records as a source."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
-from converter.model.errors import InputError, UsageError
-from converter.model.findings import Finding, unreadable
+from converter.model.documents import Document
+from converter.model.errors import UsageError
+from converter.model.findings import Finding
 from converter.sources.base import Documents, Writer
-from converter.sources.cells import content_of
 from converter.sources.compression import format_suffix
 from converter.sources.copies import Add
 from converter.sources.dataset.condition import matching
+from converter.sources.dataset.documents import RecordDocuments, xml_portions
 from converter.sources.dataset.file import Dataset, key_columns, keyed_records
 from converter.sources.dataset.opening import is_json, source_dataset
 from converter.sources.dataset.writer import copy_dataset, dataset_writer, repeated_keys, with_handles
-from converter.sources.rows import RowDocuments, RowSource
+from converter.sources.records.base import RecordFile
+from converter.sources.rows import RowSource
 
 
 @dataclass(frozen=True)
@@ -23,33 +26,31 @@ class DatasetSource(RowSource):
     # Filled when a writer is opened: it costs a pass over the file, and only changes need it.
     repeated_keys: set[str] = field(default_factory=set, compare=False)
 
-    def _read(self, suffixes: Collection[str], with_fields: bool) -> Documents:
+    def _opened(self, suffixes: Collection[str]) -> RecordFile:
         options, path = self.options, Path(self.options.source)
         if not options.column and (".xml" not in suffixes or is_json(path)):
             columns = ", ".join(name for name in source_dataset(options).columns if name != ".")[:500]
             raise UsageError(f"name the column that holds the documents, with --column. There are: {columns}")
-        dataset = source_dataset(options)
-        column = dataset.column(options.column or ".")
-        documents = RowDocuments(options, dataset.column, with_fields)
+        return source_dataset(options)
+
+    def _read(self, suffixes: Collection[str], with_fields: bool) -> Documents:
+        options, dataset = self.options, self._opened(suffixes)
+        documents = RecordDocuments(options, dataset, with_fields)
         records = with_handles(keyed_records(dataset, options.key), self.repeated_keys)
-        for key, handle, record in matching(records, dataset, options.where) if options.where else records:
-            if handle != key:
-                yield Finding(
-                    "same-key",
-                    "warning",
-                    options.source,
-                    record.line,
-                    f"an earlier record has the key {key} too",
-                )
-            if record.fault:
-                yield Finding("faulty-row", "error", options.source, record.line, record.fault)
-            elif record.fields is not None:
-                try:
-                    content = content_of(record.fields, column, options.result_column)
-                except InputError as error:
-                    yield unreadable(error, key)
-                else:
-                    yield documents.of(key, handle, content, record.fields)
+        return documents.of(matching(records, dataset, options.where) if options.where else records)
+
+    def portions(self, suffixes: Collection[str]) -> Iterator[Iterable[Document | Finding]] | None:
+        options = self.options
+        if not options.records or options.where or options.fetch:
+            return None
+        from converter.sources.records.xml_file import XmlFile
+
+        file = self._opened(suffixes)
+        # A record's number depends on how many before it meet the condition.
+        if not isinstance(file, XmlFile) or (file.condition and not options.key):
+            return None
+        portions = xml_portions(options, file)
+        return chain([next(portions)], portions)
 
     def columns_and_key(self) -> tuple[Sequence[str], str | None]:
         dataset = source_dataset(self.options)

@@ -33,6 +33,9 @@ _STEP = r"(?:\*|[^\W\d][\w.:-]*)"
 _PATH = re.compile(rf"(?P<steps>/?/?{_STEP}(?://?{_STEP})*)(?P<condition>\[.*\])?", re.DOTALL)
 _BY_POSITION = re.compile(r"\[\s*\d+\s*\]|\b(?:position|last)\s*\(")
 
+# A record's line, its text in the file, the same as a document, and what it stands in.
+Unparsed = tuple[int, str, str, Surroundings]
+
 
 @dataclass(frozen=True)
 class XmlFile:
@@ -66,9 +69,29 @@ class XmlFile:
         return find_column(name, known, f"{self.records_path} in {self.path}") if known else name
 
     def records(self) -> Iterator[Record]:
+        return (part if isinstance(part, Record) else self.parsed(*part) for part in self.parts())
+
+    @cached_property
+    def condition(self) -> Selector | None:
+        return _parse_path(self.records_path)[1]
+
+    def parsed(self, line: int, text: str, document: str, around: Surroundings) -> Record:
+        try:
+            fields = XmlFields(document, around)
+            return Record(
+                line, text, fields if not self.condition or self.condition.select(fields.root) else None
+            )
+        except InputError as error:
+            inside = (error.line or 1) - 1 - around.prolog.count("\n")
+            return Record(line + max(inside, 0), text, None, error.message)
+        except UnicodeEncodeError:
+            return Record(line, text, None, f"the record has bytes that are not {around.encoding}")
+
+    def parts(self) -> Iterator[Record | Unparsed]:
+        """The records before they are parsed, and the text between them."""
         with open_text(self.path, self.encoding, "surrogateescape") as file:
             reader = _Reader(self, Window(file, self.path))
-            yield from reader.records()
+            yield from reader.parts()
         if not reader.has_records:
             raise UsageError(
                 f"{self.path} has nothing at {self.records_path}. {suggested_options(self.path)}"
@@ -126,12 +149,12 @@ class _Reader:
 
     def __init__(self, file: XmlFile, window: Window) -> None:
         self._window = window
-        self._is_record, self._condition = _parse_path(file.records_path)
+        self._is_record = _parse_path(file.records_path)[0]
         # The path of each open element, and what the elements inside it inherit.
         self._open = [("", Surroundings("", {}, file.encoding, file.named))]
         self.has_records = False
 
-    def records(self) -> Iterator[Record]:
+    def parts(self) -> Iterator[Record | Unparsed]:
         window, has_more = self._window, True
         while True:
             if markup := _MARKUP.match(window.text, window.position):
@@ -144,7 +167,7 @@ class _Reader:
                     record = self._record(markup, end)
                     yield record
                     if is_nested and self._is_record(f"{path}/{name}"):
-                        yield from self._nested_fault(record, path, name)
+                        yield from self._nested_fault(record[0], path, name)
                     continue
             if not has_more:
                 break
@@ -186,24 +209,15 @@ class _Reader:
             depth += -1 if found[1] else text[position - 2] != "/"
         return position, is_nested
 
-    def _record(self, tag: re.Match[str], end: int) -> Record:
+    def _record(self, tag: re.Match[str], end: int) -> Unparsed:
         window, around = self._window, self._open[-1][1]
         start = tag.start("start") - 1
         document = around.alone(tag.string[start:end], tag.end("start") - start, tag.end() - start)
         line, window.position = window.line_at(start), end
-        try:
-            fields = XmlFields(document, around)
-            is_wanted = not self._condition or self._condition.select(fields.root)
-            record = Record(line, window.take(), fields if is_wanted else None)
-        except InputError as error:
-            inside = (error.line or 1) - 1 - around.prolog.count("\n")
-            record = Record(line + max(inside, 0), window.take(), None, error.message)
-        except UnicodeEncodeError:
-            record = Record(line, window.take(), None, f"the record has bytes that are not {around.encoding}")
         self.has_records = True
-        return record
+        return line, window.take(), document, around
 
-    def _nested_fault(self, record: Record, path: str, name: str) -> Iterator[Record]:
+    def _nested_fault(self, line: int, path: str, name: str) -> Iterator[Record]:
         if WHOLE_RECORD not in self._open[-1][1].named:
             message = f"the <{name}> inside this one is not read. Take each level by its path: {path}/{name}"
-            yield Record(record.line, "", None, message)
+            yield Record(line, "", None, message)

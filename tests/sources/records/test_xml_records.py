@@ -225,6 +225,16 @@ def test_a_copy_may_be_a_dataset(folder):
     assert "new.example" in first["content:encoded"]
 
 
+@pytest.mark.parametrize(("records", "step"), [("row", 1), ("row[@n mod 2 = 0]", 2)])
+def test_records_keep_their_numbers_across_workers(folder, records, step):
+    rows = (f'<row n="{n}" Body="&lt;a href={n}>"/>' for n in range(1, 7001))
+    (folder / "e.xml").write_text(f"<r>{''.join(rows)}</r>")
+    links = converter.extract_links("e.xml", records=records, column="@Body", jobs=2)
+    assert [(int(link.document) * step, int(link.href)) for link in links] == [
+        (n, n) for n in range(step, 7001, step)
+    ]
+
+
 def test_memory_does_not_grow_with_the_file(folder):
     (folder / "e.xml").write_text("<r>" + f'<row Body="{"word " * 2000}"/>' * 2000 + "</r>")
     tracemalloc.start()
