@@ -29,7 +29,7 @@ def choose_in_own_language(
     choice = choose(replace(settings, default_language=assumed))
     unmarked = _unmarked_files(choice) if settings.language_check else []
     samples = unmarked[:: len(unmarked) // _FILES + 1]
-    found = languages_of_texts(read(samples))
+    found = languages_of_texts([*read(samples), *(_exchanges(choice) if settings.language_check else ())])
     # Beside rule.de.md, a German rule.md must not give way to it.
     taken = choice.whole.found.languages | {file.language for file in choice.items.files.values()}
     is_other = found and found[0] not in {primary(tag) for tag in (*taken, assumed)}
@@ -47,6 +47,16 @@ def _unmarked_files(choice: Choice) -> list[str]:
         path for path in found.others if is_markdown(path) and path.rpartition(".")[0] in documents
     ]
     return sorted(found.unmarked + holding_items)
+
+
+def _exchanges(choice: Choice) -> list[tuple[str, bytes]]:
+    """Samples of the ReqIF files whose paths name no language."""
+    inventories = choice.items.splitter.inventories
+    return [
+        (path, sample.encode())
+        for path, file in choice.items.files.items()
+        if "{lang}" not in file.place.pattern and (sample := inventories[path, file.blob].sample)
+    ][:_FILES]
 
 
 def languages_of_texts(samples: Iterable[tuple[str, bytes]]) -> list[str]:

@@ -47,6 +47,7 @@ class Inventory(NamedTuple):
     conflict: Finding | None = None  # of a merge
     languages: frozenset[str] = frozenset({""})  # that its items name; "" where one names none
     notes: tuple[str, ...] = ()  # for the summary
+    sample: str = ""  # of a file that is no text: some of those texts in it that name no language
 
     @property
     def has_tool_syntax(self) -> bool:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from converter.requirements.shapes.reqif.excerpts import Exchange
 
 _BATCH = 200
+_SAMPLED = 40  # texts of a ReqIF file, to tell its language
 
 
 def _outline(content: bytes | InputError, path: str) -> Outline:
@@ -101,6 +102,7 @@ class Splitter:
     def _take_exchange(self, path: str, blob: str) -> None:
         excerpts, self.listings[path], notes = self._exchange(path, blob)
         found = self._current[path, blob] = _by_id(excerpts)
+        unnamed = [excerpt.body[:300] or excerpt.title for excerpt in excerpts if not excerpt.language]
         form, languages = frozenset({"reqif"}), frozenset(excerpt.language for excerpt in excerpts)
         self.inventories[path, blob] = Inventory(
             tuple(found),
@@ -111,6 +113,7 @@ class Splitter:
             size=0,
             languages=languages,
             notes=notes,
+            sample="\n\n".join(unnamed[:: len(unnamed) // _SAMPLED + 1]),
         )
 
     def _earlier_exchange(self, path: str, blob: str) -> dict[str, list[Excerpt]] | None:

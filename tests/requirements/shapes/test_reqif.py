@@ -280,3 +280,8 @@ def test_a_text_that_names_no_language_repeats_one_or_is_in_the_default(read):
     assert read(same) == read(other, settings='default_language = "de"')
     with pytest.raises(converter.InputError, match="two texts in en: set default_language"):
         read(other, settings='default_language = "en"')
+
+
+def test_a_german_file_is_tagged_by_its_text(read):
+    text = "Die Tür muss sich schließen, wenn der Zug anfährt und die Fahrgäste nicht mehr einsteigen."
+    assert read(reqif({"_a": requirement("A-1", text)}))["A-1"]["hasContent"] == [f"{text}@de"]
