@@ -33,7 +33,7 @@ class Target(NamedTuple):
 
 def link_targets(item: Item, path: str, conventions: Conventions) -> Iterator[Target]:
     for kind, value, line, revision in item.links:
-        if item.end_line:
+        if item.end_line and kind != "url":  # a ReqIF export lists its URLs among the links
             is_local = conventions.scope and not _holder(value, conventions).shape.in_series(value)
             name = f"{conventions.scope}/{value}" if is_local else value
             yield _named(name, line, conventions)._replace(href=value, kind=kind, revision=revision)
