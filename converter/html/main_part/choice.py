@@ -39,7 +39,8 @@ _AROUND_A_TEXT = (
     "footer:not(blockquote *), [role=banner], [role=contentinfo], "
     "[role=complementary], .navheader, .navfooter, .docnav, .breadcrumb, .breadcrumbs, "
     "body > header:not(:only-child, :has(h1)), "
-    ":is(#header, #footer, #nav, #menu, #sidebar, .navbar, .nav, .menu, .sidebar, .footer, [hidden], "
+    ":is(:is(#header, #footer, #nav, #menu, #sidebar):not(main *, [role=main] *, article *), "
+    ".navbar, .nav, .menu, .sidebar, .footer, [hidden], "
     "[style*='display:none' i], [style*='display: none' i])"
     f":not(section, .section, .sect1 *, section *, .section *, .chapter *, :has(pre, h1), {HEADINGS})"
 )

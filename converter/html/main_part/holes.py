@@ -24,34 +24,52 @@ _TEXT_TAGS = _PARTS_OF_A_TEXT | {*HEADING_TAGS, "table", "figure", "figcaption"}
 
 
 def chosen_blocks(outline: Outline, page: Features, chance: Array) -> Array:
+    """At least one block must be likely."""
     box_tags = np.array([box.tag for box in outline.boxes])
     tags = box_tags[page.box]
-    is_heading = np.isin(tags, HEADING_TAGS)
+    is_text = np.isin(tags, HEADING_TAGS) | (page.linked <= MOSTLY_LINKS * page.size)
     keep = chance >= LIKELY
     main = blocks_of(page.spans, _main_box(outline, page, keep, tags))
-    keep |= between(keep & main) & (chance >= _POSSIBLE)
-    keep |= tags == "pre"
+    keep |= (between(keep & main) & (chance >= _POSSIBLE)) | (tags == "pre")
+    keep |= _running_text(outline, page, box_tags, keep, main, is_text)
+    keep |= _rest_of_lists(page, box_tags, keep)
+    if (keep & is_text).any():
+        keep &= from_first(keep & is_text)  # links before the first text are a menu
+    return _with_headings(tags, keep, main, chance)
 
+
+def _running_text(
+    outline: Outline, page: Features, box_tags: Array, keep: Array, main: Array, is_text: Array
+) -> Array:
+    """What follows kept text in the main box, with no box of another kind around it."""
+    tags = box_tags[page.box]
+    is_heading = np.isin(tags, HEADING_TAGS)
     is_unused = span_sums(page.spans, keep) == 0
     is_foreign = _are_foreign(outline, is_unused, is_heading)
-    is_running_text = main & from_first(keep & main) & ~within(page.spans, is_foreign)
-    keep |= is_running_text & (is_heading | (page.linked <= MOSTLY_LINKS * page.size))
+    running = main & from_first(keep & main) & ~within(page.spans, is_foreign)
+    if "pre" not in tags and not _has_few_classes(outline, main):
+        return np.asarray(running & is_text)
+    # In a technical or plain text, boxed notes and lists of links are the author's too.
+    is_linked = span_sums(page.spans, page.linked) > MOSTLY_LINKS * span_sums(page.spans, page.size)
+    is_beside = (is_foreign & is_linked) | (is_unused & np.isin(box_tags, ["aside", "footer", "form"]))
+    own = main & from_first(keep) & ~within(page.spans, is_beside)
+    return np.asarray(running | (own & between(keep | running | (own & is_heading))))
 
-    if "pre" in tags or _has_few_classes(outline, main):  # all in it is the author's, notes and links too
-        is_linked = span_sums(page.spans, page.linked) > MOSTLY_LINKS * span_sums(page.spans, page.size)
-        is_beside = (is_foreign & is_linked) | (is_unused & np.isin(box_tags, ["aside", "footer", "form"]))
-        is_own = main & from_first(keep) & ~within(page.spans, is_beside)
-        keep |= is_running_text | (is_own & between(keep | (is_own & is_heading)))
 
+def _rest_of_lists(page: Features, box_tags: Array, keep: Array) -> Array:
     is_mostly_kept = span_sums(page.spans, keep * page.size) > span_sums(page.spans, page.size) / 2
     in_kept_list = within(page.spans, is_mostly_kept & np.isin(box_tags, ["ul", "ol", "dl"]))
-    keep |= in_kept_list & np.isin(tags, ["li", "dt", "dd"])
-    for number in reversed(np.flatnonzero((is_heading & main)[:-1])):
+    return np.asarray(in_kept_list & np.isin(box_tags[page.box], ["li", "dt", "dd"]))
+
+
+def _with_headings(tags: Array, keep: Array, main: Array, chance: Array) -> Array:
+    """Adds each heading over kept text, and the page's title, which may stand outside the main box."""
+    for number in reversed(np.flatnonzero((np.isin(tags, HEADING_TAGS) & main)[:-1])):
         keep[number] |= keep[number + 1]
     titles = np.flatnonzero(tags[: np.flatnonzero(keep)[-1]] == "h1")
     if len(titles) and not keep[titles].any():
         keep[titles[np.argmax(chance[titles])]] = True
-    return np.asarray(keep)
+    return keep
 
 
 def _main_box(outline: Outline, page: Features, keep: Array, tags: Array) -> int:
