@@ -8,7 +8,7 @@ from converter.html.layout import HEADING_TAGS, HEADINGS
 from converter.html.main_part.blocks import Outline, outline_of
 from converter.html.main_part.features import features_of
 from converter.html.main_part.furniture import remove_furniture
-from converter.html.main_part.holes import LIKELY, chosen_blocks
+from converter.html.main_part.holes import chosen_blocks
 from converter.html.main_part.model import Model, chances, trained_model
 from converter.html.main_part.spans import (
     Array,
@@ -25,6 +25,7 @@ from converter.html.tree import Element, Tree, one_line
 _SHORT_PAGE = 600  # characters: too few for statistics
 _FEW_LINKS = 100  # characters in the menus of a page that is all text
 _FEW_CLASSES = 8  # of its <div> elements
+_UNLIKELY = 0.25
 _DECLARED = "main, [role=main]"
 _MANUAL_TOOLS = ("sphinx", "docutils", "mkdocs", "docbook", "asciidoc", "publican", "antora", "docusaurus")
 _MANUAL = ", ".join(
@@ -53,7 +54,7 @@ def main_part(tree: Tree, body: Element, model: Model | None = None) -> Element 
         return _whole_text(body, is_manual)
     page = features_of(outline, title_of(tree))
     chance = chances(page, model or trained_model())
-    if chance.max() < LIKELY:  # in doubt, lose nothing
+    if chance.max() < _UNLIKELY:  # in doubt, lose nothing
         return _whole_text(body, is_manual)
     _cut(outline, chosen_blocks(outline, page, chance))
     return body

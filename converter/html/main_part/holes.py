@@ -15,7 +15,8 @@ from converter.html.main_part.spans import (
     within,
 )
 
-LIKELY = 0.5
+_LIKELY = 0.5
+_NEAR_THE_BEST = 0.6  # enough on a page where no block stands out
 _POSSIBLE = 0.3  # enough between two likely blocks
 _MAIN_SHARE = 0.9
 _FEW_CLASSES = 5
@@ -24,11 +25,10 @@ _TEXT_TAGS = _PARTS_OF_A_TEXT | {*HEADING_TAGS, "table", "figure", "figcaption"}
 
 
 def chosen_blocks(outline: Outline, page: Features, chance: Array) -> Array:
-    """At least one block must be likely."""
     box_tags = np.array([box.tag for box in outline.boxes])
     tags = box_tags[page.box]
     is_text = np.isin(tags, HEADING_TAGS) | (page.linked <= MOSTLY_LINKS * page.size)
-    keep = chance >= LIKELY
+    keep = chance >= min(_LIKELY, _NEAR_THE_BEST * chance.max())
     main = blocks_of(page.spans, _main_box(outline, page, keep, tags))
     keep |= (between(keep & main) & (chance >= _POSSIBLE)) | (tags == "pre")
     keep |= _running_text(outline, page, box_tags, keep, main, is_text)
