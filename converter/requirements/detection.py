@@ -13,12 +13,13 @@ _SAMPLE = 3000
 # Each Chinese, Japanese or Thai character counts, since those scripts set no spaces.
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|[^\W\d_]+")
 _URL = re.compile(r"\w+://\S+")
-_KANA = re.compile(r"[\u3041-\u30ff]")
+# Not compiled at the start: such ranges take milliseconds, and few builds need them.
+_KANA = r"[\u3041-\u30ff]"
 # Japanese does not run on for so long without kana.
-_LONG_WITHOUT_KANA = re.compile(r"(?:[\u4e00-\u9fff]{4,}+[，。、]?){8}|[\u4e00-\u9fff]{25}")
-_HAN = re.compile(r"[\u4e00-\u9fff]")
+_LONG_WITHOUT_KANA = r"(?:[\u4e00-\u9fff]{4,}+[，。、]?){8}|[\u4e00-\u9fff]{25}"
+_HAN = r"[\u4e00-\u9fff]"
 # Words of Chinese grammar, whose characters Japanese has too but hardly uses.
-_CHINESE_WORD = re.compile("[這們沒嗎將會與應於從]|必須[\u4e00-\u9fff]{0,12}的")
+_CHINESE_WORD = "[這們沒嗎將會與應於從]|必須[\u4e00-\u9fff]{0,12}的"
 _CHINESE = ("zh", "wuu", "yue")
 _MODEL_CODE = {"nb": "no", "fil": "tl"}
 
@@ -55,7 +56,7 @@ def clear_language(prose: str, candidates: frozenset[str] | None = None) -> str 
 def obvious_language(text: str) -> str | None:
     """English, German or Japanese, where no model is needed to see it."""
     sample = text[:_SAMPLE]
-    if 10 * len(_KANA.findall(sample)) > count_words(sample):
+    if not sample.isascii() and 10 * len(re.findall(_KANA, sample)) > count_words(sample):
         return "ja"
     words = set(sample.lower().split())
     common = {language: len(words & own) for language, own in _WORDS_OF.items()}
@@ -90,9 +91,9 @@ def _classified(prose: str, candidates: frozenset[str] | None) -> str | None:
 
 def _may_be_kanji(text: str) -> bool:
     """Whether it could be Japanese and Chinese alike. The model takes any text without kana for Chinese."""
-    if _KANA.search(text) or _LONG_WITHOUT_KANA.search(text) or _CHINESE_WORD.search(text):
+    if re.search(_KANA, text) or re.search(_LONG_WITHOUT_KANA, text) or re.search(_CHINESE_WORD, text):
         return False
-    characters = "".join(_HAN.findall(text))
+    characters = "".join(re.findall(_HAN, text))
     return characters.encode("shift_jis", "ignore").decode("shift_jis") == characters
 
 
