@@ -12,7 +12,6 @@ _ID_LINE = re.compile(rf"`?{ITEM_ID.pattern}`?\s*(?:<a [^<>]*>\s*</a>\s*)?$")
 _KEYWORD = re.compile(r"(Needs|Covers|Depends|Tags|Status):\s*(.*)")
 # `arch --> dsn : req~name~1` stands for an item arch~name~1 that covers that one and needs dsn.
 _FORWARD = re.compile(rf"\b([a-zA-Z]++)\s*-->\s*([a-zA-Z]++(?:,\s*[a-zA-Z]++)*+)\s*:\s*{ITEM_ID.pattern}")
-_INDENTS = ("    ", "\t")
 
 
 def find(page: Outline, id_regex: str | None) -> Iterator[Excerpt]:
@@ -44,23 +43,17 @@ def find(page: Outline, id_regex: str | None) -> Iterator[Excerpt]:
 
 
 def _id_lines(page: Outline) -> Iterator[tuple[int, re.Match[str]]]:
-    is_on = True
-    for index, line in enumerate(page.lines):
+    is_on, is_in_list = True, False
+    for index, (line, visible) in enumerate(zip(page.lines, page.visible, strict=True)):
+        is_indented = line.startswith(("    ", "\t"))
+        if line.strip() and not is_indented:
+            is_in_list = bool(LIST_MARKER.match(line))
+        # Indented lines are an example, unless they go on with a list.
+        may_forward = "-->" in visible and (is_in_list or not is_indented)
         if "oft:o" in line:
             is_on = "oft:on" in line or (is_on and "oft:off" not in line)
-        elif is_on and (match := _ID_LINE.match(page.visible[index]) or _forward(page, index)):
+        elif is_on and (match := _ID_LINE.match(visible) or (may_forward and _FORWARD.search(line))):
             yield index, match
-
-
-def _forward(page: Outline, index: int) -> re.Match[str] | None:
-    """Not in a comment, nor as an example in a block of code."""
-    if "-->" not in page.visible[index]:
-        return None
-    # Indented lines are code, unless they go on with a list.
-    above = (page.lines[number] for number in range(index, -1, -1))
-    outer = next((line for line in above if line.strip() and not line.startswith(_INDENTS)), "")
-    is_code = page.lines[index].startswith(_INDENTS) and not LIST_MARKER.match(outer)
-    return None if is_code else _FORWARD.search(page.lines[index])
 
 
 def _forwarding_item(forward: re.Match[str], line: int) -> Excerpt:
