@@ -15,6 +15,12 @@ _NOT_CODE = frozenset(f"{_BINARY} {_PROSE} {_GENERATED}".split())
 COMMON_NOT_CODE = (".md", ".png", ".jpg", ".pdf", ".zip", ".reqif")
 _DATA = (".json", ".jsonl", ".xml", ".html", ".htm", ".xhtml", ".ipynb")
 
+_READ_BY_OPENFASTTRACE = (
+    "ads adb bash bat c c# c++ cc cfg cjs clj conf cpp cs ejs feature fxml go groovy h h++ hh hpp htm html "
+    "inc ini java js json kt kts lua m mjs mm php pl plantuml pls pm proto pu puml py r robot rs scala sh "
+    "sql sv swift tf tfvars toml ts v xhtml xml yaml yml zsh"
+)
+
 _PASSED_OVER = re.compile(
     r"(?i)(?:^|/)(?:(?:node_modules|bower_components|vendor|vendored|third[-_]?party|3rd[-_]?party|Pods"
     r"|site-packages|\.?venv|dist|generated|__generated__|lcov-report|htmlcov|\.git|\.kiro|\.specify)/"
@@ -42,6 +48,10 @@ def is_code(path: str) -> bool:
 def is_data(path: str) -> bool:
     """An ID in such a file is more likely part of a report or an export than a claim to implement it."""
     return path.lower().endswith(_DATA)
+
+
+def is_read_by_openfasttrace(path: str) -> bool:
+    return path.rpartition(".")[2] in _READ_BY_OPENFASTTRACE.split()
 
 
 def is_test(path: str) -> bool:

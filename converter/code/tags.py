@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from converter.code.files import is_data, is_test, says_generated
+from converter.code.files import is_data, is_read_by_openfasttrace, is_test, says_generated
 from converter.code.forms import IMPLEMENTATION, TEST, Definition, TagForm
 
 # How a comment names the feature that its file, or the rest of it, is about.
@@ -37,9 +37,10 @@ def find_tags(path: str, text: str, forms: Iterable[TagForm], is_generated: bool
         if any(word.lower() in lowered for word in form.words) and not (form.is_bare and is_data(path))
         for match in form.pattern.finditer(text)
         for mention in form.read(match)
-        # OpenFastTrace knows no .gitattributes, so its users rely on their tags in such files.
-        if not is_generated or mention.revision is not None
     ]
+    if is_generated:
+        # OpenFastTrace knows no .gitattributes, so its users rely on their tags in such files.
+        found = [each for each in found if each[0].revision is not None and is_read_by_openfasttrace(path)]
     if not found or says_generated(text):
         return []
     line_starts = [0, *(match.end() for match in re.finditer("\n", text))]

@@ -136,7 +136,8 @@ def test_openfasttrace_tags_count_where_only_gitattributes_says_generated(tmp_pa
         {
             "spec.md": "# Release\n`dsn~release~1`\n\nIt is tagged.\n\nNeeds: impl\n",
             "release.yml": "# [impl->dsn~release~1]\n# @relation(dsn~release)",
-            ".gitattributes": "release.yml linguist-generated=true",
+            "release.pom": "<!-- [impl->dsn~release~1] -->",
+            ".gitattributes": "release.* linguist-generated=true",
         }
     )
     converter.build(repository.url, data=tmp_path / "data")
