@@ -10,9 +10,10 @@ from converter.model.errors import InputError
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 
-_TAG = r"""</?[a-z][^\s/>]*+(?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*+>"""
+_TAG = r"""</?[a-z][^\s/>]*+(?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*+(?:>|\Z)"""
 MARKUP_OR_TEXT = re.compile(
-    rf"<!--.*?-->|<(script|style)\b.*?</\1\s*>|(?P<tag>{_TAG})|(?P<text>(?:[^<]|<(?![a-z/!]))+)",
+    r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1\s*>|\Z)"
+    rf"|(?P<tag>{_TAG})|(?P<text>(?:[^<]++|<(?![a-z/!]))++)",
     re.IGNORECASE | re.DOTALL,
 )
 _CRLF = re.compile("\r\n")

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import NamedTuple
 
 # Coarse to fine: tags, attribute values, words, the parts of an address.
@@ -41,13 +42,18 @@ def respelled_json(raw: str, new: str, document: str) -> str:
     """For a string that is not empty, with its quotes. The document around it shows how to escape."""
     raws = _JSON_PIECE.findall(raw[1:-1])
     texts = {piece: json.loads(f'"{piece}"') if piece[0] == "\\" else piece for piece in raws}
-    own = habits(iter(texts.items())) | ({ord("/"): "\\/"} if "\\/\\/" in document else {})
+    own = habits(iter(texts.items())) | ({ord("/"): "\\/"} if _escapes_slashes(document) else {})
     is_ascii = document.isascii()
 
     def escape(text: str) -> str:
         return "".join(own.get(ord(c)) or json.dumps(c, ensure_ascii=is_ascii)[1:-1] for c in text)
 
     return f'"{respelled([Piece(piece, texts[piece], escape) for piece in raws], new)}"'
+
+
+@lru_cache(maxsize=1)  # each string of one document asks
+def _escapes_slashes(document: str) -> bool:
+    return "\\/\\/" in document
 
 
 def _differences(old: str, new: str, offset: int, level: int) -> Iterator[tuple[int, int, str]]:

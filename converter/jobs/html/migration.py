@@ -102,7 +102,9 @@ class _Migration:
     def admit(self, document: Document, position: Position) -> bool:
         earlier = self.state.recorded(document.key)
         if not self.state.set_aside(document.key, (document, position)):
-            self.tell(Finding("same-key", "error", document.key, None, "an earlier document has this key"))
+            first, _ = self.state.take(document.key)
+            if (first.content, first.url) != (document.content, document.url):  # exports repeat records
+                self.tell(Finding("same-key", "error", document.key, None, "an earlier document has this key"))
             return False
         if earlier and earlier.old_url != position.address:
             raise UsageError(
