@@ -55,7 +55,8 @@ def command(
 
     reporter = Reporter(quiet)
     options.update(source=source, on_finding=reporter, links=links, selector=selector)
-    pages = resolve_source(SourceOptions(source=source, table=options["table"], column=options["column"]))
+    names = {name: options[name] for name in ("table", "records", "column")}
+    pages = resolve_source(SourceOptions(source=source, **names))
     goes_back = pages.has_rows and (apply or policy or output_table)
     if output or goes_back or (pages.is_single and not record_format):
         written = save_text(

@@ -79,6 +79,18 @@ def test_a_map_of_own_addresses_serves_the_aliases(posts, tmp_path):
     ]
 
 
+def test_the_graph_of_an_export_knows_aliases_and_counts_a_repeated_record_once(tmp_path, reqs2ttl):
+    rows = ['<row Id="7" Body="seven"/>'] * 2 + ['<row Id="1" Body="&lt;a href=/q/7/slug#9>x&lt;/a>"/>']
+    (tmp_path / "Posts.xml").write_text(f"<posts>{''.join(rows)}</posts>")
+    (tmp_path / "reqs2ttl.toml").write_text(
+        '[[html]]\nname = "forum"\nsource = "Posts.xml"\nrecords = "//row"\nkey = "@Id"\ncolumn = "@Body"\n'
+        'url_template = "https://forum.example/questions/{key}"\nurl_alias = "/q/{key}/*"\n'
+    )
+    assert reqs2ttl("build").returncode == 0
+    assert reqs2ttl("query", "backlinks").stdout.splitlines()[1:] == ["7,1,x"]
+    assert reqs2ttl("query", "broken-links").stdout.splitlines()[1:] == []
+
+
 def test_an_alias_needs_a_placeholder(posts):
     with pytest.raises(converter.UsageError, match="in braces"):
         converter.order(posts(), **FORUM | {"url_alias": "/q/*"})

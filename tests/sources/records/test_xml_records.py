@@ -155,6 +155,13 @@ def test_text_goes_into_the_records_once(folder, text, options):
     assert second.lstrip("[").startswith(("twö", "b"))
 
 
+@pytest.mark.parametrize("command", [["links"], ["text"], ["tables"], ["order", "--url-column", "link"]])
+def test_each_html_command_takes_the_options(reqs2ttl, command):
+    options = [part for name, value in ITEMS.items() for part in (f"--{name}", value)]
+    done = reqs2ttl("html", *command, "export.xml", *options)
+    assert (done.returncode, done.stdout[:8]) == (0, "document")
+
+
 def test_records_that_share_a_key_are_each_changed_and_restored(folder):
     text = EXPORT.replace("<wp:id>2<", "<wp:id>1<")
     (folder / "e.xml").write_bytes(text.encode())
