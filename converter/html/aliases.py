@@ -1,7 +1,7 @@
 """The further forms of a page's address, such as /q/{key}/* beside /questions/{key}."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -56,7 +56,11 @@ class Aliases:
 
     def page_meant(self, url: str, page_address: str) -> str:
         """The one address for a link's page, where it cannot be asked which pages there are."""
-        return next(iter(self.addresses_meant(url, page_address)), url)
+        meant = self.addresses_meant(url, page_address)
+        if meant and self.url_template:
+            own = replace(self, templates=(self.url_template,)).addresses_meant(url, page_address)
+            meant = [] if page_key(url) in map(page_key, own) else meant
+        return meant[0] if meant else url
 
 
 def aliases_of(options: SourceOptions) -> Aliases:

@@ -105,7 +105,8 @@ class _Page:
     def _link(self, number: int, link: Link, home: str | None) -> list[Statement]:
         url = link.url or ""
         meant = self._page_meant(url)
-        fragment = _fragment(url)
+        # Under an alias, a fragment names a part of the old site's page, such as a reply, not of the post.
+        fragment = _fragment(url) if meant == url else ""
         facts: Facts = [
             (RDF.type, RQ.Link),
             (RQ.position, number),

@@ -104,7 +104,9 @@ class _Migration:
         if not self.state.set_aside(document.key, (document, position)):
             first, _ = self.state.take(document.key)
             if (first.content, first.url) != (document.content, document.url):  # exports repeat records
-                self.tell(Finding("same-key", "error", document.key, None, "an earlier document has this key"))
+                self.tell(
+                    Finding("same-key", "error", document.key, None, "an earlier document has this key")
+                )
             return False
         if earlier and earlier.old_url != position.address:
             raise UsageError(

@@ -71,7 +71,8 @@ def _position(context: tuple[Aliases, bool], document: Document) -> Position:
 def add_document(graph: LinkGraph, document: Document, position: Position, on_finding: OnFinding) -> None:
     key = document.key
     if (earlier := graph.add(key, position.places, position.targets, alias_places(document))) is not None:
-        message = f"{earlier if earlier != key else 'an earlier record of this key'} has the same address, and links to it lead there"
+        other = "an earlier record of this key" if earlier == key else earlier
+        message = f"{other} has the same address, and links to it lead there"
         on_finding(Finding("same-address", "warning", key, None, message))
 
 
