@@ -44,7 +44,7 @@ def _table(table: Subject) -> _ShownTable:
         rows.setdefault(int(cell.value(RQ.row)), {})[position] = cell.value(RQ.value)
     positions = sorted(columns)
     return _ShownTable(
-        table.value(RQ.caption) or f"_ShownTable {table.value(RQ.position)}",
+        table.value(RQ.caption) or f"Table {table.value(RQ.position)}",
         [columns[position] for position in positions],
         [[rows[number].get(position, "") for position in positions] for number in sorted(rows)],
     )

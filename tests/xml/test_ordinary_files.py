@@ -81,7 +81,7 @@ def test_a_value_is_mapped_to_the_empty_string():
 
 @pytest.mark.parametrize(
     "rows",
-    ['a,""\n"",b\n', 'old;new\n"";b\na;""""""\n', '"old","new",""\n"","",""\n"a","",""\n"","b",""\n'],
+    ['a,""\n"",b\n', 'old;new\n"";b\na;""""""\n', 'old,new,""\n"","",""\n"a","",""\n"","b",""\n'],
 )
 def test_a_map_file_spells_the_empty_string_with_two_quotes(reqs2ttl, tmp_path, rows):
     (tmp_path / "map.csv").write_text(rows)
@@ -89,6 +89,14 @@ def test_a_map_file_spells_the_empty_string_with_two_quotes(reqs2ttl, tmp_path, 
     done = reqs2ttl("xml", "migrate", "p.xml", "--xpath", "//t", "--map", "map.csv", "--output", "q.xml")
     assert (tmp_path / "q.xml").read_text() == "<p><t></t><t>b</t></p>"
     assert "a → '': 1" in done.stderr and "not found" not in done.stderr
+
+
+@pytest.mark.parametrize("rows", ["old,new\na,\n", '"old","new"\n"a",""\n'])
+def test_a_blank_cell_erases_nothing(tmp_path, rows):
+    (tmp_path / "map.csv").write_text(rows)
+    (tmp_path / "p.xml").write_text("<t>a</t>")
+    with pytest.raises(InputError, match="'a' has no new value"):
+        converter.migrate(tmp_path / "p.xml", xpath="/t", map=tmp_path / "map.csv")
 
 
 def test_a_lookup_table_tells_the_empty_string_from_null(database, tmp_path):

@@ -11,6 +11,8 @@ from converter.sources.cells import plain
 from converter.sources.dataset.map_headers import named_places, old_and_new
 from converter.sources.dataset.maps import EMPTY_VALUE, MapRow, read_map
 
+_EMPTY_IN_FILE = f"write {EMPTY_VALUE}, or {EMPTY_VALUE * 3} in a file that quotes every cell"
+
 
 @dataclass(frozen=True)
 class ValueMap:
@@ -75,7 +77,7 @@ def checked_map(name: str, rows: Iterable[tuple[int, str | None, str | None]]) -
         if not old and not new:
             continue
         if old is None or new is None:
-            advice = f"write {EMPTY_VALUE}" if line else "use '' in the place of NULL"
+            advice = _EMPTY_IN_FILE if line else "use '' in the place of NULL"
             fault = f"{old or new!r} has no {'new' if old else 'old'} value; for the empty string, {advice}"
         elif bad := _not_allowed(old, new):
             fault = f"the new value for {old!r} holds {bad!r}, which XML does not allow"

@@ -51,7 +51,7 @@ def read_map(path: Path, *, with_empty_values: bool = False) -> list[MapRow]:
             raise csv.Error("the quote is never closed")
     except csv.Error as error:
         raise InputError(f"not valid CSV: {error}", path=str(path), line=rows[-1][0] if rows else 1) from None
-    # Programs that quote every cell also do so in empty rows and columns.
+    # Programs that quote all text also do so in empty rows and columns.
     blank = {"", EMPTY_VALUE}
     rows = [row for row in rows if not blank.issuperset(row.cells)]
     places = _places_with_more_than(blank, rows)
@@ -60,6 +60,8 @@ def read_map(path: Path, *, with_empty_values: bool = False) -> list[MapRow]:
 
 def _spell_empty_values(text: str, delimiter: str) -> str:
     quoted_cell = rf'(?<![^{re.escape(delimiter)}\r\n]) *+"(?:[^"]++|"")*+"'
+    if not re.sub(quoted_cell, "", text).strip(f"{delimiter} \r\n"):
+        return text  # its program quotes every cell, the blank ones too
     return re.sub(quoted_cell, lambda cell: '"' * 6 if cell[0].strip() == EMPTY_VALUE else cell[0], text)
 
 
