@@ -11,7 +11,7 @@ from contextlib import closing
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-from benchmarks.harness import REQS2TTL, arguments, measure, report
+from benchmarks.harness import REQS2TTL, measure, report, run_jobs
 from benchmarks.html import POSTS, count_lines, expect, script
 from benchmarks.html_inputs import NEW_SITE, write_posts
 from benchmarks.html_peers.scripts import ADDRESS, EXPORTS
@@ -106,15 +106,5 @@ def relink(work, options):
     report("relink, MariaDB", ours, "lxml and PyMySQL, row by row in one transaction", theirs, 2)
 
 
-def main():
-    jobs = {job.__name__: job for job in (links, relink)}
-    parser = arguments(__doc__, 1000)
-    parser.add_argument("--only", choices=jobs, action="append")
-    options = parser.parse_args()
-    for name in options.only or jobs:
-        with tempfile.TemporaryDirectory() as work:
-            jobs[name](Path(work), options)
-
-
 if __name__ == "__main__":
-    main()
+    run_jobs(__doc__, 1000, links, relink)

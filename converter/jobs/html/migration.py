@@ -64,7 +64,9 @@ def migrate_pages(
     """
     pages, graph = html_source(source, source_options), LinkGraph()
     with open_state(Path(state)) as stored:
-        run = _Migration(stored, aliases_of(pages.options), create, update, find, on_finding)
+        run = _Migration(
+            stored, aliases_of(pages.options), create, update, find, on_finding, bool(pages.options.records)
+        )
         for document, position in read_positions(pages, Workers(jobs, scheduler), run.tell, with_fields=True):
             if run.admit(document, position):
                 add_document(graph, document, position, run.tell)
@@ -85,6 +87,7 @@ class _Migration:
     update: Callable[[Post, str], object]
     find: Callable[[Post], str | None] | None
     on_finding: OnFinding
+    is_export: bool  # it may repeat a record, and is not the user's to mend
     report: PageMigrationReport = field(default_factory=PageMigrationReport)
     new_urls: dict[str, str] = field(default_factory=dict)  # by place
     by_alias: dict[str, str] = field(default_factory=dict)
@@ -103,7 +106,7 @@ class _Migration:
         earlier = self.state.recorded(document.key)
         if not self.state.set_aside(document.key, (document, position)):
             first, _ = self.state.take(document.key)
-            if (first.content, first.url) != (document.content, document.url):  # exports repeat records
+            if not self.is_export or (first.content, first.url) != (document.content, document.url):
                 self.tell(
                     Finding("same-key", "error", document.key, None, "an earlier document has this key")
                 )
