@@ -6,9 +6,7 @@
 import random
 import shutil
 import sqlite3
-import tempfile
 from contextlib import closing
-from pathlib import Path
 from xml.sax.saxutils import escape
 
 from benchmarks.harness import REQS2TTL, measure, report, run_jobs

@@ -34,6 +34,17 @@ def arguments(description, size):
     return parser
 
 
+def run_jobs(description, size, *functions):
+    """Runs each, or those of --only, with a folder of its own and the options."""
+    jobs = {job.__name__: job for job in functions}
+    parser = arguments(description, size)
+    parser.add_argument("--only", choices=jobs, action="append")
+    options = parser.parse_args()
+    for name in options.only or jobs:
+        with tempfile.TemporaryDirectory() as work:
+            jobs[name](Path(work), options)
+
+
 def peer(name, *requirements):
     """The bin folder of an environment that holds only this peer."""
     home = ROOT / ".peers" / name

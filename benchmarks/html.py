@@ -4,11 +4,9 @@ import json
 import re
 import shutil
 import sqlite3
-import tempfile
 from contextlib import closing
-from pathlib import Path
 
-from benchmarks.harness import REQS2TTL, Measurement, arguments, measure, peer, report
+from benchmarks.harness import REQS2TTL, Measurement, measure, peer, report, run_jobs
 from benchmarks.html_inputs import NEW_SITE, write_posts, write_table_pages
 from benchmarks.html_peers import scripts
 
@@ -87,15 +85,5 @@ def tables(work, options):
     report("tables", ours, "pandas.read_html", theirs, 5)
 
 
-def main():
-    jobs = {job.__name__: job for job in (links, relink, tables)}
-    parser = arguments(__doc__, FULL_SIZE)
-    parser.add_argument("--only", choices=jobs, action="append")
-    options = parser.parse_args()
-    for name in options.only or jobs:
-        with tempfile.TemporaryDirectory() as work:
-            jobs[name](Path(work), options)
-
-
 if __name__ == "__main__":
-    main()
+    run_jobs(__doc__, FULL_SIZE, links, relink, tables)
