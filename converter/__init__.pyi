@@ -6,8 +6,9 @@ from converter.graph.tracing import Trace as Trace
 from converter.jobs.build.run import build as build
 from converter.jobs.check import CheckReport as CheckReport
 from converter.jobs.check import check as check
-from converter.jobs.diff import Change as Change
 from converter.jobs.diff import diff as diff
+from converter.jobs.diff.compare import Change as Change
+from converter.jobs.diff.summary import diff_summary as diff_summary
 from converter.jobs.export import export as export
 from converter.jobs.html.fetch import fetch as fetch
 from converter.jobs.html.links import LinkRecord as LinkRecord

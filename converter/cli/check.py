@@ -19,6 +19,7 @@ class FindingFormat(StrEnum):
     TABLE = "table"
     CSV = "csv"
     JSON = "json"
+    GITHUB = "github"
 
 
 def command(
@@ -35,6 +36,10 @@ def command(
         ),
     ] = None,
     strict: Annotated[bool, Option("--strict", help="Fail on warnings too.")] = False,
+    since: Annotated[
+        str | None,
+        Option("--since", metavar="REF", help="Only the findings that are new since this branch or commit."),
+    ] = None,
     chosen: Annotated[FindingFormat, Option("--format", help="How to print findings.")] = FindingFormat.TEXT,
     jobs: Jobs = None,
     data: Data = None,
@@ -51,15 +56,29 @@ def command(
 
     pairs = [pair.lower() for pair in severity or ()]
     levels: Any = named_values(pairs, "--severity", "CODE=LEVEL, such as orphan=error")
-    report = check(data=data, shapes=shapes or (), severity=levels, strict=strict, jobs=jobs)
+    report = check(
+        data=data,
+        shapes=shapes or (),
+        severity=levels,
+        strict=strict,
+        since=since,
+        jobs=jobs,
+        warn=lambda message: say(message, quiet),
+    )
+    shown = report.failing if quiet else report.findings
     if chosen is FindingFormat.TEXT:
-        for finding in report.failing if quiet else report.findings:
+        for finding in shown:
             print(printable(str(finding).replace("\n", " ")))
+    elif chosen is FindingFormat.GITHUB:
+        from converter.jobs.check.annotations import annotations
+
+        for annotation in annotations(shown, data):
+            print(printable(annotation))
     else:
         rows = ([getattr(finding, column) for column in _COLUMNS] for finding in report.findings)
         print_records(_COLUMNS, rows, RecordFormat(chosen))
     tally = Counter(finding.severity for finding in report.findings)
     totals = f"{count(tally['error'], 'error')}, {count(tally['warning'], 'warning')}"
-    say(f"{'Passed' if report.ok else 'Failed'}: {totals}.", quiet)
+    say(f"{'Passed' if report.ok else 'Failed'}: {totals}{f' since {since}' if since else ''}.", quiet)
     if not report.ok:
         raise Exit(ExitCode.INPUT)

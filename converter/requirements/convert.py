@@ -5,12 +5,16 @@ from converter.model.units import Description
 from converter.requirements.conventions import Conventions
 from converter.requirements.files import File, UnitFiles, Versions
 from converter.requirements.item import Item
-from converter.requirements.merge import merge
+from converter.requirements.merge import Requirement, merge
 from converter.requirements.shapes.items import item_in, many_requirements
 from converter.requirements.triples import triples_of
 
 
 def describe(conventions: Conventions, payload: tuple[UnitFiles, Versions]) -> Description:
+    return triples_of(merged(conventions, payload), conventions.in_scope(payload[0].scope))
+
+
+def merged(conventions: Conventions, payload: tuple[UnitFiles, Versions]) -> Requirement:
     unit, contents = payload
     conventions = conventions.in_scope(unit.scope)
 
@@ -27,4 +31,4 @@ def describe(conventions: Conventions, payload: tuple[UnitFiles, Versions]) -> D
             item.findings.extend(many_requirements(item, file.path, conventions.layout))
         return item
 
-    return triples_of(merge(unit, split, conventions), conventions)
+    return merge(unit, split, conventions)

@@ -1,6 +1,6 @@
 """The setting `accepted`: translations that a team declares up to date at a commit."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from itertools import chain
 
@@ -24,6 +24,20 @@ def accepted_steps(settings: RequirementSettings, history: History | None) -> di
                 raise InputError(f"accepted.{identifier}: {name} is no commit on the branch that is built")
             accepted.setdefault(folded(identifier), {})[language] = step
     return accepted
+
+
+def accepted_within(
+    accepted: Mapping[str, str | dict[str, str]], is_reached: Callable[[str], bool]
+) -> dict[str, str | dict[str, str]]:
+    """The setting for another revision, whose history may not have all of its commits."""
+    is_reached = cache(is_reached)
+    kept: dict[str, str | dict[str, str]] = {}
+    for identifier, at in accepted.items():
+        if not isinstance(at, str):
+            kept[identifier] = {language: name for language, name in at.items() if is_reached(name)}
+        elif is_reached(at):
+            kept[identifier] = at
+    return kept
 
 
 def unknown_accepted(found: FoundFiles, settings: RequirementSettings) -> Iterator[FailedUnit]:

@@ -92,7 +92,11 @@ def load_settings(
         table["requirements"] = [written[0] | overrides]
     if base_iri:
         table["base_iri"] = base_iri
-    place, home = str(file or "the options"), file.parent if file else Path()
+    return settings_from(table, str(file or "the options"), file.parent if file else Path())
+
+
+def settings_from(table: dict[str, Any], place: str, home: Path) -> Settings:
+    """`place` is for messages, and paths start from `home`."""
     general = {key: value for key, value in table.items() if key not in KINDS}
     settings = read_table(Settings, general, place, KINDS)
     check = replace(settings.check, shapes=tuple(_locate(path, home) for path in settings.check.shapes))

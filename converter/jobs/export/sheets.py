@@ -13,16 +13,18 @@ from converter.graph.build import Build
 from converter.graph.requirements import attribute_keys, has_files_of_many, languages, requirements
 from converter.graph.subjects import Subject
 from converter.graph.tracing import Tracing
+from converter.graph.translations import has_translations
 from converter.jobs.export.matrix import matrix
+from converter.jobs.export.translations import status_cells, status_header, translators_list
 from converter.model.errors import InputError
 from converter.model.text import inert
 from converter.model.vocabulary import RQ
 
-_NARROW = ("source", "needs", "lacks", "parents", "children")
+_NARROW = ("source", "needs", "lacks", "parents", "children", "status", "line")
 _CELL_UNITS = 32_767  # Excel's limit, in UTF-16 units
 
 
-def _table(build: Build) -> Iterator[list[str]]:
+def _table(build: Build, with_statuses: bool = False) -> Iterator[list[str]]:
     """The header, then the rows."""
     tags, keys, listed = sorted(languages(build)), attribute_keys(build), requirements(build)
     named = any(source for _, _, source in listed)
@@ -34,6 +36,7 @@ def _table(build: Build) -> Iterator[list[str]]:
         *(f"fm:{key}" for key in keys),
         *["source"] * named,
         *["place"] * has_items,
+        *(status_header(tags) if with_statuses else []),
     ]
     for iri, identifier, source in listed:
         requirement = build.subject(iri)
@@ -45,6 +48,7 @@ def _table(build: Build) -> Iterator[list[str]]:
             *("\n".join(attributes.get(key, ())) for key in keys),
             *[source] * named,
             *([_places(requirement)] if has_items else []),
+            *(status_cells(requirement, tags) if with_statuses else []),
         ]
 
 
@@ -54,7 +58,7 @@ def _places(requirement: Subject) -> str:
 
 
 def write_csv(build: Build, output: BinaryIO) -> None:
-    rows = _table(build)
+    rows = _table(build, has_translations(build))
     text = codecs.getwriter("utf-8-sig")(output)  # without the mark, Excel assumes a legacy code page
     csv.writer(text).writerow(next(rows))
     csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(inert, row) for row in rows)
@@ -68,6 +72,8 @@ def write_xlsx(build: Build, output: BinaryIO) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         book = Workbook(packed, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         rest = _fill(book, "Requirements", _table(build))
+        if has_translations(build):
+            rest += _fill(book, "Translations", translators_list(build))
         if (tracing := build.derived(Tracing)).is_used():
             rest += _fill(book, "Traceability", matrix(tracing))
         if rest:
