@@ -48,6 +48,15 @@ _MARKER = re.compile(
     r"(?:\.mark\.(?:req|requirement|covers?|verifies)s?\(|[@\[][Rr]equirements?\("
     r"""|(?:record_property|Trait|Property)\(\s*["'][Rr]equirements?["'],)([^()]{1,2000})\)"""
 )
+_MARKER_WORDS = (
+    "requirement(",
+    "requirements(",
+    '"requirement',
+    "'requirement",
+    ".mark.req",
+    ".mark.cover",
+    ".mark.verif",
+)
 _GHERKIN = re.compile(rf"(?<!\S)@(?:REQ|[Rr]eq(?:uirement)?)(?:[:=(]|[-_](?=[0-9]+\.[0-9]))({_ID})")
 
 _NUMBER = r"[0-9]{1,4}(?:\.[0-9]{1,4})*+(?![^\W_])"
@@ -170,7 +179,7 @@ def tag_forms(ids: IdForms, templates: tuple[str, ...] = ()) -> list[TagForm]:
         forms.append(TagForm(("~",), _OPENFASTTRACE, _openfasttrace))
     forms += [
         TagForm(("@relation",), _STRICTDOC, _strictdoc),
-        TagForm(("requirement", ".mark."), _MARKER, _marker),
+        TagForm(_MARKER_WORDS, _MARKER, _marker),
         TagForm(("@req",), _GHERKIN, _first_group),
     ]
     if ids.has_outline_numbers:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from unicodedata import normalize
 
 from pyoxigraph import Literal, NamedNode
@@ -10,22 +9,11 @@ from pyoxigraph import Literal, NamedNode
 from converter.code.declarations import Declaration, declarations, package_of, reported_names, tests_at
 from converter.code.forms import TEST, tag_forms
 from converter.code.junit import ReportedCase
-from converter.code.series import IdForms
+from converter.code.rules import TagRules
 from converter.code.tags import CodeTag, find_tags, with_plain_line_ends
 from converter.model.iris import escape, url_node
 from converter.model.units import Description, Statement
 from converter.model.vocabulary import RDF, RQ
-
-
-@dataclass(frozen=True)
-class TagRules:
-    """All that the triples depend on, besides the file."""
-
-    iri: str  # what stands before a path
-    source_name: str | None
-    ids: IdForms
-    templates: tuple[str, ...] = ()
-    names_tests: bool = False  # only test results need that
 
 
 def describe_code(

@@ -9,9 +9,8 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from converter.code.files import is_code
-from converter.code.forms import tag_forms
+from converter.code.rules import TagRules
 from converter.code.series import IdForms, id_forms
-from converter.code.triples import TagRules, describe_code
 from converter.jobs.build.code_files import MOST_NAMED, code_text, find_code, find_code_among, is_marker
 from converter.jobs.build.context import SourceContext
 from converter.jobs.build.tag_rules import tag_rules
@@ -59,11 +58,10 @@ def open_source(settings: CodeSettings, context: SourceContext) -> Iterator[Open
         changed = (
             _changed(tree, last, uncommitted) if is_known and last and last.cache_key == cache_key else None
         )
-        forms = tag_forms(ids, settings.tag_forms)
         if last and changed is not None:
-            paths, markers = find_code_among(changed, tree, settings, forms, last.markers)
+            paths, markers = find_code_among(changed, tree, settings, ids, last.markers)
         else:
-            paths, markers = find_code(tree, settings, forms)
+            paths, markers = find_code(tree, settings, ids)
         checkpoint = _Checkpoint(
             cache_key, ids_digest, ids, str(tree.commit), frozenset(uncommitted), markers
         )
@@ -104,5 +102,8 @@ def _load(tree: Tree, files: list[_CodeFile]) -> list[tuple[_CodeFile, bytes | I
 def _describe(
     context: tuple[TagRules, object], payload: tuple[_CodeFile, bytes | InputError]
 ) -> Description | None:
+    # A run with nothing new does not pay for compiling the patterns.
+    from converter.code.triples import describe_code
+
     file, content = payload
     return describe_code(context[0], file.path, file.url, code_text(content), file.is_generated)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from converter.code.files import COMMON_NOT_CODE, is_code, linguist_rules
-from converter.code.forms import TagForm
+from converter.code.series import IdForms
 from converter.model.errors import InputError
 from converter.model.settings.code import CodeScan
 from converter.model.text import decode
@@ -27,20 +27,22 @@ def is_marker(path: str) -> bool:
     return posixpath.basename(path) in _MARKERS
 
 
-def find_code(tree: Tree, scan: CodeScan, forms: list[TagForm]) -> CodeFiles:
-    found = _holding_words(tree, forms, None)
+def find_code(tree: Tree, scan: CodeScan, ids: IdForms) -> CodeFiles:
+    found = _holding_words(tree, scan, ids, None)
     markers = {path: tree.content(path) for path in found if is_marker(path)}
     return _chosen(found, scan, markers)
 
 
 def find_code_among(
-    paths: list[str], tree: Tree, scan: CodeScan, forms: list[TagForm], markers: dict[str, bytes]
+    paths: list[str], tree: Tree, scan: CodeScan, ids: IdForms, markers: dict[str, bytes]
 ) -> CodeFiles:
-    return _chosen(_holding_words(tree, forms, paths) if paths else [], scan, markers)
+    return _chosen(_holding_words(tree, scan, ids, paths), scan, markers) if paths else CodeFiles({}, markers)
 
 
-def _holding_words(tree: Tree, forms: list[TagForm], only: list[str] | None) -> list[str]:
-    words = {word.lower() for form in forms for word in form.words}
+def _holding_words(tree: Tree, scan: CodeScan, ids: IdForms, only: list[str] | None) -> list[str]:
+    from converter.code.forms import tag_forms
+
+    words = {word.lower() for form in tag_forms(ids, scan.tag_forms) for word in form.words}
     words = {word for word in words if not any(other in word for other in words - {word})}
     found = files_holding(tree, sorted({*words, *_MARKERS.values()}), only, COMMON_NOT_CODE)
     found = [path for path in found if is_code(path) and "\ufffd" not in path]

@@ -8,8 +8,9 @@ from hashlib import blake2b
 from pathlib import Path
 
 from converter.code.junit import read_cases
+from converter.code.rules import TagRules
 from converter.code.series import id_forms
-from converter.code.triples import TagRules, describe_report
+from converter.code.triples import describe_report
 from converter.jobs.build.context import SourceContext
 from converter.jobs.build.tag_rules import tag_rules
 from converter.model.errors import EnvironmentFailure

@@ -1,7 +1,7 @@
 """What files of code and test reports need to know of the rest of a build."""
 
+from converter.code.rules import TagRules
 from converter.code.series import IdForms
-from converter.code.triples import TagRules
 from converter.jobs.build.context import SourceContext
 from converter.model.iris import escape
 

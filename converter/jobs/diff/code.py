@@ -33,7 +33,7 @@ def tagged_lines(
     for shared, settings in code:
         tree = copy(shared)  # a tree keeps only its last listing, which the caller still needs
         forms = tag_forms(ids, settings.tag_forms)
-        for path, is_generated in find_code(tree, settings, forms).paths.items():
+        for path, is_generated in find_code(tree, settings, ids).paths.items():
             (content,) = tree.read([tree.blob(path)]).values()
             for tag in find_tags(path, code_text(content), forms, is_generated):
                 if len(targets := meant(candidates.get(tag.identifier, []), tag.scope or "", "")) == 1:
