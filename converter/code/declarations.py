@@ -10,14 +10,15 @@ from dataclasses import dataclass, field
 _QUOTED = r"""(?P<quote>["'`])(?P<name>(?:\\.|(?!(?P=quote)).){1,500})(?P=quote)"""
 _ANNOTATION = r"(?:@(?:Parameterized|Repeated)?Test\b|\[(?:Fact|Theory|Test\w*)\b|#\[(?:\w+::)?test\b)"
 _MODIFIERS = r"(?:(?:public|private|internal|static|final|abstract|sealed|partial|open|export|async|pub) )*"
+_TABLE = r"(?:\.each(?:\((?s:.{0,4000}?)\)|`[^`]{0,4000}`)(?=\())?"  # of Jest's it.each([…])("name")
 _GROUPS = (
     rf"{_MODIFIERS}(?:class|mod) (?P<name>\w+)",
-    rf"(?:test\.|RSpec\.)?(?:describe|context|suite)(?:\.\w+)*[( ]\s*{_QUOTED}",
+    rf"(?:test\.|RSpec\.)?(?:describe|context|suite)(?:\.(?!each)\w+)*{_TABLE}[( ]\s*{_QUOTED}",
     r"(?:Feature|Rule): *(?P<name>.+)",
 )
 _TESTS = (
     rf"{_MODIFIERS}(?:def|func|function|void) (?P<name>[Tt]est\w*)",
-    rf"(?:it|test|specify|TEST_CASE)(?:\.(?!describe|step)\w+)*[( ]\s*{_QUOTED}",
+    rf"(?:it|test|specify|TEST_CASE)(?:\.(?!describe|step|each)\w+)*{_TABLE}[( ]\s*{_QUOTED}",
     rf"{_ANNOTATION}(?:[^\n]*\n(?:[ \t]*+[@\[#/*\"')}}].*\n){{0,40}}?)??[ \t\]]*+(?:[\w<>]+ )+"
     r"(?P<name>\w+|`[^`\n]+`) ?\(",
     r"TEST(?:_F|_P|_FUNCTION)?\((?P<name>\w+(?:, *\w+)?)\)",
@@ -29,6 +30,8 @@ _DECLARATIONS = [
     for pattern in patterns
 ]
 _PACKAGE = re.compile(r"(?m)^(?:package|namespace) +([\w.\\]+)")
+# What a runner fills in: ${n}, %i, $name, #{n} and Gherkin's <n>.
+_PLACEHOLDER = re.compile(r"[$#]\{[^{}]*\}|%[sdifjop#$](?!\w)|\$[a-zA-Z][\w.]*|<[\w ]+>")
 _ABOVE = ("#", "//", "/*", "@", "[", "--")
 _BRACKETS = ("{", "}", ")", "]")
 _DEEPEST = 30
@@ -113,10 +116,21 @@ def package_of(text: str) -> str:
 
 
 def reported_names(test: Declaration, path: str, package: str) -> list[str]:
-    """Runners put more or less of a test's place before its name: its groups, its file, its folders."""
+    """Runners put more or less of a test's place before its name: its groups, its file, its folders.
+
+    A name with placeholders also gives globs, with * for each.
+    """
     *folders, stem = re.sub(r"\.\w+$", "", path).split("/")
     groups = [group.name for group in test.groups]
     is_in_file = not path.endswith(".go") and groups[:1] != [stem]
     place = [*folders, *[stem] * is_in_file, *groups]
-    names = [plain_name(*place[start:], test.name) for start in range(len(place) + 1)]
-    return list(dict.fromkeys([*names, *[plain_name(package, *groups, test.name)] * bool(package)]))
+    starts = [place[start:] for start in range(len(place) + 1)] + [[package, *groups]] * bool(package)
+    names = [plain_name(*start, test.name) for start in starts]
+    # A name that is nothing but placeholders would fit its neighbours too.
+    if plain_name(_PLACEHOLDER.sub("", test.name)) and _PLACEHOLDER.search(" ".join([*groups, test.name])):
+        names += [_glob(" ".join([*start, test.name])) for start in starts if len(start) >= len(groups)]
+    return list(dict.fromkeys(names))
+
+
+def _glob(name: str) -> str:
+    return "*".join(map(plain_name, _PLACEHOLDER.split(name)))

@@ -40,7 +40,8 @@ def describe_code(
     package = package_of(text) if tests else ""
     for node, test in tests.items():
         triples += [(node, RDF.type, RQ.Test), (node, RQ.line, Literal(test.line))]
-        triples += [(node, RQ.testName, Literal(name)) for name in reported_names(test, path, package)]
+        for name in reported_names(test, path, package):
+            triples.append((node, RQ.testNameGlob if "*" in name else RQ.testName, Literal(name)))
     return Description(file.value, triples)
 
 

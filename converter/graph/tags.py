@@ -1,8 +1,10 @@
 """The tags of a build, which requirement each one means, and the results of the tests that they stand at."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import NamedTuple
 
@@ -145,11 +147,21 @@ class TagIndex:
         ]
         places = {case: case for case in (*named, *owners)}
         for test in sorted({test for tag in tags for test in columns.values(tag, RQ.atTest)}):
-            for reported in columns.values(test, RQ.testName):
+            fitting = (name for glob in columns.values(test, RQ.testNameGlob) for name in self._fitting(glob))
+            for reported in (*columns.values(test, RQ.testName), *fitting):
                 alike = columns.having(RQ.testName, reported)
                 places |= {case: test for case in alike if columns.value(case, RQ.outcome)}
         found = {self._result(case, place) for case, place in places.items()}
         return sorted(found, key=lambda each: (each.path, each.line, each.name, each.outcome))
+
+    @cached_property
+    def _case_names(self) -> list[str]:
+        return sorted({self.columns.value(case, RQ.testName) for case in self.columns.whole(RQ.outcome)})
+
+    def _fitting(self, glob: str) -> list[str]:
+        names, start = self._case_names, glob.partition("*")[0]
+        alike = names[bisect_left(names, start) : bisect_left(names, start + "\U0010ffff")]
+        return [name for name in alike if fnmatchcase(name, glob)]
 
     def _result(self, case: str, place: str) -> TestResult:
         value = self.columns.value

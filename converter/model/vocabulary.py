@@ -182,6 +182,7 @@ class RQ:
     scope = term("rq:scope")
     shortId = term("rq:shortId")
     testName = term("rq:testName")
+    testNameGlob = term("rq:testNameGlob")
     untilStep = term("rq:untilStep")
 
     # XML records

@@ -84,6 +84,13 @@ def test_a_test_of_the_same_name_in_another_file_is_another():
     assert case_name("tests.api.test_a", "test_x") not in reported_names(test, "tests/unit/test_a.py", "")
 
 
+def test_a_table_of_tests_is_known_by_a_glob():
+    text = "describe('pay', () => {\n  it.each([\n    [1, f('a')],\n  ])('takes %i coins', () => {});\n});"
+    (test,) = (each for each in declarations(text) if each.is_test)
+    assert (test.first_line, test.line) == (2, 4)
+    assert "pay takes*coins" in reported_names(test, "pay.test.js", "")
+
+
 def test_other_xml_is_refused():
     with pytest.raises(InputError, match="no JUnit report"):
         list(read_cases(etree.Element("coverage")))

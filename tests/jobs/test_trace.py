@@ -38,6 +38,10 @@ describe("cart", () => {
   // FR-001
   it("adds an item", () => {});
   it("FR-002 removes an item", () => { throw new Error("no"); });
+  for (const n of [1, 2]) {
+    // FR-003
+    it(`counts ${n} items`, () => { if (n == 2) throw new Error("no"); });
+  }
   it("is untraced", () => { throw new Error("no"); });
 });
 """
@@ -211,7 +215,12 @@ def test_node_gives_each_traced_test_its_outcome(shop, tmp_path):
     shop.commit({"cart.test.js": NODE_TESTS})
     done = subprocess.run(["node", "--test", "--test-reporter=junit"], cwd=shop.path, capture_output=True)
     (tmp_path / "node.xml").write_bytes(done.stdout)
-    assert results(tmp_path, "node.xml") == [("FR-001", "passed"), ("FR-002", "failed")]
+    assert results(tmp_path, "node.xml") == [
+        ("FR-001", "passed"),
+        ("FR-002", "failed"),
+        ("FR-003", "passed"),
+        ("FR-003", "failed"),
+    ]
 
 
 def test_a_missing_or_broken_report_fails_the_build(shop, tmp_path):
