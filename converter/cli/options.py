@@ -48,7 +48,10 @@ class IdPlace(StrEnum):
 Pattern = Annotated[
     list[str] | None,
     Option(
-        "--pattern", metavar="P", help="Where requirements lie, such as 'docs/{id}.{lang}.md'. Repeatable."
+        "--pattern",
+        metavar="P",
+        help="Where requirements lie, such as 'docs/{id}.{lang}.md'. Without {id}, each file holds many. "
+        "Repeatable.",
     ),
 ]
 Exclude = Annotated[

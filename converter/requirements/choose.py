@@ -107,9 +107,9 @@ class _Chooser:
         if not items.files or not (is_many or wants_items or self.settings.item_shapes):
             owned = _paths_of(others)
             unread = [problem for problem in items.unread if problem.path in owned]
-            return _having_consulted(as_files, self.paths)._replace(
-                items=ItemFiles(self.splitter, unread=unread)
-            )
+            return _having_consulted(
+                as_files, [path for path in self.paths if not is_named_by_id(path)]
+            )._replace(items=ItemFiles(self.splitter, unread=unread))
         stock = self._stock(own[0][0] for own in others.values())
         dropped = {
             name: own

@@ -82,8 +82,8 @@ def _numbered(paths: list[str]) -> tuple[str, ...]:
 def _in_requirements_folder(paths: list[str]) -> tuple[str, ...]:
     folders = defaultdict(list)
     for path in paths:
-        if folder := re.match(r"(?i)(?:.*?/)??(?:requirements|reqs|anforderungen)/", path):
-            folders[folder[0]].append(path)
+        if start := re.match(r"(?i)(?:.*?/)??(?:requirements|reqs|anforderungen)/", path):
+            folders[start[0]].append(path)
     if len(folders) != 1:
         return ()
     ((folder, files),) = folders.items()

@@ -113,6 +113,7 @@ def find_files(
             sorted(f"{folder}/" for folder, is_read in tree.submodules.items() if is_read and tree.commit)
         ),
         needs=settings.needs_by_glob,
+        has_items=bool(items.files),
         warns_of_many="file" not in settings.shape,
         scopes=items.scopes(languages, is_fixed=bool(settings.languages)),
         pages=_pages(tree, layout, found, other_files),

@@ -158,8 +158,7 @@ def find_item_files(
         for path, found in stock.items()
         if path not in files and isinstance(found, Inventory) and (conflict := found.conflict)
     ]
-    leading = settings.source_language or settings.default_language
-    return ItemFiles(splitter, _without_other_ids(files, leading), repeating, unread)
+    return ItemFiles(splitter, _without_other_ids(files, settings.leading_language), repeating, unread)
 
 
 def _in_wanted_languages(files: list[Candidate], settings: RequirementSettings) -> list[Candidate]:

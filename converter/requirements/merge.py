@@ -194,7 +194,8 @@ def _language_of(item: Item, file: File, conventions: Conventions) -> str:
     for matcher, language in conventions.fixed_languages:
         if matcher.match(file.path):
             return language
-    if file.excerpt and file.excerpt.language:
+    # What is left of a file without its items is too little to tell.
+    if file.listing or (file.excerpt and file.excerpt.language):
         return file.language
     # A `lang` that repeats the folder is often copied along with a text that nobody translated.
     stated = _stated_language(item.first("lang")) if item.attributes else None

@@ -93,11 +93,8 @@ def inferred_places(
 
     places = {}
     for path in ids:
-        span, language = next(
-            ((span, language) for span, language in _codes(path, named) if is_language(path, span, language)),
-            (None, None),
-        )
-        places[path] = _place(path, _scope(path, path in of_features), span, language)
+        codes = (each for each in _codes(path, named) if is_language(path, *each))
+        places[path] = _place(path, _scope(path, path in of_features), *next(codes, (None, None)))
     return places
 
 

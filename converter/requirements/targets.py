@@ -48,6 +48,8 @@ def link_targets(item: Item, path: str, conventions: Conventions) -> Iterator[Ta
         for link in block.links:
             if link.href and not link.href.startswith("#"):
                 yield _link_target(link.href, link.line, path, conventions)
+            if "#" in link.href and not _ABSOLUTE.match(link.href):
+                yield from _anchored(link.href, link.line, conventions)
         if block.is_code:
             continue
         yield from _mentions(block.text, block.line, conventions)
@@ -68,6 +70,12 @@ def include_targets(item: Item, path: str, conventions: Conventions) -> Iterator
             ]
             outside = Target(redact(include.href), line, url=redact(href))
             yield min(targets, key=_uncertainty, default=outside)
+
+
+def _anchored(href: str, line: int, conventions: Conventions) -> Iterator[Target]:
+    """Where files hold many requirements, `srs.md#req-001-sign-in` leads to one of them."""
+    if conventions.has_items and (name := conventions.shape.mention.match(unquote(href.partition("#")[2]))):
+        yield _named(name[0], line, conventions)._replace(href=href)
 
 
 def _uncertainty(target: Target) -> tuple[bool, bool]:
@@ -149,7 +157,7 @@ def _repository_path(href: str, origin: str, conventions: Conventions, root: str
 def _requirement_of_page(href: str, path: str, origin: str, conventions: Conventions) -> str | None:
     """Sites link to pages: without .md or a language suffix, and from the page's or the site's root."""
     page = re.sub(r"\.(?:html|md)$", "", path)
-    if _HAS_SUFFIX.search(page) or _ABSOLUTE.match(href):
+    if _HAS_SUFFIX.search(page) or _ABSOLUTE.match(href) or conventions.excluded.match(path):
         return None
     language = (conventions.layout.place(origin) or ("", conventions.default_language))[1]
     pages = [page]

@@ -135,12 +135,17 @@ def _date_time(seconds: int) -> Literal:
     return Literal(time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds)), datatype=XSD.dateTime)
 
 
+@lru_cache(maxsize=1024)
+def _property(key: str) -> NamedNode:
+    return NamedNode(PREFIXES["fm"] + escape(key))
+
+
 def _property_facts(properties: Properties) -> list[Fact]:
     if not properties:
         return []
     statements = (
         (
-            NamedNode(PREFIXES["fm"] + escape(key)),
+            _property(key),
             Literal(value.isoformat(), datatype=XSD.date) if isinstance(value, date) else Literal(value),
         )
         for key, values in sorted(properties.items())

@@ -120,6 +120,7 @@ def test_files_named_by_their_id_stay_whole_beside_a_file_of_many(built):
         }
     )
     assert ask(IDS) == ["REQ-001", "REQ-002", "REQ-003", "REQ-004", "bell"]
+    assert ask("SELECT ?target { ?r dcterms:references ?target }") == []
 
 
 def test_a_file_of_many_under_an_id_pattern_names_the_pattern_to_use(built, tmp_path):
@@ -171,6 +172,11 @@ def test_a_mention_means_the_id_of_its_own_scope(built):
         ("requirement/a/FR-002", "requirement/a/FR-001"),
         ("requirement/b/FR-002", "requirement/b/FR-001"),
     ]
+
+
+def test_a_link_to_an_items_anchor_refers_to_it(built):
+    ask = built({"srs.md": "## R-001 Lock\nIt must.\n## R-002 Key\nIt must fit [the lock](#r-001-lock).\n"})
+    assert ask("SELECT ?r ?t { ?r dcterms:references ?t }") == [("requirement/R-002", "requirement/R-001")]
 
 
 def test_a_missing_item_is_reported_at_its_own_line(built, tmp_path):

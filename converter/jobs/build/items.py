@@ -48,7 +48,7 @@ class ItemUnits:
     languages: tuple[str, ...] = ()  # the only ones that are read, if the settings name any
 
     def checkpoint(self) -> ItemCheckpoint:
-        """Complete once the units have been listed."""
+        """Complete after `trace`."""
         files = {path: (file, self.file_lineages.get(path, "")) for path, file in self.found.files.items()}
         known = self.history.known if self.history else {}
         lineages = {path: known[path] for path in files if path in known}
@@ -75,16 +75,20 @@ class ItemUnits:
                     by_key[key].append(Holder(path, name))
         return {files[own[0].path].identifier(own[0].name): own for own in by_key.values()}
 
-    def requirements(self, holders: Holders, accepted: dict[str, Accepted]) -> list[Unit | FailedUnit]:
-        units: list[Unit | FailedUnit] = []
+    def trace(self, holders: Holders) -> None:
+        """Follows the items of these files through their history."""
+        for path in sorted({path for own in holders.values() for path, _ in own}):
+            self._excerpts(path)  # so that the history finds the current version split
+            self._lineages(path)
+
+    def requirements(self, holders: Holders, accepted: dict[str, Accepted]) -> Iterator[Unit | FailedUnit]:
         for each in self.requirement_files(holders):
             if problem := self._conflict(each) or _duplicate(each):
-                units.append(FailedUnit(each.identifier, problem))
+                yield FailedUnit(each.identifier, problem)
             elif accepted:
-                units.append(_unit(each._replace(accepted=accepted.get(folded(each.identifier), {}))))
+                yield _unit(each._replace(accepted=accepted.get(folded(each.identifier), {})))
             else:
-                units.append(_unit(each))
-        return units
+                yield _unit(each)
 
     def requirement_files(self, holders: Holders) -> Iterator[UnitFiles]:
         for identifier, own in holders.items():
@@ -171,6 +175,10 @@ def _duplicate(unit: UnitFiles) -> Finding | None:
 
 
 def _unit(files: UnitFiles) -> Unit:
-    fingerprint = blake2b(ascii(files).encode(), digest_size=16).digest()
+    # Plain tuples are several times as quick to spell out as named ones.
+    facts = [(*file[:5], file.listing, *(file.excerpt or ())) for file in files.files]
+    fingerprint = blake2b(
+        ascii((files.identifier, files.accepted, files.scope, facts)).encode(), digest_size=16
+    ).digest()
     size = _WEIGHT * len(files.files) * (10 if files.is_document else 1)
     return Unit(files.identifier, fingerprint, files, size, DOCUMENTS_FOLDER if files.is_document else "")

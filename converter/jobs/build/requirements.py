@@ -3,15 +3,16 @@
 import pickle
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 from hashlib import blake2b
 from importlib import import_module
 from itertools import chain
 
 from converter.jobs.build.accepted import accepted_steps, unknown_accepted
+from converter.jobs.build.checkpoint import Checkpoint, checkpoint_of, edited_part, touched_items
 from converter.jobs.build.context import SourceContext
-from converter.jobs.build.items import ItemCheckpoint, ItemUnits
+from converter.jobs.build.items import ItemUnits
 from converter.jobs.workers.fingerprint import code_fingerprint
 from converter.jobs.workers.head_start import head_start
 from converter.model.credentials import redact
@@ -23,37 +24,18 @@ from converter.model.units import DOCUMENTS_FOLDER, Description, FailedUnit, Ope
 from converter.requirements.conventions import Conventions
 from converter.requirements.detection import load_model
 from converter.requirements.files import Accepted, File, UnitFiles, Versions
-from converter.requirements.find import FoundFiles, find_files, wanted_paths
-from converter.requirements.identifiers import folded, stem
-from converter.requirements.item_files import ItemFiles
+from converter.requirements.find import FoundFiles, find_files
+from converter.requirements.identifiers import folded
 from converter.requirements.item_history import ItemHistory
-from converter.requirements.other_sources import SourceOutline
 from converter.requirements.patterns import is_markdown
 from converter.requirements.places import documents_at
 from converter.requirements.splitter import Splitter
-from converter.requirements.survey import survey
 from converter.requirements.unknown_codes import unknown_code_findings
-from converter.sources.git.history import History, open_history
+from converter.sources.git.history import open_history
 from converter.sources.git.trees import CommitTree, Tree, fetch, open_tree
 
 # A file's size is not known before it is read. Weighed so, a batch is about 50 ms of work.
 _WEIGHT = 4000
-# Looking up this many requirements one by one takes about as long as listing them all.
-_MOST_LOOKUPS = 30
-
-
-@dataclass(frozen=True)
-class _Checkpoint:
-    commit: str
-    cache_key: tuple[str | None, ...]
-    is_traceable: bool  # no unit changes without a commit to its files
-    conventions: Conventions
-    settings: RequirementSettings
-    consulted: frozenset[str]
-    summary: str
-    items: ItemCheckpoint
-    others: frozenset[str] | None  # the documents of include tags; None where a requirement is a whole file
-    outlines: list[SourceOutline] | None
 
 
 @contextmanager
@@ -62,90 +44,74 @@ def open_source(settings: RequirementSettings, context: SourceContext) -> Iterat
         with head_start(_slow_loads(settings) if not context.cache.exists() else []):
             if not (context.is_fetched and context.cache.exists()):
                 fetch(settings.source, context.cache, settings.timeout)
-        tree = stack.enter_context(open_tree(settings, context.cache))
-        checkpoint: _Checkpoint | None = pickle.loads(context.checkpoint) if context.checkpoint else None
-        inventories = checkpoint.items.inventories if checkpoint else {}
-        splitter = Splitter(tree.read, settings.item_shapes, settings.id_regex, inventories, settings.reqif)
-        whole = cache(partial(find_files, tree, settings, context.base_iri, splitter, context.outlines))
-        with head_start([] if checkpoint else [whole]):
-            walked_by = code_fingerprint("converter.sources.git") + tree.prefix
-            walk = open_history(tree, context.cache, walked_by) if tree.commit else None
-            history = stack.enter_context(walk) if walk else None
-        accepted = accepted_steps(settings, history)
-        cache_key = (
-            tree.branch,
-            redact(tree.remote or ""),
-            history.cache_key if history else None,
-            repr(accepted),
-        )
-        # After a force-push, what was learnt from the history no longer holds.
-        if checkpoint and (
-            checkpoint.cache_key != cache_key or (history and not history.has(checkpoint.commit))
-        ):
-            checkpoint = None
-        edited = None
-        is_unaffected = checkpoint and checkpoint.is_traceable and checkpoint.outlines == context.outlines
-        if checkpoint and is_unaffected and history and isinstance(tree, CommitTree):
-            edited = _edited_part(tree, history, checkpoint, splitter)
-        found = edited or whole()
-        paths = [path for members in found.requirements.values() for path, _, _ in members]
-        lineages = history.lineages(paths if edited else None) if history else {}
-        known = dict(checkpoint.items.lineages) if checkpoint else {}
-        past = ItemHistory(splitter, history.all_files, known) if history else None
-        leading = settings.source_language or found.settings.default_language
-        items = ItemUnits(found.items, leading, lineages, past, settings.languages)
-        touched = _touched_items(found, items, checkpoint) if checkpoint and not edited else None
-        holders = items.holders(touched)
-        documents = items.documents_with(holders) if touched is not None else None
-        scope = [("", identifier) for identifier in found.requirements] if edited else None
-        if touched is not None:
-            scope = [("", identifier) for identifier in touched | holders.keys()]
-            scope += [(DOCUMENTS_FOLDER, identifier) for identifier in (*found.documents, *(documents or ()))]
-        listed = chain(
+            opened = _list_units(
+                stack.enter_context(open_tree(settings, context.cache)), settings, context, stack
+            )
+        yield opened
+
+
+def _list_units(
+    tree: Tree, settings: RequirementSettings, context: SourceContext, stack: ExitStack
+) -> OpenSource:
+    last: Checkpoint | None = pickle.loads(context.checkpoint) if context.checkpoint else None
+    inventories = last.items.inventories if last else {}
+    splitter = Splitter(tree.read, settings.item_shapes, settings.id_regex, inventories, settings.reqif)
+    find_all = cache(partial(find_files, tree, settings, context.base_iri, splitter, context.outlines))
+    with head_start([] if last else [find_all]):
+        walked_by = code_fingerprint("converter.sources.git") + tree.prefix
+        walk = open_history(tree, context.cache, walked_by) if tree.commit else None
+        history = stack.enter_context(walk) if walk else None
+    accepted = accepted_steps(settings, history)
+    cache_key = tree.branch, redact(tree.remote or ""), history.cache_key if history else None, repr(accepted)
+    last = last if last and last.holds(cache_key, history) else None
+
+    edited = None
+    is_unaffected = last and last.is_traceable and last.outlines == context.outlines
+    if last and is_unaffected and history and isinstance(tree, CommitTree):
+        edited = edited_part(tree, history, last, splitter)
+    found = edited or find_all()
+    paths = [path for members in found.requirements.values() for path, _, _ in members]
+    lineages = history.lineages(paths if edited else None) if history else {}
+    past = (
+        ItemHistory(splitter, history.all_files, dict(last.items.lineages) if last else {})
+        if history
+        else None
+    )
+    items = ItemUnits(found.items, found.settings.leading_language, lineages, past, settings.languages)
+    touched = touched_items(found, items, last) if last and not edited else None
+    holders = items.holders(touched)
+    items.trace(holders)
+    documents = None if touched is None else items.documents_with(holders)
+
+    # None stands for all the source's units.
+    scope = [("", identifier) for identifier in found.requirements] if edited else None
+    if touched is not None:
+        scope = [("", identifier) for identifier in touched | holders.keys()]
+        scope += [(DOCUMENTS_FOLDER, identifier) for identifier in (*found.documents, *(documents or ()))]
+    if last and edited:
+        checkpoint = replace(last, commit=str(tree.commit))
+    else:
+        checkpoint = checkpoint_of(tree, found, items, cache_key, context.outlines)
+    is_checkout = tree.commit and not tree.folder.is_relative_to(context.cache)
+    return OpenSource(
+        context=replace(found.conventions, history=settings.name or context.label),
+        units=chain(
             _unread_documents(found),
             () if edited else unknown_accepted(found, settings),
             units(tree, found, lineages, accepted),
             items.requirements(holders, accepted),
             items.documents(documents),
-        )
-        # A folder, a symbolic link or an ID in the content can change a unit without a commit to its files.
-        is_traceable = isinstance(tree, CommitTree) and not tree.has_links and settings.id_from != "content"
-        checkpoint = _Checkpoint(
-            str(tree.commit),
-            cache_key,
-            is_traceable,
-            replace(found.conventions),  # without what it has cached
-            replace(found.settings, source="", address=None),  # either may hold a password
-            found.consulted,
-            found.summary,
-            checkpoint.items if checkpoint and edited else items.checkpoint(),
-            checkpoint.others if checkpoint and edited else _others(found),
-            context.outlines,
-        )
-        is_checkout = tree.commit and not tree.folder.is_relative_to(context.cache)
-        yield OpenSource(
-            context=replace(found.conventions, history=settings.name or context.label),
-            units=listed,
-            describe=_describe,
-            load=partial(load, tree, items=items),
-            total=len(found.requirements) + len(found.documents) + len(holders) + len(found.items.documents),
-            commit=tree.commit,
-            has_uncommitted=tree.has_uncommitted([*paths, *found.items.files]),
-            note=found.summary + ("; a local clone, not fetched" if is_checkout else ""),
-            remarks=unknown_code_findings(found.conventions.layout),
-            scope=scope,
-            checkpoint=pickle.dumps(checkpoint) if is_traceable or checkpoint.items.files else None,
-        )
-
-
-def _others(found: FoundFiles) -> frozenset[str] | None:
-    return None if found.requirements else frozenset(found.documents)
-
-
-def _touched_items(found: FoundFiles, items: ItemUnits, checkpoint: _Checkpoint) -> set[str] | None:
-    """The IDs in the edited files of many requirements, provided that no other unit can have come or gone."""
-    is_alike = found.conventions == checkpoint.conventions and _others(found) == checkpoint.others
-    return items.touched_since(checkpoint.items) if is_alike and not found.requirements else None
+        ),
+        describe=_describe,
+        load=partial(load, tree, items=items),
+        total=len(found.requirements) + len(found.documents) + len(holders) + len(found.items.documents),
+        commit=tree.commit,
+        has_uncommitted=tree.has_uncommitted([*paths, *found.items.files]),
+        note=found.summary + ("; a local clone, not fetched" if is_checkout else ""),
+        remarks=unknown_code_findings(found.conventions.layout),
+        scope=scope,
+        checkpoint=pickle.dumps(checkpoint) if checkpoint.is_traceable or checkpoint.items.files else None,
+    )
 
 
 def _slow_loads(settings: RequirementSettings) -> list[Callable[[], object]]:
@@ -185,7 +151,7 @@ def units(
 
 def unit_files(tree: Tree, found: FoundFiles) -> list[UnitFiles]:
     """Of each requirement and document in one revision, without their past."""
-    items = ItemUnits(found.items, found.settings.source_language or found.settings.default_language)
+    items = ItemUnits(found.items, found.settings.leading_language)
     whole = [unit.payload for unit in units(tree, found, {}, {})]
     return [*whole, *items.requirement_files(items.holders()), *items.document_files()]
 
@@ -238,36 +204,3 @@ def _describe(conventions: Conventions, payload: tuple[UnitFiles, Versions]) -> 
         # Whatever a library makes of one odd file, the other requirements are still built.
         paths = ", ".join(file.path for file in payload[0].files)
         raise InputError(f"cannot be converted: {error!r:.200}", path=paths) from None
-
-
-def _edited_part(
-    tree: CommitTree, history: History, checkpoint: _Checkpoint, splitter: Splitter
-) -> FoundFiles | None:
-    """The requirements edited since the last run, provided that nothing else can have changed."""
-    conventions, layout, settings = checkpoint.conventions, checkpoint.conventions.layout, checkpoint.settings
-    edited = history.edited_since(checkpoint.commit)
-    if edited is None or len(edited) > _MOST_LOOKUPS:
-        return None
-    if edited and (checkpoint.items.files or any(path.endswith((".yml", ".yaml")) for path in edited)):
-        return None
-    edited = {
-        path for path in wanted_paths(list(edited), settings) if is_markdown(path) or layout.place(path)
-    }
-    places = [layout.place(path) for path in edited if not layout.subfolders(path)]
-    names = {stem(place[0], suffix=False) for place in places if place}
-    nearby = sorted({path for name in names for path in history.paths_containing(name)})
-    if len(nearby) > 1000 or any(path.count("/") > 1 and layout.subfolders(path) for path in nearby):
-        return None
-    paths = wanted_paths(tree.paths(nearby), settings) if nearby else []
-    found = survey(paths, layout, conventions.default_language, settings.languages)
-    requirements = {
-        identifier: members
-        for identifier, members in found.members.items()
-        if any(path in edited for path, _, _ in members)
-    }
-    covered = {path for members in requirements.values() for path, _, _ in members}
-    if not edited <= covered or edited & checkpoint.consulted:
-        return None
-    return FoundFiles(
-        conventions, settings, requirements, ItemFiles(splitter), checkpoint.consulted, checkpoint.summary
-    )

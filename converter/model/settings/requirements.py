@@ -95,6 +95,11 @@ class RequirementSettings(RepositorySettings):
         return {name: {"": at} if isinstance(at, str) else at for name, at in self.accepted.items()}
 
     @property
+    def leading_language(self) -> str:
+        """Its spelling of an ID, and its names of a table's columns, count."""
+        return self.source_language or self.default_language
+
+    @property
     def file_patterns(self) -> tuple[str, ...]:
         """Those under which a file is one requirement."""
         return tuple(pattern for pattern in self.pattern if "{id}" in pattern)

@@ -8,7 +8,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from converter.requirements.front_matter import split_front_matter
 
@@ -21,14 +20,16 @@ _UNDERLINE = re.compile(r" {0,3}(?:={2,}|-{2,})[ \t]*$")
 _MAY_BE_MARKUP = frozenset("#`~<=-*+")
 
 
-class Heading(NamedTuple):
+@dataclass(frozen=True)
+class Heading:
     index: int
     rank: int
     text: str  # Markdown
     below: int  # the index of the line after it
 
 
-class Fence(NamedTuple):
+@dataclass(frozen=True)
+class Fence:
     index: int
     end: int  # the index of its closing line
     info: str
