@@ -37,11 +37,20 @@ def blocks_of(tree: Tree, base: str, on_fault: OnFault) -> Iterator[tuple[int | 
             except (ValueError, RecursionError) as error:
                 cause = _TOO_DEEP if isinstance(error, RecursionError) else error
                 on_fault(InputError(f"this JSON-LD is left out: {cause}", line=script.source_line))
+    _free_stray_items(tree)
     try:
         if items := tree.microdata(base):
             yield None, _block([_from_microdata(item, SCHEMA_ORG) for item in items])
     except (ValueError, RecursionError):
         on_fault(InputError("the microdata is left out: its items hold themselves, or are nested too deeply"))
+
+
+def _free_stray_items(tree: Tree) -> None:
+    """Blogger and other templates make an item the property of one that is not there, which would hide it."""
+    referred = {name for each in tree.select("[itemref]") for name in (each.attr("itemref") or "").split()}
+    for element in tree.select("[itemscope][itemprop]:not([itemscope] *)"):
+        if element.attr("id") not in referred:
+            del element.attrs["itemprop"]
 
 
 def _block(value: object) -> str:
