@@ -12,8 +12,8 @@ from converter.html.pictures import PICTURE_SUFFIXES, PictureFolder
 from converter.html.settings import HtmlSettings
 from converter.html.statements import PageContext
 from converter.html.units import folder_unit
-from converter.jobs.build import documents
 from converter.jobs.build.context import SourceContext
+from converter.jobs.build.documents import open_source as open_documents
 from converter.model.units import OpenSource
 from converter.sources.folder.files import list_folder
 from converter.sources.folder.source import FolderSource
@@ -22,7 +22,7 @@ from converter.sources.resolve import resolve_source
 
 @contextmanager
 def open_source(settings: HtmlSettings, context: SourceContext) -> Iterator[OpenSource]:
-    with documents.open_source(settings, context) as pages:
+    with open_documents(settings, context) as pages:
         if "links" in settings.extract and isinstance(resolve_source(settings), FolderSource):
             yield _with_pictures(pages, Path(settings.source))
         else:

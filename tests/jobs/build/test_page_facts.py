@@ -82,7 +82,8 @@ def test_json_ld_and_microdata_are_asked_alike_and_built_alike_each_time(build):
             '/*<![CDATA[*/ [{"@id": "#us", "name": "We\nall", "no name": 1, '
             '"knows": {"@list": [1, {}]}}] /*]]>*/'
         ),
-        "b.html": "<div itemprop=stray itemscope itemtype='http://schema.org/Product'><b itemprop=name> Ball\n</b>"
+        "b.html": "<div itemprop=stray itemscope itemtype='http://schema.org/Product'>"
+        "<b itemprop=name> Ball\n</b>"
         "<p itemprop=offers itemscope><a itemprop=url href=get>x</a><meta itemprop=price content=7></div>",
     }
     data = build(pages, SITE)
