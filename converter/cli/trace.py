@@ -39,7 +39,7 @@ def command(
     from converter.cli.records import print_records
     from converter.jobs.trace import trace
 
-    traces = trace(id, data=data)
+    traces = trace(id, data=data, warn=lambda message: say(message, quiet))
     if format is RecordFormat.TABLE or (format is None and sys.stdout.isatty()):
         for each in traces:
             print(printable("\n".join(_lines(each))))

@@ -22,10 +22,14 @@ class ReportedCase(NamedTuple):
     requirements: list[str]  # from its properties
 
 
+def is_report(root: Any) -> bool:
+    return root.tag.rpartition("}")[2] in ("testsuites", "testsuite")
+
+
 def read_cases(root: Any) -> Iterator[ReportedCase]:
     """`root` is an lxml element."""
-    if (kind := root.tag.rpartition("}")[2]) not in ("testsuites", "testsuite"):
-        raise InputError(f"this is no JUnit report: it starts with <{kind}>, not <testsuites>")
+    if not is_report(root):
+        raise InputError(f"this is no JUnit report: it starts with <{root.tag}>, not <testsuites>")
     for case in root.iter("{*}testcase"):
         suites = list(case.iterancestors("{*}testsuite"))[::-1]
         requirements = [

@@ -51,7 +51,7 @@ def find_tags(path: str, text: str, forms: Iterable[TagForm], is_generated: bool
     taken = set()
     for (offset, written, role, revision, defines), is_bare in found:
         line = bisect_right(line_starts, offset)
-        scope, _, identifier = written.rpartition("/")
+        scope, identifier, revision = split_id(written, revision)
         if is_bare and (line, identifier) in taken:
             continue
         taken.add((line, identifier))
@@ -60,6 +60,13 @@ def find_tags(path: str, text: str, forms: Iterable[TagForm], is_generated: bool
             scope = _feature_at(features, line_starts[line] if line < len(line_starts) else len(text))
         tags[CodeTag(line, identifier, scope or None, role, revision, defines)] = None
     return sorted(tags, key=lambda tag: tag.line)
+
+
+def split_id(written: str, revision: int | None = None) -> tuple[str, str, int | None]:
+    """The scope, the ID itself and the revision, of such as cart/3.2 and dsn~import~1."""
+    scope, _, name = written.rpartition("/")
+    revised = re.fullmatch(r"(.+~.+)~([0-9]{1,9})", name) if "~" in name else None
+    return (scope, revised[1], int(revised[2])) if revised else (scope, name, revision)
 
 
 def with_plain_line_ends(text: str) -> str:

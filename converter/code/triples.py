@@ -1,6 +1,5 @@
 """A file of code, or a report of test results → its triples. No line of code is among them."""
 
-import re
 from collections.abc import Iterable
 from unicodedata import normalize
 
@@ -10,7 +9,7 @@ from converter.code.declarations import Declaration, declarations, package_of, r
 from converter.code.forms import TEST, tag_forms
 from converter.code.junit import ReportedCase
 from converter.code.rules import TagRules
-from converter.code.tags import CodeTag, find_tags, with_plain_line_ends
+from converter.code.tags import CodeTag, find_tags, split_id, with_plain_line_ends
 from converter.model.iris import escape, url_node
 from converter.model.units import Description, Statement
 from converter.model.vocabulary import RDF, RQ
@@ -62,9 +61,7 @@ def describe_report(rules: TagRules, path: str, cases: Iterable[ReportedCase]) -
         tags = {NamedNode(f"{node.value}/tag{n}"): written for n, written in enumerate(case.requirements, 1)}
         triples += [(node, RQ.hasTag, tag) for tag in tags]
         for tag, written in tags.items():
-            scope, _, name = written.rpartition("/")
-            revised = re.fullmatch(r"(.+~.+)~([0-9]{1,9})", name)
-            name, revision = (revised[1], int(revised[2])) if revised else (name, None)
+            scope, name, revision = split_id(written)
             triples += _tag_triples(tag, CodeTag(case.line, name, scope, TEST, revision))
     return Description(report.value, triples)
 

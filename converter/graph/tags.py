@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -108,6 +109,16 @@ class TagIndex:
                     by_item[targets[0].iri].append(tag)
             self._tags_by_name[name] = by_item
         return self._tags_by_name[name].get(item.iri, [])
+
+    def ambiguous_tags(self, items: Iterable[str]) -> int:
+        """How many tags fit one of these, and another requirement too."""
+        iris = set(items)
+        names = {without_scope(item.identifier) for item in map(self.item, iris) if item}
+        shared = (name for name in names if len(self.with_name(name)) > 1)
+        targets = (
+            self.targets(tag) for name in shared for tag in self.columns.having(RQ.requirementId, name)
+        )
+        return sum(len(each) > 1 and any(item.iri in iris for item in each) for each in targets)
 
     def revision_of(self, item: str) -> str:
         return self.columns.value(item, RQ.definesRevision) or self.columns.value(item, RQ.revision)

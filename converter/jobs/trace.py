@@ -1,5 +1,7 @@
 """`trace`: which code and tests cover each requirement."""
 
+from collections.abc import Callable
+
 from converter.graph.build import open_build
 from converter.graph.tracing import Trace, Tracing
 from converter.model.errors import UsageError
@@ -8,13 +10,21 @@ from converter.store.directory import DataDirectory, DataPath
 _NAMED = 10
 
 
-def trace(id: str | None = None, *, data: DataPath = None) -> list[Trace]:
+def trace(
+    id: str | None = None, *, data: DataPath = None, warn: Callable[[str], None] = lambda message: None
+) -> list[Trace]:
     """Every requirement of the newest build. With `id`: that one first, then all above it, then all below."""
     with open_build(DataDirectory.at(data)) as build:
         tracing = Tracing(build)
         if id is None:
-            return list(tracing.all())
-        return [each for iri in _chosen(tracing, id) for each in tracing.tree(iri)]
+            traces = list(tracing.all())
+        else:
+            traces = [each for iri in _chosen(tracing, id) for each in tracing.tree(iri)]
+        if ambiguous := tracing.index.ambiguous_tags(each.iri for each in traces):
+            warn(
+                f"ambiguous tags, which count for no requirement: {ambiguous:,}. `reqs2ttl check` lists them."
+            )
+        return traces
 
 
 def _chosen(tracing: Tracing, identifier: str) -> list[str]:

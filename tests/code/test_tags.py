@@ -28,6 +28,7 @@ def tags(text, path="src/cart.py"):
         ("// Requirement 3.2: at most 5 items", "3.2:impl"),
         (" * Requirements:\n * - 1.1: adds\n * - 1.2: removes\n */", "1.1:impl 1.2:impl"),
         ('@pytest.mark.requirement("FR-001", "1.1", reason="slow")', "FR-001:impl 1.1:impl"),
+        ('@pytest.mark.covers("dsn~import~1")', "dsn~import:impl"),
         ('[Trait("Requirement", "4.0/3.4.3")]', "4.0/3.4.3:impl"),
         ("  @req:1.1 @FR-001 @REQ-FR-002 @fr-003", "1.1:impl FR-001:impl FR-002:impl FR-003:impl"),
         ("# FR-001, req0007 (a/FR-002).", "FR-001:impl req0007:impl a/FR-002:impl"),

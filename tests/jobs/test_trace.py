@@ -199,6 +199,7 @@ def test_pytest_gives_each_traced_test_its_outcome(shop, tmp_path):
     shop.commit({"tests/test_cart.py": TESTS})
     command = [sys.executable, "-m", "pytest", f"--junitxml={tmp_path}/reports/py.xml", "tests"]
     subprocess.run(command, cwd=shop.path, capture_output=True)
+    (tmp_path / "reports/coverage.xml").write_text("<coverage/>")
     assert results(tmp_path, "reports/*.xml") == [
         ("FR-001", "passed"),
         ("FR-002", "passed"),

@@ -186,6 +186,9 @@ def test_a_tag_that_fits_two_features_is_ambiguous_and_covers_neither(project):
         ("1.2", "ambiguous"),
         ("2-wishes/1.1", "current"),
     ]
+    warnings = []
+    converter.trace("cart/1.2", data=data, warn=warnings.append)
+    assert warnings == ["ambiguous tags, which count for no requirement: 1. `reqs2ttl check` lists them."]
     parent = converter.trace("2-wishes/1", data=data)[0]
     assert (parent.covered, parent.deeply_covered) == (True, False)
     with pytest.raises(converter.UsageError, match=r"Name one of 2-wishes/1\.1, cart/1\.1"):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from hashlib import blake2b
 from pathlib import Path
 
-from converter.code.junit import read_cases
+from converter.code.junit import is_report, read_cases
 from converter.code.rules import TagRules
 from converter.code.series import id_forms
 from converter.code.triples import describe_report
@@ -28,7 +28,7 @@ def open_source(settings: ResultsSettings, context: SourceContext) -> Iterator[O
         raise EnvironmentFailure("there is no JUnit XML file: run the tests before the build")
     units = (_unit(file, context.label, file.relative_to(top).as_posix()) for file in files)
     rules = tag_rules(context, settings.name, RESULTS_FOLDER, id_forms(context.requirement_ids()))
-    yield OpenSource(rules, units, _describe, total=len(files))
+    yield OpenSource((rules, len(files) > 1), units, _describe, total=len(files))
 
 
 def _reports(source: Path) -> tuple[Path, list[Path]]:
@@ -58,8 +58,10 @@ def _unit(file: Path, label: str, path: str) -> Unit | FailedUnit:
     return FailedUnit(label + path, Finding("unreadable", "error", path, None, problem), RESULTS_FOLDER)
 
 
-def _describe(rules: TagRules, payload: tuple[str, bytes]) -> Description:
+def _describe(context: tuple[TagRules, bool], payload: tuple[str, bytes]) -> Description | None:
     from converter.xml.parsing import parse
 
-    path, content = payload
-    return describe_report(rules, path, read_cases(parse(content)))
+    (rules, is_one_of_many), (path, content) = context, payload
+    root = parse(content)
+    # Runners leave other XML beside their reports, such as coverage.xml.
+    return None if is_one_of_many and not is_report(root) else describe_report(rules, path, read_cases(root))
