@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from converter.html.urls import (
@@ -48,7 +48,7 @@ class Aliases:
                 meant.append(start + "".join(map(str.__add__, found.groups(), rest)))
         return meant
 
-    @property
+    @cached_property
     def sites(self) -> set[str]:
         """The hosts that the aliases name in full."""
         sites = (site_of(resolve(PLACEHOLDER.sub(_MARK, template)) or "") for template in self.templates)
