@@ -79,3 +79,9 @@ def test_the_selector_works_in_the_command_and_in_the_settings(reqs2ttl, tmp_pat
         assert reqs2ttl("build").returncode == 0
         answer = reqs2ttl("query", "SELECT ?text { ?page rq:hasContent ?text }", "--format", "csv")
         assert answer.stdout.splitlines() == ["text", expected]
+
+
+def test_loose_text_between_blocks_is_main_text():
+    part = "<h1>The pump</h1>" + PROSE.replace("<p>", "").replace("</p>", "<div class=gap></div>") * 2
+    page = f"<html><div class=menu><ul>{LINKS}</ul></div><div class=post>{part}</div><footer>Imprint"
+    assert text(page) == text(part)

@@ -93,7 +93,7 @@ class _Cutter:
             self.wordless.append(box)
 
     def _add_loose(self, box: int, nodes: list[Node], in_link: bool) -> None:
-        strings = [string for node in nodes for string in node.stripped_strings]
+        strings = [node.text if isinstance(node, Text) else " ".join(node.stripped_strings) for node in nodes]
         if text := " ".join(" ".join(strings).split()):
             self._add(box, nodes, text, in_link)
         else:
