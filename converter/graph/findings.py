@@ -26,7 +26,7 @@ _RULES = (
     _Rule(
         "outdated-translation",
         "outdated",
-        "{id} may be out of date in {language}: the original in {original} has changed",
+        "{id} may be out of date in {language}: another language was edited later",
     ),
     _Rule("translation-mismatch", "mismatches", "{id} disagrees with its original: " + MISMATCH),
     _Rule(

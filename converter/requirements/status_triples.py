@@ -53,20 +53,11 @@ def status_subjects(
     return subjects
 
 
-def part_original(requirement: Requirement, part: Requirement) -> str | None:
-    """The language of an original of the requirement that has this part."""
-    originals = (each.file.language for each in requirement.translations if each.status.is_original)
-    return next((language for language in originals if language not in part.missing_languages), None)
-
-
 def _status_with_parts(translation: Translation, requirement: Requirement) -> NamedNode | None:
-    """The worst of them. A translation that lacks a part of its original is outdated."""
-    language, statuses = translation.file.language, [_status(translation)]
-    for part in requirement.parts.values():
-        statuses += [_status(each) for each in part.translations if each.file.language == language]
-        if language in part.missing_languages and part_original(requirement, part):
-            statuses.append(RQ.Outdated)
-    return min(statuses, key=_WORST_FIRST.index)
+    """The worst of them."""
+    of_parts = (each for part in requirement.parts.values() for each in part.translations)
+    texts = [translation, *(each for each in of_parts if each.file.language == translation.file.language)]
+    return min(map(_status, texts), key=_WORST_FIRST.index)
 
 
 def _status(translation: Translation) -> NamedNode | None:

@@ -17,7 +17,6 @@ from converter.requirements.files import UnitFiles, Versions
 from converter.requirements.find import FoundFiles
 from converter.requirements.identifiers import folded
 from converter.requirements.item_history import ItemHistory
-from converter.requirements.status_triples import part_original
 from converter.sources.git.history import open_history
 from converter.sources.git.trees import Tree
 
@@ -55,6 +54,4 @@ def _outdated(conventions: Conventions, payloads: list[tuple[UnitFiles, Versions
                 for each in part.translations:
                     if each.status.missed and each.is_translated:
                         outdated[folded(part.identifier), each.file.language] = each.status.missed.original
-                if part is not requirement and (original := part_original(requirement, part)):
-                    outdated |= {(folded(part.identifier), tag): original for tag in part.missing_languages}
     return outdated
