@@ -1,7 +1,7 @@
 """The third stage: an ID's items in all languages → one requirement."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -70,9 +70,6 @@ def merge(unit: UnitFiles, split: Split, conventions: Conventions) -> Requiremen
                 findings += _missing_history(each, conventions)
     own = parts.pop("").translations if "" in parts else []
     present = {each.file.language for each in own}
-    for name, each_part in parts.items():
-        lacking = present - {each.file.language for each in each_part.translations}
-        parts[name] = replace(each_part, missing_languages=tuple(sorted(lacking)))
     missing = () if unit.is_document else tuple(tag for tag in conventions.languages if tag not in present)
     return Requirement(unit.identifier, unit.is_document, own, parts, missing, findings)
 
@@ -160,19 +157,25 @@ def _earlier_item(file: File, blob: str, identifier: str, split: Split) -> Item 
 
 
 def _wording(translation: Translation, blob: str, split: Split, conventions: Conventions) -> Wording | None:
-    file, language = translation.file, translation.language
+    file = translation.file
     item = translation.item if blob == file.blob else _earlier_item(file, blob, translation.item.id, split)
     if item is None:
         return None
-    if blob != file.blob and item.content != translation.item.content:
-        language = _language_of(item, file, conventions)
-    return Wording(item, language, language == file.language and not item.is_placeholder, conventions.shape)
+
+    def is_translated() -> bool:
+        if item.content == translation.item.content:
+            return translation.is_translated
+        return _language_of(item, file, conventions) == file.language
+
+    return Wording(item, is_translated, conventions.shape)
 
 
 def _with_mismatches(translations: list[Translation], conventions: Conventions) -> list[Translation]:
     """Each text is held against its original. Where history names several or none, the leading one counts."""
     leading = (conventions.source_language, conventions.default_language)
     texts = [each for each in translations if each.is_translated and not each.item.is_placeholder]
+    if len(texts) < 2:
+        return translations
     original = min(
         texts,
         key=lambda each: (
@@ -180,14 +183,13 @@ def _with_mismatches(translations: list[Translation], conventions: Conventions) 
             not each.status.is_original,
             each.language != leading[1],
         ),
-        default=None,
     )
-    return [
-        each._replace(mismatches=mismatches(each.item, original.item, original.file.path))
-        if original and each is not original and each in texts
-        else each
-        for each in translations
-    ]
+    found = {
+        each.file.language: mismatches(each.item, original.item, original.file.path)
+        for each in texts
+        if each is not original
+    }
+    return [each._replace(mismatches=found.get(each.file.language, ())) for each in translations]
 
 
 def _language_of(item: Item, file: File, conventions: Conventions) -> str:

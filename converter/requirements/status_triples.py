@@ -28,9 +28,9 @@ def status_subjects(
     elif missed := translation.status.missed:
         was, now = missed.translated.text_beside(missed.now), missed.now.text_beside(missed.translated)
         said += [
-            (RQ.earlierContent, Literal(was, language=missed.now.language)),
-            (RQ.laterContent, Literal(now, language=missed.now.language)),
-            (RQ.changedWords, Literal(marked_changes(word_changes(was, now)), language=missed.now.language)),
+            (RQ.earlierContent, Literal(was, language=missed.original)),
+            (RQ.laterContent, Literal(now, language=missed.original)),
+            (RQ.changedWords, Literal(marked_changes(word_changes(was, now)), language=missed.original)),
         ]
     if translation.item.is_placeholder:
         said.append((RQ.placeholder, Literal(True)))

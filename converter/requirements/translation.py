@@ -1,7 +1,7 @@
 """Which translations are out of date, replayed from the history of one requirement's texts."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
@@ -33,12 +33,19 @@ class TranslationStatus(NamedTuple):
     missed: MissedEdits | None = None
 
 
+class _Arrival(NamedTuple):
+    """What one step along first parents brings in one language."""
+
+    wording: Wording
+    is_minor: bool
+
+
 @dataclass
 class _InStep:
     """A text and an original of it, when they last said the same."""
 
     own: Wording
-    original: list[Wording]  # its last wording, after those from which that needed no translation
+    original: list[Wording]  # its last wording, after those from which only minor edits led there
 
     def matches(self, original: Wording) -> bool:
         return any(each is original or each.words == original.words for each in reversed(self.original))
@@ -51,103 +58,82 @@ def replay(
     accepted: Accepted,
 ) -> dict[str, TranslationStatus]:
     """Each language's status."""
-    steps: dict[int, dict[str, tuple[Version, Wording]]] = defaultdict(dict)
+    steps: dict[int, dict[str, _Arrival]] = defaultdict(dict)
+    first_texts: dict[str, int] = {}  # the step at which a language first had a text of its own
     for language, versions in histories.items():
-        for version in versions:
-            if wording := wording_of(language, version.blob):
-                # A merge may bring several versions.
-                earlier = steps[version.step].get(language)
-                steps[version.step][language] = (
-                    earlier[0] if earlier and not earlier[0].is_minor else version,
-                    wording,
-                )
-    originals, first_step = _originals(steps, source_language)
-    texts = _Texts(originals)
+        for step, _, blob, is_minor in versions:
+            if not (wording := wording_of(language, blob)):
+                continue
+            earlier = steps[step].get(language)  # a merge may bring several versions
+            steps[step][language] = _Arrival(wording, is_minor and (not earlier or earlier.is_minor))
+            if language not in first_texts and not wording.item.is_placeholder and wording.is_translated():
+                first_texts[language] = step
+    texts = _Texts(first_texts, source_language)
     for step in sorted({*steps, *accepted.values()}):
-        texts.advance(steps[step])
-        for language in texts.now:
+        texts.advance(step, steps[step])
+        for language in texts.now if accepted else ():
             if step in (accepted.get(language), accepted.get("")):
                 texts.accept(language)
-    # At the edge of a shallow clone, any language may have been first.
-    is_certain = first_step > 0 or len(originals) == 1
-    return {language: texts.status(language, is_certain) for language in texts.now}
-
-
-def _originals(
-    steps: Mapping[int, Mapping[str, tuple[Version, Wording]]], source_language: str | None
-) -> tuple[list[str], int]:
-    """The source language, else all that were first to have a text of their own; and the step of that."""
-    first_texts: dict[str, int] = {}
-    for step in sorted(steps):
-        for language, (_, wording) in steps[step].items():
-            if wording.is_own_text:
-                first_texts.setdefault(language, step)
-    if source_language in first_texts:
-        return [source_language], first_texts[source_language]
-    first = min(first_texts.values(), default=0)
-    return [language for language, step in first_texts.items() if step == first], first
+    return {language: texts.status(language) for language in texts.now}
 
 
 class _Texts:
     """The languages of one requirement, as history goes by."""
 
-    def __init__(self, originals: list[str]) -> None:
-        self.now: dict[str, Wording] = {}
-        self._originals = originals
+    def __init__(self, first_texts: dict[str, int], source_language: str | None) -> None:
+        first = min(first_texts.values(), default=0)
+        earliest = [language for language, step in first_texts.items() if step == first]
+        self._originals = [source_language] if source_language in first_texts else earliest
+        # At the edge of a shallow clone, any language may have been first.
+        self._is_certain = first > 0 or len(self._originals) == 1
+        self._first_texts = first_texts
         self._in_step: dict[str, dict[str, _InStep]] = defaultdict(dict)  # by language and original
-        self._unproven: set[str] = set()  # not edited since the edge of a shallow clone
+        self._unproven: set[str] = set()  # not edited since that edge
+        self._step = 0
+        self._before: dict[str, Wording] = {}
+        self._edited: set[str] = set()
+        self.now: dict[str, Wording] = {}
 
-    def advance(self, versions: Mapping[str, tuple[Version, Wording]]) -> None:
-        before = self.now
-        self.now = before | {language: wording for language, (_, wording) in versions.items()}
-        edited = {
-            language
-            for language in versions
-            if language not in before or before[language].words != self.now[language].words
+    def advance(self, step: int, arrivals: Mapping[str, _Arrival]) -> None:
+        self._step, before = step, self.now
+        self._before, self.now = before, before | {tag: each.wording for tag, each in arrivals.items()}
+        self._edited = {
+            tag for tag in arrivals if tag not in before or before[tag].words != self.now[tag].words
         }
-        # An original's edit asks for nothing where it is itself a translation.
+        self._unproven = self._unproven - self._edited if step else self._edited
+        # An edit asks for no translation where it says so, or is itself one.
         harmless = {
-            language
-            for language in edited.intersection(before, self._originals)
-            if versions[language][0].is_minor or self._missed(language, before)
+            tag
+            for tag in self._edited.intersection(before, self._originals)
+            if arrivals[tag].is_minor or self._missed(tag, before)
         }
-        self._unproven -= edited
-        self._unproven |= {language for language in edited if versions[language][0].is_boundary}
-        for language in self.now:
-            for original in self._originals:
-                if original != language and original in self.now:
-                    self._follow(language, original, before, edited, original in harmless)
+        for original in filter(self.now.__contains__, self._originals):
+            for language in self.now if original in self._edited else self._edited:
+                if language != original:
+                    self._in_step[language][original] = self._follow(language, original, original in harmless)
 
-    def _follow(
-        self,
-        language: str,
-        original: str,
-        before: dict[str, Wording],
-        edited: Collection[str],
-        harmless: bool,
-    ) -> None:
+    def _follow(self, language: str, original: str, is_harmless: bool) -> _InStep:
         own, theirs = self.now[language], self.now[original]
-        last = self._in_step[language].get(original)
-        if last is None or self._is_translating(language, original, before, edited):
-            last = _InStep(own, [theirs])
-        elif last.matches(theirs):
-            last.own = own
-            last.original = [theirs] if language in edited else [*last.original, theirs]
-        elif harmless and last.matches(before[original]):
-            last = _InStep(own, [*last.original, theirs])
-        elif language in edited and answers(
-            Edit(last.own.words, own.words), Edit(last.original[-1].words, theirs.words), original in edited
-        ):
-            last = _InStep(own, [theirs])
-        self._in_step[language][original] = last
+        last, is_edited = self._in_step[language].get(original), language in self._edited
+        if last is None or self._is_translating(language, original):
+            return _InStep(own, [theirs])
+        if last.matches(theirs) or (is_harmless and last.matches(self._before[original])):
+            return _InStep(own, [theirs] if is_edited and not is_harmless else [*last.original, theirs])
+        if is_edited:
+            edits = Edit(last.own.words, own.words), Edit(last.original[-1].words, theirs.words)
+            if answers(*edits, together=original in self._edited):
+                return _InStep(own, [theirs])
+        return last
 
-    def _is_translating(
-        self, language: str, original: str, before: dict[str, Wording], edited: Collection[str]
-    ) -> bool:
+    def _is_translating(self, language: str, original: str) -> bool:
         """One of the two was a TODO or a copy, and is written from the other."""
-        if language in edited and not before[language].is_own_text:
-            return True
-        return original in edited and not before[original].is_own_text and before[language].is_own_text
+        if self._had_text(language):
+            return original in self._edited and not self._had_text(original)
+        return language in self._edited
+
+    def _had_text(self, language: str) -> bool:
+        has_begun = self._first_texts.get(language, self._step) < self._step
+        return has_begun and not self._before[language].item.is_placeholder
 
     def accept(self, language: str) -> None:
         self._unproven.discard(language)
@@ -160,10 +146,10 @@ class _Texts:
                 return MissedEdits(original, last.original[-1], texts[original])
         return None
 
-    def status(self, language: str, is_certain: bool) -> TranslationStatus:
+    def status(self, language: str) -> TranslationStatus:
         is_original = language in self._originals
         if missed := self._missed(language, self.now):
-            if is_certain:
+            if self._is_certain:
                 return TranslationStatus(Freshness.OUTDATED, is_original, missed)
         elif language not in self._unproven or not self._in_step[language]:
             return TranslationStatus(Freshness.CURRENT, is_original)

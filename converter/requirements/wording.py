@@ -1,6 +1,7 @@
 """One version of an item, as far as a translator cares."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,8 +16,7 @@ _NO_WORDING = re.compile(r"\(https?://\S+\)|[\[\]`]|(?m:^)[*#]++|\*\*++|(?<!\S)\
 @dataclass
 class Wording:
     item: Item
-    language: str  # what the text really is in
-    is_own_text: bool  # in the language of its place, and no placeholder
+    is_translated: Callable[[], bool]  # in the language of its place; slow to tell, so seldom asked
     shape: IdShape
 
     @cached_property
