@@ -58,6 +58,7 @@ def test_diff_sees_new_commits_and_leaves_the_build_alone(repo, reqs2ttl, tmp_pa
         "line",
         "code",
         "tests",
+        "outdated",
     ]
     assert before == {
         file: file.read_bytes() for file in (tmp_path / "reqs2ttl-data").rglob("*") if file.is_file()
