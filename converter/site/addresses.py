@@ -9,19 +9,26 @@ from converter.graph.subjects import Subject
 from converter.model.iris import escape
 from converter.model.vocabulary import PREFIXES
 from converter.site.paths import RESERVED
-from converter.site.visit import Visit
+from converter.site.visit import LANGUAGE, Visit
 
 _USUAL_FRAGMENTS = ("", "#this")
 
 
-def page_address(build: Build, visit: Visit, iri: str) -> str:
+def view_address(visit: Visit, path: str, /, anchor: str = "", **parameters: object) -> str:
+    """A link to one of our paths. It keeps the reader's language, and drops empty parameters."""
+    given = {name: value for name, value in {LANGUAGE: visit.language, **parameters}.items() if value}
+    query = f"?{urlencode(given, quote_via=quote, safe=':/')}" if given else ""
+    return visit.root + path + query + (f"#{quote(anchor)}" if anchor else "")
+
+
+def page_address(build: Build, visit: Visit, iri: str, anchor: str = "", **parameters: object) -> str:
     """Where a subject of the graph is shown."""
     path = iri.removeprefix(build.base_iri)
     stem = path.partition("#")[0]
     at_its_iri = path != iri and build.base_iri.endswith("/") and path[len(stem) :] in _USUAL_FRAGMENTS
     if at_its_iri and stem not in RESERVED and "?" not in stem and not stem.startswith("/"):
-        return visit.root + stem
-    return f"{visit.root}resource?{urlencode({'iri': iri}, quote_via=quote, safe=':/')}"
+        return view_address(visit, stem, anchor, **parameters)
+    return view_address(visit, "resource", anchor, iri=iri, **parameters)
 
 
 def link_address(build: Build, visit: Visit, iri: str) -> str | None:
@@ -29,7 +36,7 @@ def link_address(build: Build, visit: Visit, iri: str) -> str | None:
     if build.has_subject(iri):
         return page_address(build, visit, iri)
     if iri.startswith(PREFIXES["rq"]):
-        return f"{visit.root}vocab#{iri.removeprefix(PREFIXES['rq'])}"
+        return view_address(visit, "vocab", iri.removeprefix(PREFIXES["rq"]))
     return iri if iri.startswith(("http://", "https://")) else None
 
 

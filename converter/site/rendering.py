@@ -11,7 +11,7 @@ from pyoxigraph import Literal, NamedNode
 from converter.graph.build import Build
 from converter.graph.lookups import has_any
 from converter.model.vocabulary import DCTERMS, OSLC_RM, RQ, SCHEMA, prefixed
-from converter.site.addresses import link_address, page_address
+from converter.site.addresses import link_address, page_address, view_address
 from converter.site.visit import HttpError, View, Visit
 
 _SECTIONS = {
@@ -50,7 +50,13 @@ def _fill(template: str, visit: Visit, status: int, **values: object) -> View:
         parameters = {**visit.parameters(), **changes}
         return "?" + urlencode({name: value for name, value in parameters.items() if value})
 
-    html = _TEMPLATES.get_template(template).render(root=visit.root, this_page_with=this_page_with, **values)
+    html = _TEMPLATES.get_template(template).render(
+        root=visit.root,
+        static=visit.static,
+        view_address=partial(view_address, visit),
+        this_page_with=this_page_with,
+        **values,
+    )
     return View(html, status)
 
 

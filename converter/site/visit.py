@@ -3,17 +3,25 @@
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
+LANGUAGE = "lang"  # the parameter that lasts from page to page
+
 
 class Visit(NamedTuple):
     path: str  # below the start page, still percent-encoded
     query_string: bytes = b""
     mount: str = "/"  # the prefix that the path came with, such as "/reqs/"
     failure: tuple[int, str] | None = None  # what ended the first attempt, for the page to show
+    static: bool = False  # the page becomes a file, so nothing will answer its forms
 
     @property
     def root(self) -> str:
         """The way up to the start page. Links are relative, so that they hold under any prefix."""
         return "../" * self.path.count("/") or "./"
+
+    @property
+    def language(self) -> str:
+        """The reader's. Empty until one is chosen."""
+        return self.parameters().get(LANGUAGE, "") if self.query_string else ""
 
     def parameters(self) -> dict[str, str]:
         return dict(decode_form(self.query_string))
