@@ -5,10 +5,10 @@ import threading
 import time
 
 import pytest
+from converter.xml.literals import typed_literal
 
 import converter
 from converter.model.vocabulary import PREFIXES
-from converter.xml.literals import typed_literal
 from tests.conftest import PROGRAM
 from tests.sites import running_site
 
