@@ -53,7 +53,8 @@ def shortened(changes: list[WordChange], context: int = 8) -> list[WordChange]:
             pieces = [*pieces[:context], "… ", *pieces[-context:]]
         line = "".join(pieces)
         following = changes[index + 1].text if index + 1 < len(changes) else ""
-        is_joined = not line.endswith(" ") and re.search(f"[{_CJK}]", line[-1] + following[:1])
+        neighbours = (result[-1].text[-1:] if result else "") + line[-1] + following[:1]
+        is_joined = not line.endswith(" ") and re.search(f"[{_CJK}]", neighbours)
         result.append(WordChange(kind, line.rstrip() + ("" if is_joined or not following else " ")))
     return result
 

@@ -6,7 +6,13 @@ from typing import NamedTuple
 
 from converter.requirements.item import Item
 from converter.requirements.markdown import Block
-from converter.requirements.numbers import Number, lacking_in, not_written_out, numbers_in
+from converter.requirements.numbers import (
+    Number,
+    are_grouped_otherwise,
+    lacking_in,
+    not_written_out,
+    numbers_in,
+)
 from converter.requirements.words import words_of
 
 _LETTER = re.compile(r"[^\W\d_]")
@@ -41,7 +47,7 @@ def _numbers(own: Item, original: Item) -> Iterator[Mismatch]:
     added, dropped = lacking_in(ours, theirs), lacking_in(theirs, ours)
     if added and dropped:
         added, dropped = not_written_out(added, original.content), not_written_out(dropped, own.content)
-    if added and dropped:
+    if added and dropped and not are_grouped_otherwise(added, dropped):
         yield Mismatch("the number", _listed(added), _listed(dropped))
 
 

@@ -16,23 +16,30 @@ _NUMBER = re.compile(
 _DATE = re.compile(r"\b(\d\d?)\.(\d\d?)\.(\d{4})\b|\b(\d{4})\.(\d\d?)\.(\d\d?)\b")
 _DIGIT = re.compile(r"\d")
 _ZEROS = {"万萬만": (4,), "亿億억": (8,), "千천kt": (3,), "mм": (3, 6, 9)}  # by a unit's first letter
-# From 0 to 12, which style guides want written out.
-_IN_WORDS = [
-    "zero null zéro cero nul ноль 零",
-    "one once single first ein eine einen einem einer eins einmal un une uno una um uma een один одна 一",
-    "two twice both second zwei zweimal beide deux dos due dois duas twee два две двух 二 两 兩",
-    "three third drei dreimal trois tres tre três drie три трех трёх 三",
-    "four vier quatre cuatro quattro quatro четыре четырех 四",
-    "five fünf cinq cinco cinque vijf пять пяти 五",
-    "six sechs seis sei zes шесть шести 六",
-    "seven sieben sept siete sette sete zeven семь семи 七",
-    "eight acht huit ocho otto oito восемь восьми 八",
-    "nine neun neuf nueve nove negen девять девяти 九",
-    "ten zehn dix diez dieci dez tien десять десяти 十",
-    "eleven elf onze undici одиннадцать",
-    "twelve zwölf douze doce dodici doze twaalf двенадцать",
-]
-_VALUE_OF_WORD = {word: str(value) for value, words in enumerate(_IN_WORDS) for word in words.split()}
+# Those that style guides want written out: the small and the round ones.
+_IN_WORDS = {
+    0: "zero null zéro cero nul ноль 零",
+    1: "one once single first ein eine einen einem einer eins einmal un une uno una um uma een один одна 一",
+    2: "two twice both second zwei zweimal beide deux dos due dois duas twee два две двух 二 两 兩",
+    3: "three third drei dreimal trois tres tre três drie три трех трёх 三",
+    4: "four vier quatre cuatro quattro quatro четыре четырех 四",
+    5: "five fünf cinq cinco cinque vijf пять пяти 五",
+    6: "six sechs seis sei zes шесть шести 六",
+    7: "seven sieben sept siete sette sete zeven семь семи 七",
+    8: "eight acht huit ocho otto oito восемь восьми 八",
+    9: "nine neun neuf nueve nove negen девять девяти 九",
+    10: "ten zehn dix diez dieci dez tien десять десяти 十",
+    11: "eleven elf onze undici одиннадцать",
+    12: "twelve zwölf douze doce dodici doze twaalf двенадцать",
+    15: "fifteen fünfzehn quinze quince quindici vijftien пятнадцать",
+    20: "twenty zwanzig vingt veinte venti vinte twintig двадцать",
+    30: "thirty dreissig trente treinta trenta trinta dertig тридцать",
+    50: "fifty fünfzig cinquante cincuenta cinquanta cinquenta vijftig пятьдесят",
+    60: "sixty sechzig soixante sesenta sessanta sessenta zestig шестьдесят",
+    100: "hundred hundert einhundert cent cien cento cem honderd сто 百",
+    1000: "thousand tausend eintausend mille mil duizend тысяча 千",
+}
+_VALUE_OF_WORD = {word: str(value) for value, words in _IN_WORDS.items() for word in words.split()}
 
 
 class Number(NamedTuple):
@@ -64,6 +71,12 @@ def lacking_in(numbers: list[Number], others: list[Number]) -> list[Number]:
     return lacking
 
 
+def are_grouped_otherwise(numbers: list[Number], others: list[Number]) -> bool:
+    """As 10:30 and 10.30, or 1,2 and 1, 2."""
+    ours, theirs = (re.findall(r"\d+", " ".join(each.written for each in side)) for side in (numbers, others))
+    return ours == theirs and len(numbers) != len(others)
+
+
 def not_written_out(numbers: list[Number], text: str) -> list[Number]:
     in_words = {_VALUE_OF_WORD.get(word) for word in words_of(text)}
     return [number for number in numbers if in_words.isdisjoint(number.readings)]
@@ -73,7 +86,7 @@ def _readings(match: re.Match[str]) -> tuple[str, ...]:
     digits, values = match["digits"], []
     if match["whole"]:
         values.append(_decimal(re.sub(r"\D", "", match["whole"]) + (match["fraction"] or "")))
-    if not values or re.fullmatch(r"\d+[.,]\d+(?:\.\d+)*", digits):
+    if not values or re.fullmatch(r"\d+[.,](?!000)\d+", digits):
         values.append(_decimal(digits))
     if (unit := (match["unit"] or "")[:1].lower()) == "p":
         values += [str(int(value) + 12) for value in values if len(value) < 3]
@@ -84,9 +97,10 @@ def _readings(match: re.Match[str]) -> tuple[str, ...]:
 
 
 def _decimal(digits: str) -> str:
-    """Without leading zeros. Trailing ones stay, as version 1.10 is not 1.1, unless they are all."""
+    """Without the zeros that change nothing."""
     whole, _, rest = digits.replace(",", ".").partition(".")
-    return (whole.lstrip("0") or "0") + (f".{rest}" if rest.strip("0") else "")
+    rest = rest if "." in rest else rest.rstrip("0")
+    return (whole.lstrip("0") or "0") + (f".{rest}" if rest else "")
 
 
 def _times_ten(value: str, times: int) -> str:
