@@ -46,7 +46,7 @@ def word_changes(old: str, new: str) -> list[WordChange]:
 
 def shortened(changes: list[WordChange], context: int = 8) -> list[WordChange]:
     """On one line, with long unchanged stretches cut. Changes stand apart where the script has spaces."""
-    result = []
+    result: list[WordChange] = []
     for index, (kind, text) in enumerate(changes):
         pieces = _PIECE.findall(re.sub(r"\s+", " ", text))
         if kind == "same" and len(pieces) > 2 * context + 1:

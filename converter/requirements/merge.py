@@ -109,7 +109,8 @@ def _with_statuses(
         return known[language, blob]
 
     first = 0 if len(translations) > 1 else -1  # alone, a text cannot fall behind
-    histories = {tag: each.versions[first:] for tag, each in by_language.items() if each.file.lineage}
+    tags = sorted(by_language, key=lambda tag: tag != conventions.default_language)
+    histories = {tag: by_language[tag].versions[first:] for tag in tags if by_language[tag].file.lineage}
     statuses = replay(histories, wording_of, conventions.source_language, accepted)
     # A file that git has never seen may be new, or moved, or a link.
     translations = [each._replace(status=statuses.get(each.file.language, _UNKNOWN)) for each in translations]

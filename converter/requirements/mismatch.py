@@ -43,7 +43,9 @@ def mismatches(own: Item, original: Item, original_path: str) -> list[Mismatch]:
 def _numbers(own: Item, original: Item) -> Iterator[Mismatch]:
     """Only a replaced number counts. One that a single side has is mostly a word on the other."""
     ours = numbers_in(_with_worded_cells(own))
-    theirs = numbers_in(_with_worded_cells(original)) if ours else []
+    if not ours:
+        return
+    theirs = numbers_in(_with_worded_cells(original))
     added, dropped = lacking_in(ours, theirs), lacking_in(theirs, ours)
     if added and dropped:
         added, dropped = not_written_out(added, original.content), not_written_out(dropped, own.content)

@@ -57,7 +57,7 @@ def replay(
     source_language: str | None,
     accepted: Accepted,
 ) -> dict[str, TranslationStatus]:
-    """Each language's status."""
+    """Each language's status. Of several originals that a text lags behind, the first is named."""
     steps: dict[int, dict[str, _Arrival]] = defaultdict(dict)
     first_texts: dict[str, int] = {}  # the step at which a language first had a text of its own
     for language, versions in histories.items():

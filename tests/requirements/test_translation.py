@@ -75,6 +75,24 @@ def test_a_spelling_fix_does_not_clear_the_mark(project, is_tie):
     assert project.outdated() == []
 
 
+def test_in_a_tie_catching_up_marks_nothing_and_the_default_language_is_shown(project):
+    project.commit({EN: ENGLISH, DE: GERMAN, FR: "Le mot de passe a au moins 8 caractères"})
+    project.commit({EN: ENGLISH.replace("8", "12"), DE: GERMAN.replace("8", "12")})
+    assert project.outdated() == ["req1 fr"]
+    assert converter.query("outdated", data=project.data)[0]["original"].value == "en"
+    project.commit({FR: "Le mot de passe a au moins 12 caractères"})
+    assert project.outdated() == []
+
+
+def test_a_merged_minor_commit_counts_in_a_source_that_is_a_subfolder(project):
+    project.commit({f"docs/{EN}": ENGLISH, f"docs/{DE}": GERMAN})
+    project.git("switch", "-c", "topic")
+    project.commit_saying("[minor]", {f"docs/{EN}": LONGER})
+    project.git("switch", "main")
+    project.git("merge", "--no-ff", "topic", "-m", "Merge")
+    assert project.outdated(source=project.path / "docs") == []
+
+
 def test_small_edits_add_up(translated):
     translated.commit({EN: LONGER})
     translated.commit({DE: GERMAN + " und"})

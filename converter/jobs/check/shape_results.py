@@ -9,8 +9,7 @@ from urllib.parse import unquote
 from pyoxigraph import NamedNode
 from rdflib import SH, Graph, Literal, URIRef
 
-from converter.graph.findings import in_source
-from converter.model.findings import Finding, Severity
+from converter.model.findings import Finding, Severity, in_source
 from converter.model.vocabulary import DCTERMS, PREFIXES, RQ, SCHEMA, prefixed
 
 _SEVERITIES: dict[object, Severity] = {SH.Warning: "warning", SH.Info: "info"}

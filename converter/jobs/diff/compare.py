@@ -102,9 +102,9 @@ def read_revision(
 
 
 def compare(old: Revision, new: Revision, workers: Workers) -> list[Change]:
-    for file in new.found.items.files.values() if new.found else ():
-        if file.conflict:
-            raise InputError(file.conflict.message, path=file.conflict.path, line=file.conflict.line)
+    for holder in new.found.items.files.values() if new.found else ():
+        if holder.conflict:
+            raise InputError(holder.conflict.message, path=holder.conflict.path, line=holder.conflict.line)
     old_files, new_files = old.files(), new.files()
     if not old_files and not new_files:
         raise InputError(
