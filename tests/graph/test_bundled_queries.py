@@ -43,7 +43,7 @@ def test_coverage_counts_each_language(opened):
 def test_coverage_of_the_real_repository(real_data):
     with open_build(DataDirectory.at(real_data)) as build:
         found = [(row.language, row.translated, row.percent) for row in coverage(build)]
-    assert found == [("de", 90, 50), ("en", 133, 73)]
+    assert found == [("de", 88, 48), ("en", 133, 73)]
 
 
 @pytest.mark.parametrize(
