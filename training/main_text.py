@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from converter.html.main_part.blocks import outline_of
+from converter.html.main_part.choice import title_of
 from converter.html.main_part.features import features_of
 from converter.html.main_part.furniture import remove_furniture, remove_unread
 from converter.html.main_part.model import MODEL_FILE
@@ -22,7 +23,7 @@ from training.fit import example, fit, fold_of
 from training.pages import CORPORA, f1, read_pages
 
 FOLDS = 5
-WEIGHTS = {"wcxb-dev": 1, "news-dev": 3}
+WEIGHTS = {"wcxb-dev": 1, "news-dev": 2}
 
 
 def examples_of(pages):
@@ -32,7 +33,7 @@ def examples_of(pages):
         remove_furniture(tree)
         outline = outline_of(tree.select_one("body"))
         if outline.blocks:
-            features, texts = features_of(outline, tree), [block.text for block in outline.blocks]
+            features, texts = features_of(outline, title_of(tree)), [block.text for block in outline.blocks]
             yield example(page.host, features, texts, page.text, WEIGHTS[page.corpus])
 
 

@@ -52,7 +52,7 @@ def main_part(tree: Tree, body: Element, model: Model | None = None) -> Element 
     is_manual = tree.select_one(_MANUAL) is not None
     if is_manual or is_short(body) or _is_bare(outline := outline_of(body)):
         return _whole_text(body, is_manual)
-    page = features_of(outline, tree)
+    page = features_of(outline, title_of(tree))
     chance = chances(page, model or trained_model())
     if chance.max() < _UNLIKELY:  # in doubt, lose nothing
         return _whole_text(body, is_manual)
@@ -62,6 +62,11 @@ def main_part(tree: Tree, body: Element, model: Model | None = None) -> Element 
 
 def is_short(body: Element) -> bool:
     return all(length <= _SHORT_PAGE for length in accumulate(map(len, body.stripped_strings)))
+
+
+def title_of(tree: Tree) -> str:
+    title = tree.select_one("title")
+    return one_line(title.text) if title else ""
 
 
 def _is_bare(outline: Outline) -> bool:

@@ -12,7 +12,6 @@ import numpy as np
 from converter.html.layout import HEADING_TAGS
 from converter.html.main_part.blocks import Box, Outline
 from converter.html.main_part.spans import Array, inherited, span_sums, spans_of
-from converter.html.tree import Tree, one_line
 
 SLOTS = 2**15  # names and words are known to the model only by their hash
 _NAME_PART = re.compile(r"[A-Z]?[a-z]{2,}")
@@ -20,7 +19,6 @@ _WORD = re.compile(r"[a-zß-\u1fff\u3040-\ud7ff]+|[0-9©|:»›→…@$€£%?]"
 _SENTENCE_ENDS = tuple('.!?。！？"”)')
 _FIRST_CHARACTERS = 80
 _LONGEST_NAMES = 200
-_SAME_START = 40  # characters
 _LEVELS = 4
 _TAG_GROUPS = ("p", "h1", "h2", "h3 h4 h5 h6", "li", "dt dd", "pre", "table", "td th", "blockquote")
 _TAG_GROUP = {tag: number for number, tags in enumerate(_TAG_GROUPS) for tag in tags.split()}
@@ -60,7 +58,7 @@ class Features:
     plain: Array  # the columns that need no weights
 
 
-def features_of(outline: Outline, tree: Tree) -> Features:
+def features_of(outline: Outline, title: str) -> Features:
     boxes, blocks = outline.boxes, outline.blocks
     size = np.array([len(block.text) for block in blocks], float)
     linked = np.array([block.linked for block in blocks], float)
@@ -80,8 +78,7 @@ def features_of(outline: Outline, tree: Tree) -> Features:
         if names[number] == names[boxes[number].parent]:
             names[number] = frozenset()
     columns = [
-        *_text_columns(outline),
-        *_head_columns(outline, tree, spans, ancestors),
+        *_text_columns(outline, title),
         *_region_columns(outline, spans),
         inherited(spans, ~is_wrapped),
         *_size_columns(size, linked, spans, ancestors, kind),
@@ -168,12 +165,12 @@ def _ancestors(spans: Array, parents: Array, is_wrapped: Array, own: Array) -> A
     return np.array(levels)
 
 
-def _text_columns(outline: Outline) -> list[Array]:
+def _text_columns(outline: Outline, title: str) -> list[Array]:
     repeats = Counter(block.text for block in outline.blocks)
     seen: set[str] = set()
     rows = []
     for block in outline.blocks:
-        text, start = block.text, block.text[:_SAME_START]
+        text = block.text
         rows.append(
             (
                 _TAG_GROUP.get(outline.boxes[block.box].tag, len(_TAG_GROUPS)),
@@ -182,33 +179,16 @@ def _text_columns(outline: Outline) -> list[Array]:
                 (text.count(",") + text.count(". ") + text.count("。")) / len(text),
                 text.isupper(),
                 repeats[text],
-                start in seen,
+                text in seen,
+                len(text) / len(title) if text in title else 0,
             )
         )
-        seen.add(start)
+        seen.add(text)
     columns = np.array(rows, float).T
-    return [*columns, *_neighbours(columns[0], 1), np.arange(len(rows)) / len(rows)]
-
-
-def _head_columns(outline: Outline, tree: Tree, spans: Array, ancestors: Array) -> list[Array]:
-    """What kind of page its head says it is, and how near a block is to those that the head quotes."""
-    stated = {
-        meta.attr("property") or meta.attr("name"): one_line(meta.attr("content") or "")
-        for meta in tree.select("meta")
-    }
-    element = tree.select_one("title")
-    title = one_line(element.text) if element else ""
-    summary = (stated.get("og:description") or stated.get("description") or "")[:_SAME_START]
-    texts = [block.text for block in outline.blocks]
-    in_title = np.array([len(text) / len(title) if text in title else 0 for text in texts])
-    has_summary = np.array([summary in text for text in texts]) & bool(summary)
-    is_h1 = np.array([outline.boxes[block.box].tag == "h1" for block in outline.blocks])
-    place = np.arange(len(texts))
-    columns = [in_title, place - np.argmax(in_title + is_h1), has_summary]
-    columns += [*span_sums(spans, has_summary)[ancestors[:3]]]
-    is_article = stated.get("og:type") == "article"
-    facts = [is_article, "article:published_time" in stated, has_summary.any()]
-    return [*columns, *(np.full(len(texts), fact) for fact in facts)]
+    place = np.arange(len(rows))
+    is_h1 = columns[0] == _TAG_GROUP["h1"]
+    heading = np.argmax(columns[-1] + is_h1)
+    return [*columns, *_neighbours(columns[0], 1), place - heading, place / len(rows)]
 
 
 def _region_columns(outline: Outline, spans: Array) -> list[Array]:

@@ -6,7 +6,8 @@ from converter.html.tree import Element, Tree
 _UNREAD = "script, style, svg, template, link, select, textarea"
 _FURNITURE = (
     "nav, dialog, [role=navigation], [role=dialog], [role=alertdialog], [role=search], "
-    ".ad, .ads, .advert, .advertisement, .adsbygoogle, .ad-banner, .cookie-banner"
+    ".ad, .ads, .advert, .advertisement, .adsbygoogle, .ad-banner, .cookie-banner, "
+    "[itemscope][style*='display:none'], [itemscope][style*='display: none']"  # a copy for search engines
 )
 _CONTENT = "html, body, main, [role=main], :has(main, [role=main], article h1)"
 
