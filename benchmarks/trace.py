@@ -29,7 +29,8 @@ def write(folder, files):
 
 def commit(folder):
     identity = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.org", "-c", "gc.auto=0"]
-    for command in (["init", "-q", "-b", "main"], ["add", "-A"], ["commit", "-qm", "Edit"]):
+    start = [] if (folder / ".git").exists() else [["init", "-q", "-b", "main"]]
+    for command in (*start, ["add", "-A"], ["commit", "-qm", "Edit"]):
         subprocess.run(["git", "-C", folder, *identity, *command], check=True)
 
 
@@ -85,7 +86,7 @@ def beside_strictdoc(work, size, rng, runs):
     report("first build and trace", together(first, traced), "StrictDoc", exported, 2)
 
     edited = measure(build, runs=runs, before=edit)
-    assert converter.status(data=data).last_run.written == 1
+    assert converter.status(data=data).last_run.written == 2  # the requirement and its document
     one = measure([*trace, "REQ-000001"], runs=runs)
     again = measure(export, runs=runs, before=edit, cwd=theirs)
     report("one edit, build and trace ID", together(edited, one), "StrictDoc anew", exported, 20)
