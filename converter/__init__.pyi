@@ -35,6 +35,8 @@ from converter.jobs.query import query as query
 from converter.jobs.rewrite import RewriteCounts as RewriteCounts
 from converter.jobs.rewrite.undo import UndoReport as UndoReport
 from converter.jobs.rewrite.undo import undo as undo
+from converter.jobs.site import SiteReport as SiteReport
+from converter.jobs.site import write_site as write_site
 from converter.jobs.status import Status as Status
 from converter.jobs.status import status as status
 from converter.jobs.to_graph import to_graph as to_graph

@@ -31,6 +31,7 @@ class _Commands(TyperGroup):
         "diff",
         "export",
         "serve",
+        "site",
         "publish",
         "html",
         "xml",

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pyoxigraph import NamedNode, Store
 
@@ -15,6 +15,9 @@ from converter.model.errors import EnvironmentFailure, UsageError
 from converter.model.findings import Finding
 from converter.model.vocabulary import PREFIXES
 from converter.store.directory import ABOUT_FILE, FINDINGS_FILE, DataDirectory, current_generation
+
+if TYPE_CHECKING:
+    from converter.graph.last_build import LastBuild
 
 T = TypeVar("T")
 Derivation = tuple[Callable[..., Any], tuple[str, ...]]
@@ -85,6 +88,12 @@ class Build:
     def findings(self) -> list[Finding]:
         """What the conversion of the units found, such as unreadable front matter."""
         return [Finding(**finding) for finding in json.loads((self.folder / FINDINGS_FILE).read_bytes())]
+
+    def last_build(self) -> "LastBuild | None":
+        """How the last run went. It may be later than this build, having left the graph as it was."""
+        from converter.graph.last_build import last_build
+
+        return last_build(self.directory)
 
 
 @contextmanager

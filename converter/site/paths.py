@@ -2,7 +2,12 @@
 
 ENDPOINT = ("sparql", "sparql/")
 HEALTH = "health"
-ASSETS = {"static/style.css": "text/css; charset=utf-8", "static/icon.svg": "image/svg+xml"}
+ASSETS = {
+    "static/style.css": "text/css; charset=utf-8",
+    "static/print.css": "text/css; charset=utf-8",
+    "static/search.js": "text/javascript; charset=utf-8",
+    "static/icon.svg": "image/svg+xml",
+}
 
 # Path to module.
 PAGES = {
