@@ -178,9 +178,10 @@ def _precedence(file: Candidate) -> tuple[bool, tuple[bool, int, bool], int, str
 def _are_peers(file: Candidate, other: Candidate, is_guess: bool) -> bool:
     if (file.likelihood, file.place.scope) != (other.likelihood, other.place.scope):
         return False
+    shares_form = not file.holds.forms.isdisjoint(other.holds.forms)
     if not is_guess:
-        return file.holds.forms == other.holds.forms
+        return shares_form
     if len(file.holds.digests & other.holds.digests) >= _FEWEST_IDS:
         return False  # a copy, or an earlier edition
     is_namesake = posixpath.basename(file.path) == posixpath.basename(other.path)
-    return is_namesake or (file.folder == other.folder and not file.holds.forms.isdisjoint(other.holds.forms))
+    return is_namesake or (file.folder == other.folder and shares_form)

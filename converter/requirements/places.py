@@ -59,7 +59,8 @@ def _named_languages(settings: RequirementSettings) -> dict[str, str]:
 
 def _place_by_pattern(path: str, patterns: tuple[str, ...], named: Mapping[str, str]) -> FilePlace | None:
     path = normalize("NFC", path)
-    for pattern in sorted(patterns, key=lambda pattern: "{lang}" not in pattern):
+    # {scope} may span folders, so the pattern that names more of them comes first.
+    for pattern in sorted(patterns, key=lambda pattern: ("{lang}" not in pattern, -pattern.count("/"))):
         if match := _regex(pattern).fullmatch(path):
             scope = match.groupdict().get("scope", "")
             if "{lang}" not in pattern:

@@ -14,6 +14,7 @@ ITEMS = "- **FR-1**: The door must lock.\n- **FR-2**: The door must open.\n- **F
         {"en/req1.md": "The door", "de/req1.md": "Die Tür"},
         {"content/en/a.md": "A", "content/de/a.md": "A", "content/en/b.md": "B", "content/en/README.md": "x"},
         {"4.0/en/a.md": ITEMS, "4.0/de/a.md": ITEMS, "5.0/en/a.md": ITEMS},
+        {"1.0/a.md": ITEMS, "2.0/general/a.md": ITEMS},
         {
             "docs/a.md": ITEMS,
             "docs/b.md": ITEMS.replace("FR", "NFR"),
@@ -22,7 +23,7 @@ ITEMS = "- **FR-1**: The door must lock.\n- **FR-2**: The door must open.\n- **F
         {"en/REQ-001.md": "The door", "en/more.md": ITEMS},
         {f"reqs/REQ-00{n}.md": "The door" for n in range(3)} | {"reqs/more.md": ITEMS},
     ],
-    ids=["folders", "evident", "scopes", "left out", "mixed", "mixed and evident"],
+    ids=["folders", "evident", "scopes", "nested scopes", "left out", "mixed", "mixed and evident"],
 )
 def test_the_settings_build_what_no_options_do(tmp_path, monkeypatch, files):
     monkeypatch.chdir(tmp_path)
