@@ -33,9 +33,11 @@ class TagForm:
     pattern: re.Pattern[str]
     read: Callable[[re.Match[str]], Iterator[Mention]]
     is_bare: bool = False  # nothing but the ID says that this is a tag
+    is_on_word_lines: bool = False  # only the lines with one of the words need be searched
 
 
 _ID = r"\w(?:[\w./~-]{0,200}\w)?"
+_is_id = re.compile(_ID).fullmatch
 _ITEM_NAME = r"[^\W\d_][\w-]*+(?:\.[\w-]++)*+"
 _OPENFASTTRACE = re.compile(
     rf"\[ *(?P<role>[A-Za-z]++)(?:~(?P<name>{_ITEM_NAME})?~(?P<own>[0-9]{{1,9}}))? *-> *"
@@ -82,12 +84,12 @@ def _openfasttrace(match: re.Match[str]) -> Iterator[Mention]:
 
 
 def _strictdoc(match: re.Match[str]) -> Iterator[Mention]:
-    options = dict(re.findall(r"(\w+) *= *(\w+)", match[1]))
-    role = options.get("role", "").lower()
+    parts = [part.strip(" \t\n*#/") for part in match[1].split(",")]
+    options = {key.strip(): value.strip() for key, _, value in (part.partition("=") for part in parts)}
+    role = options["role"].lower() if options.get("role", "").isidentifier() else ""
     if options.get("scope") != "range_end":
-        for part in match[1].split(","):
-            if re.fullmatch(_ID, name := part.strip(" \t\n*#/")):
-                yield Mention(match.start(), name, _STRICTDOC_ROLES.get(role, role) or None)
+        for name in filter(_is_id, parts):
+            yield Mention(match.start(), name, _STRICTDOC_ROLES.get(role, role) or None)
 
 
 def _marker(match: re.Match[str]) -> Iterator[Mention]:
@@ -165,8 +167,8 @@ def _series_forms(ids: IdForms) -> list[TagForm]:
         for follower in ("-_0" if word[-1] in "-_" else "-_0123456789")
     )
     return [
-        TagForm(words, prefixed, _prefixed),
-        TagForm(words, bare, _bare, is_bare=True),
+        TagForm(words, prefixed, _prefixed, is_on_word_lines=True),
+        TagForm(words, bare, _bare, is_bare=True, is_on_word_lines=True),
         TagForm(words, name, partial(_in_name, ids), is_bare=True),
     ]
 

@@ -30,12 +30,13 @@ class CodeTag(NamedTuple):
 def find_tags(path: str, text: str, forms: Iterable[TagForm], is_generated: bool = False) -> list[CodeTag]:
     """In order of their lines. `is_generated` is what .gitattributes says."""
     text = with_plain_line_ends(text)
-    lowered = text.lower()
+    lowered = _lowered(text)
     found = [
         (mention, form.is_bare)
         for form in forms
-        if any(word.lower() in lowered for word in form.words) and not (form.is_bare and is_data(path))
-        for match in form.pattern.finditer(text)
+        if not (form.is_bare and is_data(path))
+        for start, end in _worth_searching(form, lowered)
+        for match in form.pattern.finditer(text, start, end)
         for mention in form.read(match)
     ]
     if is_generated:
@@ -60,6 +61,25 @@ def find_tags(path: str, text: str, forms: Iterable[TagForm], is_generated: bool
             scope = _feature_at(features, line_starts[line] if line < len(line_starts) else len(text))
         tags[CodeTag(line, identifier, scope or None, role, revision, defines)] = None
     return sorted(tags, key=lambda tag: tag.line)
+
+
+def _lowered(text: str) -> bytes:
+    """A byte for each character, so that offsets stay the same."""
+    return text.encode("ascii", "replace").lower()
+
+
+def _worth_searching(form: TagForm, lowered: bytes) -> list[tuple[int, int]]:
+    """From where to where. A pattern takes far longer over a text than finding a word does."""
+    words = [word for word in map(_lowered, form.words) if word in lowered]
+    if not form.is_on_word_lines:
+        return [(0, len(lowered))] if words else []
+    lines = set()
+    for word in words:
+        end = 0
+        while (offset := lowered.find(word, end)) >= 0:
+            end = lowered.find(b"\n", offset) + 1 or len(lowered)
+            lines.add((lowered.rfind(b"\n", 0, offset) + 1, end))
+    return sorted(lines)
 
 
 def split_id(written: str, revision: int | None = None) -> tuple[str, str, int | None]:

@@ -36,6 +36,7 @@ def tags(text, path="src/cart.py"):
         ("# FR-001–FR-003", "FR-001:impl FR-002:impl FR-003:impl"),
         ("# FR-001/004, FR-005/FR-006", "FR-001:impl FR-004:impl FR-005:impl FR-006:impl"),
         ("def test_fr_001_adds():", "FR-001:impl"),
+        ("// SRS_PUMP_01_001\nfunc TestSRSPUMP01002(t *T) {", "SRS_PUMP_01_001:impl SRS_PUMP_01_002:impl"),
         ("# @fulfils 1.1, 1.2, mostly", "1.1:impl 1.2:impl"),
         ("# <review of FR-001>", "FR-001:review"),
     ],
@@ -79,6 +80,10 @@ def test_a_comment_gives_the_scope_of_the_tags_below_it():
 def test_an_openfasttrace_tag_can_need_coverage_itself():
     (tag,) = find_tags("a.puml", "\n' [dsn->req~login~2>>impl, test]", FORMS)
     assert (tag.line, tag.revision, tag.defines) == (2, 2, Definition("dsn~login", 0, ("impl", "test")))
+
+
+def test_letters_whose_lower_case_is_longer_shift_no_line():
+    assert tags("# " + "İ" * 30 + "\n# FR-001\n") == "FR-001:impl"
 
 
 def test_rust_tests_at_the_end_of_a_file_are_tests():
