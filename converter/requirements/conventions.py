@@ -45,6 +45,8 @@ class Conventions:
     needs: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by a glob for IDs
     history: str = ""  # tells the sources of a build apart, also where they have no names
     has_items: bool = False  # some of its files hold many requirements
+    # By step. Against a parent in another source, only the date of an acceptance counts.
+    accepted_times: dict[int, int] = field(default_factory=dict)
     warns_of_many: bool = True  # where a file that is read as one requirement defines many
     # By scope, where the IDs stand inside files: how they look, and the languages that are expected.
     scopes: dict[str, tuple[IdShape, tuple[str, ...]]] = field(default_factory=dict)

@@ -114,13 +114,14 @@ def _with_statuses(
     statuses = replay(histories, wording_of, conventions.source_language, accepted)
     # A file that git has never seen may be new, or moved, or a link.
     translations = [each._replace(status=statuses.get(each.file.language, _UNKNOWN)) for each in translations]
-    return _with_rewordings(translations, wording_of, accepted, conventions.default_language)
+    return _with_rewordings(translations, wording_of, accepted, conventions)
 
 
 def _with_rewordings(
-    translations: list[Translation], wording_of: WordingOf, accepted: Accepted, leading: str
+    translations: list[Translation], wording_of: WordingOf, accepted: Accepted, conventions: Conventions
 ) -> list[Translation]:
     """Between a parent and a child only the originals count: to translate changes nothing."""
+    leading = conventions.default_language
     known = sorted(
         (each for each in translations if each.file.lineage and not each.file.part),
         key=lambda each: (not each.status.is_original, bool(each.status.missed), each.language != leading),
@@ -133,9 +134,9 @@ def _with_rewordings(
     if child := next((each for each in known if has_parents(each.item)), None):
         tag = child.file.language
         version = last_in_step(child.versions, partial(wording_of, tag))
-        marked[tag] = marked[tag]._replace(
-            in_step=version._replace(step=max(version.step, accepted.get("", 0)))
-        )
+        if (step := accepted.get("", 0)) > version.step:
+            version = version._replace(step=step, time=conventions.accepted_times.get(step, version.time))
+        marked[tag] = marked[tag]._replace(in_step=version)
     return list(marked.values())
 
 

@@ -94,3 +94,6 @@ def test_between_repositories_the_dates_decide(project, tmp_path, monkeypatch):
     assert suspects(project, other) == []
     commit(system, {"en/SYS-001.md": "The door stays open."}, 3)
     assert suspects(project, other) == [("REQ-002", "SYS-001")]
+    commit(project, {}, 4)
+    project.git("tag", "reviewed")
+    assert suspects(project, f'accepted = {{ REQ-002 = "reviewed" }}\n{other}') == []

@@ -26,6 +26,12 @@ def accepted_steps(settings: RequirementSettings, history: History | None) -> di
     return accepted
 
 
+def accepted_times(accepted: dict[str, Accepted], history: History | None) -> dict[int, int]:
+    """By step, where all languages are accepted."""
+    steps = sorted({each[""] for each in accepted.values() if "" in each})
+    return {step: history.time_of(step) for step in steps} if history else {}
+
+
 def accepted_within(
     accepted: Mapping[str, str | dict[str, str]], is_reached: Callable[[str], bool]
 ) -> dict[str, str | dict[str, str]]:

@@ -9,7 +9,7 @@ from hashlib import blake2b
 from importlib import import_module
 from itertools import chain
 
-from converter.jobs.build.accepted import accepted_steps, unknown_accepted
+from converter.jobs.build.accepted import accepted_steps, accepted_times, unknown_accepted
 from converter.jobs.build.checkpoint import Checkpoint, checkpoint_of, edited_part, touched_items
 from converter.jobs.build.context import SourceContext
 from converter.jobs.build.items import ItemUnits
@@ -94,7 +94,11 @@ def _list_units(
         checkpoint = checkpoint_of(tree, found, items, cache_key, context.outlines)
     is_checkout = tree.commit and not tree.folder.is_relative_to(context.cache)
     return OpenSource(
-        context=replace(found.conventions, history=settings.name or context.label),
+        context=replace(
+            found.conventions,
+            history=settings.name or context.label,
+            accepted_times=accepted_times(accepted, history) if context.outlines else {},
+        ),
         units=chain(
             _unread_documents(found),
             () if edited else unknown_accepted(found, settings),

@@ -54,6 +54,10 @@ class History:
             return min((step for step in map(self._step, later) if step is not None), default=None)
         return None
 
+    def time_of(self, step: int) -> int:
+        (commit,) = self.database.execute("SELECT hash FROM commits WHERE step = ?", [step]).fetchone()
+        return int(git(self.folder, "rev-list", "-1", "--timestamp", commit, "--").split()[0])
+
     def edited_since(self, commit: str) -> set[str] | None:
         """The files changed after that commit; None if any came or went, or if it has left the chain."""
         step = self._step(commit)
