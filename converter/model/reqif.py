@@ -17,6 +17,8 @@ COPY_OF = "reqs2ttl.CopyOf"
 # some of its strings stand for numbers, dates or booleans.
 KEY_PREFIX = "fm:"
 TYPED = "typed"
+# The DESC of a text has its language, as a name cannot tell a rare code from a word: "Text (old)".
+LANGUAGE_PREFIX = "language:"
 
 
 def is_reqif(path: str) -> bool:

@@ -89,6 +89,6 @@ def _votes_of_model(texts: dict[str, str]) -> Counter[str | None]:
             continue
     whole = "\n".join(prose[: _SAMPLE // 2 // len(proses)] for prose in proses)
     language = clear_language(whole) if count_words(whole) >= _FEWEST_WORDS else None
-    if language in (None, "la"):  # lorem ipsum
+    if language in (None, "la", "zxx"):  # lorem ipsum, and codes in place of words
         return Counter()
     return Counter([language, *(clear_language(prose, frozenset([str(language), "en"])) for prose in proses)])

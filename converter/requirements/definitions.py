@@ -48,6 +48,7 @@ class Inventory(NamedTuple):
     languages: frozenset[str] = frozenset({""})  # that its items name; "" where one names none
     notes: tuple[str, ...] = ()  # for the summary
     sample: str = ""  # of a file that is no text: some of those texts in it that name no language
+    object_ids: tuple[tuple[str, str], ...] = ()  # of a ReqIF file: (IDENTIFIER, ID)
 
     @property
     def has_tool_syntax(self) -> bool:

@@ -19,6 +19,7 @@ from converter.requirements.default_language import choose_in_own_language
 from converter.requirements.documents import OtherFiles, page_names, read_other_files
 from converter.requirements.documents_only import as_documents, holds_only_documents, refers_to_any
 from converter.requirements.evidence import unproven_languages
+from converter.requirements.file_names import exchange_files
 from converter.requirements.folders import LANGUAGE_LIST, FolderLayout, find_folders, listed_folders
 from converter.requirements.identifiers import folded, id_shape, stem
 from converter.requirements.item_files import ItemFiles
@@ -256,9 +257,9 @@ def _absolute_template(template: str, base_iri: str) -> str:
 
 def _nothing_found(paths: list[str], layout: Layout, settings: RequirementSettings) -> str:
     if exchanges := list(filter(is_reqif, paths)) if "reqif" in settings.shape else []:
-        return (
-            f"no requirements found: {exchanges[0]} has no objects but headings, or is in a folder of tests"
-        )
+        if read := exchange_files(exchanges):
+            return f"no requirements found: {read[0]} is empty, or has no objects but headings"
+        return f"no requirements found: name {exchanges[0]} in --pattern, as such a folder is passed over"
     sought = " or ".join(settings.pattern) or "language folders such as en/ and de/, and IDs inside files"
     languages = f", in {', '.join(settings.languages)}" if settings.languages else ""
     fitting = [f"\n  --pattern '{pattern}'  (files: {count:,})" for pattern, count in fitting_patterns(paths)]

@@ -66,6 +66,20 @@ class ItemFiles:
             found[file.place.scope].update(map(file.identifier, file.ids))
         return found
 
+    @cached_property
+    def object_ids(self) -> dict[str, dict[str, str]]:
+        """By IDENTIFIER and scope, where there are several files: a ReqIF relation may end in another one."""
+        found: dict[str, dict[str, str]] = {}
+        for path, file in sorted(self.files.items()) if len(self.files) > 1 else ():
+            for identifier, name in self.splitter.inventories[path, file.blob].object_ids:
+                found.setdefault(identifier, {})[file.place.scope] = file.identifier(name)
+        return found
+
+    def id_of_object(self, identifier: str, scope: str) -> str | None:
+        """As seen from a scope. Versions of a file have the same IDENTIFIERs."""
+        by_scope = self.object_ids.get(identifier, {})
+        return next(iter(by_scope.values())) if len(by_scope) == 1 else by_scope.get(scope)
+
     @property
     def patterns(self) -> list[str]:
         """The fewest that tell the user where the files are."""

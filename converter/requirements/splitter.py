@@ -100,7 +100,7 @@ class Splitter:
             return None
 
     def _take_exchange(self, path: str, blob: str) -> None:
-        excerpts, self.listings[path], notes = self._exchange(path, blob)
+        excerpts, self.listings[path], notes, ids = self._exchange(path, blob)
         found = self._current[path, blob] = _by_id(excerpts)
         unnamed = [excerpt.body[:300] or excerpt.title for excerpt in excerpts if not excerpt.language]
         form, languages = frozenset({"reqif"}), frozenset(excerpt.language for excerpt in excerpts)
@@ -113,6 +113,7 @@ class Splitter:
             size=0,
             languages=languages,
             notes=notes,
+            object_ids=tuple(ids.items()),
             sample="\n\n".join(unnamed[:: len(unnamed) // _SAMPLED + 1]),
         )
 

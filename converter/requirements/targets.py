@@ -35,7 +35,8 @@ def link_targets(item: Item, path: str, conventions: Conventions) -> Iterator[Ta
     for kind, value, line, revision in item.links:
         if item.end_line and kind != "url":  # a ReqIF export lists its URLs among the links
             is_local = conventions.scope and not _holder(value, conventions).shape.in_series(value)
-            name = f"{conventions.scope}/{value}" if is_local else value
+            has_scope = value.rpartition("/")[0] in conventions.scopes
+            name = f"{conventions.scope}/{value}" if is_local and not has_scope else value
             yield _named(name, line, conventions)._replace(href=value, kind=kind, revision=revision)
         elif _ABSOLUTE.match(value) or _HAS_SUFFIX.search(value):
             yield _link_target(value, line, path, conventions)._replace(kind=kind)

@@ -37,6 +37,7 @@ class ItemCheckpoint(NamedTuple):
     files: dict[str, tuple[ItemFile, str]]  # by path, with the file's lineage
     inventories: dict[tuple[str, str], Inventory]
     lineages: dict[str, tuple[str, Lineages]]
+    object_ids: dict[str, dict[str, str]]
 
 
 @dataclass
@@ -52,12 +53,14 @@ class ItemUnits:
         files = {path: (file, self.file_lineages.get(path, "")) for path, file in self.found.files.items()}
         known = self.history.known if self.history else {}
         lineages = {path: known[path] for path in files if path in known}
-        return ItemCheckpoint(files, self.found.splitter.inventories_in_use(), lineages)
+        return ItemCheckpoint(
+            files, self.found.splitter.inventories_in_use(), lineages, self.found.object_ids
+        )
 
     def touched_since(self, before: ItemCheckpoint) -> set[str] | None:
-        """The IDs in the files that have changed, then and now. None if files came or went."""
+        """The IDs in the files that have changed, then and now. None if others may be affected."""
         files = self.checkpoint().files
-        if files.keys() != before.files.keys():
+        if files.keys() != before.files.keys() or self.found.object_ids != before.object_ids:
             return None
         changed = [path for path in files if files[path] != before.files[path]]
         versions = [each[path][0] for path in changed for each in (files, before.files)]
@@ -101,7 +104,23 @@ class ItemUnits:
     def _file(self, path: str, excerpt: Excerpt) -> File:
         file, lineage = self.found.files[path], self._lineages(path).get(excerpt.key, "")
         version = version_name(excerpt, file.blob, lineage)
+        if excerpt.shape == "reqif" and self.found.object_ids:
+            excerpt = self._with_outside_targets(path, excerpt)
         return File(path, excerpt.language or file.language, "", version, lineage, excerpt)
+
+    def _with_outside_targets(self, path: str, excerpt: Excerpt) -> Excerpt:
+        """Gives an ID to each relation's target that another ReqIF file holds."""
+        own_ids, scope = self._excerpts(path), self.found.files[path].place.scope
+        ids = {
+            (link.kind, link.target): name
+            for link in excerpt.links
+            if link.target not in own_ids and (name := self.found.id_of_object(link.target, scope))
+        }
+        links = (
+            link._replace(target=ids.get((link.kind, link.target), link.target)) for link in excerpt.links
+        )
+        attributes = ((key, ids.get((key, str(value)), value)) for key, value in excerpt.attributes)
+        return excerpt._replace(links=tuple(links), attributes=tuple(attributes))
 
     def documents_with(self, holders: Holders) -> set[str]:
         paths = {path for own in holders.values() for path, _ in own}

@@ -185,3 +185,13 @@ def test_what_strictdoc_exports_again_is_read_with_its_escapes_undone(project, s
     for name, said in before.items():
         for key in ("hasContent", "decomposes", "requires"):
             assert after[name].get(key) == said.get(key)
+
+
+def test_any_language_survives_a_round_trip(tmp_path):
+    write_files(tmp_path / "in", {"zh-Hans-CN/req1.md": "门必须关闭。\n", "wuu/req1.md": "门要关脱。\n"})
+    converter.build(str(tmp_path / "in"), languages=["zh-Hans-CN", "wuu"], data=tmp_path / "data")
+    converter.build(
+        str(converter.export(tmp_path / "out.reqif", data=tmp_path / "data")), data=tmp_path / "back"
+    )
+    before = requirements_in(tmp_path / "data")
+    assert len(before["req1"]["hasContent"]) == 2 and requirements_in(tmp_path / "back") == before

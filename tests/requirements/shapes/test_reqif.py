@@ -285,3 +285,47 @@ def test_a_text_that_names_no_language_repeats_one_or_is_in_the_default(read):
 def test_a_german_file_is_tagged_by_its_text(read):
     text = "Die Tür muss sich schließen, wenn der Zug anfährt und die Fahrgäste nicht mehr einsteigen."
     assert read(reqif({"_a": requirement("A-1", text)}))["A-1"]["hasContent"] == [f"{text}@de"]
+
+
+def test_titles_without_a_text_are_requirements_where_the_type_has_titles(read):
+    def titled(name, text=""):
+        return {**requirement(name, text), "ReqIF.ChapterName": f"Title {name}"}
+
+    outline = {"Set": {"_1": {"_2": {}}, "_3": {"_4": {}}}}
+    unwritten = {f"_{number}": titled(f"#{number}") for number in (1, 2, 3, 4)}
+    assert sorted(read(reqif(unwritten, [], outline))) == ["#1", "#2", "#3", "#4"]
+    found = read(
+        reqif({**unwritten, "_4": titled("#4", "It must close.")}, [("_4", "refines", "_3")], outline)
+    )
+    assert sorted(found) == ["#2", "#3", "#4"] and found["#4"]["elaborates"] == ["%233"]
+
+
+@pytest.mark.parametrize(("pattern", "scope"), [(None, ""), ("{scope}.reqif", "system/")])
+def test_a_relation_finds_its_target_in_another_file_and_follows_its_id(tmp_path, pattern, scope):
+    relations = [("_b", "satisfies", "_a"), ("_b", "verifies", "_a")]
+    write_files(tmp_path / "in", {"software.reqif": reqif({"_b": requirement("SW-1")}, relations)})
+    for first, second in (("SYS-1", "SYS-2"), ("SYS-2", "SYS-1")):
+        system = reqif({"_a": requirement(first), "_c": requirement(second)})
+        write_files(tmp_path / "in", {"system.reqif": system})
+        converter.build(str(tmp_path / "in"), pattern=pattern, data=tmp_path / "data")
+        found = requirements_in(tmp_path / "data")
+        said = found["software/SW-1" if scope else "SW-1"]
+        assert said["satisfies"] == said["verifies"] == [scope + first]
+
+
+def test_a_clash_of_identifiers_in_an_archive_says_that_it_is_between_files(read):
+    members = {f"{name}.reqif": reqif({"_a": requirement(name)}) for name in "ab"}
+    with pytest.raises(converter.InputError, match=r"b\.reqif:7: .* _a, at line 7 of an earlier file"):
+        read(archive(members), "supplier.reqifz")
+
+
+def test_a_relation_to_another_file_stays_within_its_version(tmp_path):
+    software = reqif({"_b": requirement("SW-1")}, [("_b", "satisfies", "_a")])
+    for version in ("v1", "v2"):
+        write_files(
+            tmp_path / "in" / version,
+            {"sw.reqif": software, "sys.reqif": reqif({"_a": requirement("SYS-1")})},
+        )
+    converter.build(str(tmp_path / "in"), pattern="{scope}/*.reqif", data=tmp_path / "data")
+    found = requirements_in(tmp_path / "data")
+    assert [found[f"{each}/SW-1"]["satisfies"] for each in ("v1", "v2")] == [["v1/SYS-1"], ["v2/SYS-1"]]

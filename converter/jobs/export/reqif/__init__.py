@@ -41,7 +41,10 @@ def write_reqifz(build: Build, output: BinaryIO) -> None:
 def write_reqif(build: Build, output: BinaryIO) -> None:
     listed = requirements(build)
     ids = _exported_ids(listed)
-    texts = {tag: Attribute(f"text {tag}", f"Text ({tag})", "XHTML") for tag in sorted(languages(build))}
+    texts = {
+        tag: Attribute(f"text {tag}", f"Text ({tag})", "XHTML", reqif.LANGUAGE_PREFIX + tag)
+        for tag in sorted(languages(build))
+    }
     leading = _leading_languages(build)
     attributes = attributes_of_all(
         build, reserved=[each.name for each in (_COPY_OF, _LINKS, *texts.values())]

@@ -111,6 +111,7 @@ class _Reader:
 
     def __init__(self, content: Content) -> None:
         self._content = content
+        self._own: set[str] = set()  # the identifiers of its objects
         self._is_from_strictdoc = False
         self._names: dict[str, str] = {}  # of enumerations' values, and of the types of relations
         self._definitions: dict[str, Definition] = {}
@@ -158,9 +159,13 @@ class _Reader:
         found = SpecObject(identifier, kind, long_name, description, values, line, end_line)
         known = self._content.objects.setdefault(identifier, found)
         if known is not found and known.values != found.values:
-            raise InputError(
-                f"another object has the IDENTIFIER {identifier}, at line {known.line}", line=line
+            place = (
+                f"line {known.line}" if identifier in self._own else f"line {known.line} of an earlier file"
             )
+            raise InputError(
+                f"an object with other values has the IDENTIFIER {identifier}, at {place}", line=line
+            )
+        self._own.add(identifier)
 
     def _relation(self, element: Element, line: int, _: int) -> None:
         kind = self._names.get(_reference(element, "TYPE"), "")

@@ -13,15 +13,12 @@ from converter.requirements.item import one_line
 from converter.requirements.relations import link_type
 from converter.requirements.shapes.excerpt import Excerpt, StatedLink, attribute_name
 from converter.requirements.shapes.reqif.attributes import attributes_of
-from converter.requirements.shapes.reqif.content import (
-    Content,
-    SpecObject,
-    read_content,
-)
+from converter.requirements.shapes.reqif.content import Content, SpecObject, read_content
+from converter.requirements.shapes.reqif.headings import heading_identifiers, heading_of
 from converter.requirements.shapes.reqif.identifiers import own_ids, stated_ids
 from converter.requirements.shapes.reqif.outline import listing_of, parents_in
-from converter.requirements.shapes.reqif.roles import Roles, heading_identifiers, roles_by_type
-from converter.requirements.shapes.reqif.texts import heading_of, texts_of
+from converter.requirements.shapes.reqif.roles import Roles, roles_by_type
+from converter.requirements.shapes.reqif.texts import texts_of
 
 _TO_CHILD = ("child", "has_child", "parent_of", "is_parent_of")
 
@@ -30,6 +27,7 @@ class Exchange(NamedTuple):
     excerpts: list[Excerpt]
     listing: Listing
     notes: tuple[str, ...]  # for the summary: what is in the file and not among the excerpts
+    ids: dict[str, str]  # by IDENTIFIER, which is how the relations of other files name them
 
 
 def read_exchange(data: bytes, path: str, named: Mapping[str, str]) -> Exchange:
@@ -39,7 +37,7 @@ def read_exchange(data: bytes, path: str, named: Mapping[str, str]) -> Exchange:
         roles = roles_by_type(objects, named)
     except InputError as error:
         raise InputError(error.message, path=path, line=error.line) from None
-    heads = heading_identifiers(objects, roles)
+    heads = heading_identifiers(objects, roles, content)
     headings = {
         each.identifier: heading_of(each, roles[each.type]) for each in objects if each.identifier in heads
     }
@@ -59,7 +57,7 @@ def read_exchange(data: bytes, path: str, named: Mapping[str, str]) -> Exchange:
         "relations left out that join no requirements": loose,
     }
     notes = tuple(f"{what}: {count:,}" for what, count in counts.items() if count)
-    return Exchange(list(excerpts.values()), listing_of(content, ids, headings), notes)
+    return Exchange(list(excerpts.values()), listing_of(content, ids, headings), notes, ids)
 
 
 def _links(content: Content, ids: Mapping[str, str]) -> tuple[dict[str, list[StatedLink]], int]:
@@ -67,13 +65,12 @@ def _links(content: Content, ids: Mapping[str, str]) -> tuple[dict[str, list[Sta
     links: dict[str, list[StatedLink]] = defaultdict(list)
     loose = 0
     for kind, source, target, line in content.relations:
-        # An object that is not in the file makes a dangling link, for `check` to report.
+        kind = attribute_name(kind or "references")
+        if kind in _TO_CHILD:
+            kind, source, target = "parent", target, source
+        # An object that is not in the file keeps its IDENTIFIER: another file may have it.
         if source in ids and target and (target in ids or target not in content.objects):
-            kind, target = attribute_name(kind or "references"), ids.get(target, target)
-            if kind in _TO_CHILD:
-                links[target].append(StatedLink("parent", ids[source], line))
-            else:
-                links[ids[source]].append(StatedLink(kind, target, line))
+            links[ids[source]].append(StatedLink(kind, ids.get(target, target), line))
         else:
             loose += 1
     for specification in content.specifications:

@@ -1,7 +1,7 @@
-"""Which attribute of an object is its ID, title or text, and whether the object is a heading."""
+"""Which attribute of an object is its ID, title or text."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -19,12 +19,8 @@ _USUAL_NAMES = {
     "text": "reqiftext objecttext text requirementtext statement richtext plaintext reqifdescription"
     " description beschreibung anforderung requirement",
 }
-_TEXT_IN_LANGUAGE = re.compile(r"(?i)(?:reqif\.|object )?text[ _.(\[-]+([^\W_]+(?:[-_][^\W_]+)?)[)\]_]?")
-_HEADING_TYPE = re.compile(
-    r"(?i)(?:heading|headline|section|chapter|folder|document|überschrift|kapitel)(?:[ _-]?(?:type|\d))?"
-)
-FREE_TEXT_TYPE = "TEXT"  # StrictDoc's, for what stands between requirements
-_STATES_TYPE = re.compile(r"(?i)(?:type?|kind|category|art)$")
+_TEXT_IN_LANGUAGE = re.compile(r"(?i)(?:reqif\.|object )?text[ _.(\[-]+([^\W_]+(?:[-_][^\W_]+){0,2})[)\]_]?")
+_STATED_LANGUAGE = re.compile(reqif.LANGUAGE_PREFIX + r"([a-z]{2,8}(?:-[a-z\d]{2,8})*)")
 _SHORTEST_SENTENCE = 12  # bytes
 
 
@@ -54,53 +50,6 @@ def roles_by_type(objects: Iterable[SpecObject], named: Mapping[str, str]) -> di
     return {kind: _roles(definitions[kind], own, named) for kind, own in by_type.items()}
 
 
-def heading_identifiers(objects: list[SpecObject], roles: Mapping[ObjectType, Roles]) -> set[str]:
-    """Polarion puts a requirement's title where others put a heading, but has a type for headings."""
-    by_type = {each.identifier for each in objects if _has_heading_type(each)}
-    titled_types = {
-        kind
-        for kind, (titled, written) in _title_counts(objects, roles, by_type).items()
-        if 2 * titled > written or (by_type and not written)
-    }
-    free_text = {each.identifier for each in objects if each.type.name == FREE_TEXT_TYPE}
-    return (
-        by_type
-        | free_text
-        | {
-            each.identifier
-            for each in objects
-            if roles[each.type].heading in each.values
-            and not _has_text(each, roles[each.type])
-            and not (by_type and each.type in titled_types)
-        }
-    )
-
-
-def _title_counts(
-    objects: list[SpecObject], roles: Mapping[ObjectType, Roles], headings: set[str]
-) -> dict[ObjectType, tuple[int, int]]:
-    """For each type, of its objects with a text: how many have a heading too, and how many they are."""
-    written = [
-        each for each in objects if each.identifier not in headings and _has_text(each, roles[each.type])
-    ]
-    titled = Counter(each.type for each in written if roles[each.type].heading in each.values)
-    total = Counter(each.type for each in written)
-    return {kind: (titled[kind], total[kind]) for kind in roles}
-
-
-def _has_text(found: SpecObject, roles: Roles) -> bool:
-    return any(definition in found.values for definition in (roles.text, *roles.languages.values()))
-
-
-def _has_heading_type(found: SpecObject) -> bool:
-    stated = (
-        plain_text(values)
-        for definition, values in found.values.items()
-        if definition.kind == "ENUMERATION" and _STATES_TYPE.search(definition.name)
-    )
-    return any(map(_HEADING_TYPE.fullmatch, (found.type.name, *stated)))
-
-
 def _roles(definitions: list[Definition], objects: list[SpecObject], named: Mapping[str, str]) -> Roles:
     free = [each for each in definitions if not each.description.startswith(reqif.KEY_PREFIX)]
     by_name = {bare(each.name): each for each in reversed(free)}
@@ -112,17 +61,19 @@ def _roles(definitions: list[Definition], objects: list[SpecObject], named: Mapp
         fitting = [each for each in fitting if each not in chosen.values()]
         if fitting and role not in chosen:
             chosen[role] = next((each for each in fitting if each in used), fitting[0])
-    languages = {
-        language: each
-        for each in free
-        if (match := _TEXT_IN_LANGUAGE.fullmatch(each.name)) and (language := named_language(match[1]))
-        if each not in chosen.values()
-    }
+    languages = {tag: each for each in free if (tag := _language_of(each)) and each not in chosen.values()}
     languages |= {role.removeprefix("text_"): each for role, each in chosen.items() if "_" in role}
     text = chosen.get("text")
     if not text and not languages:
         text = _longest([each for each in free if each not in chosen.values()], objects)
     return Roles(chosen.get("id"), chosen.get("title"), chosen.get("heading"), text, languages)
+
+
+def _language_of(definition: Definition) -> str | None:
+    if stated := _STATED_LANGUAGE.fullmatch(definition.description):
+        return stated[1]
+    match = _TEXT_IN_LANGUAGE.fullmatch(definition.name)
+    return named_language(match[1]) if match else None
 
 
 def _longest(definitions: list[Definition], objects: list[SpecObject]) -> Definition | None:

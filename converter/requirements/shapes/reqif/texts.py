@@ -6,7 +6,7 @@ from converter.model import reqif
 from converter.model.languages import language_tag
 from converter.requirements.item import one_line
 from converter.requirements.shapes.reqif.content import Definition, SpecObject
-from converter.requirements.shapes.reqif.roles import FREE_TEXT_TYPE, Roles
+from converter.requirements.shapes.reqif.roles import Roles
 from converter.requirements.shapes.reqif.xhtml import escaped, from_plain
 
 
@@ -30,7 +30,8 @@ def texts_of(found: SpecObject, roles: Roles, identifier: str) -> Texts:
     if named and digest == exported:
         return texts
     # It may repeat a text that names its language, or be a partner's edit of the one that we copied.
-    language = next((tag for tag in named if digests[tag] == digest), language_tag(copied) or "")
+    copied = copied if copied in named else language_tag(copied) or ""
+    language = next((tag for tag in named if digests[tag] == digest), copied)
     if (
         language in named
         and digests[language] != digest
@@ -44,11 +45,3 @@ def texts_of(found: SpecObject, roles: Roles, identifier: str) -> Texts:
         title = ""
     texts.by_language[language] = escaped(title), text.markdown or from_plain(found.description).markdown
     return texts
-
-
-def heading_of(found: SpecObject, roles: Roles) -> tuple[str, str]:
-    """Its title, and the Markdown below it."""
-    title, text = found.plain(roles.heading) or found.plain(roles.title), found.rich(roles.text)
-    if title in ("", text.plain) and found.type.name != FREE_TEXT_TYPE:
-        return text.plain or found.long_name, ""
-    return title, text.markdown
