@@ -1,6 +1,7 @@
 """Which files define requirements, and which only mention them."""
 
 import posixpath
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from enum import IntEnum
@@ -19,6 +20,7 @@ from converter.requirements.shapes.wording import is_binding, reads_as_one_requi
 
 _FEWEST_IDS = 3
 _COMPARED = 20
+_NUMBERED = re.compile(r"[A-Za-z_-]*[-_]\d[\d._-]*[a-z]?|[A-Za-z]*\d[\d.]*")
 # The acceptance criteria and test cases of one requirement.
 _CRITERIA = ("AC", "AK", "CA", "TC")
 # Tests, risks, tasks and the like are numbered as requirements are.
@@ -122,6 +124,19 @@ def with_signs(files: list[Candidate]) -> list[Candidate]:
         if file.place.document in documents
         or (file.place.language and ids[file.place.scope].issuperset(file.holds.ids))
     ]
+
+
+def without_strays(files: list[Candidate]) -> list[Candidate]:
+    """A pattern's `*` also fits a preface or an appendix, which may list names such as MASVS-L1."""
+    sure = {file.path for file in with_signs(files)}
+
+    def is_meant(file: Candidate) -> bool:
+        ids = set(file.holds.ids)
+        are_numbered = 3 * sum(bool(_NUMBERED.fullmatch(name)) for name in ids) > 2 * len(ids)
+        has_sign = are_numbered and (len(ids) > 1 or file.holds.is_binding or _strength(file))
+        return file.path in sure or "*" not in file.place.pattern or bool(has_sign)
+
+    return list(filter(is_meant, files)) if sure else files
 
 
 def _strength(file: Candidate) -> Strength:

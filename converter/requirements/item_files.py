@@ -9,7 +9,13 @@ from typing import NamedTuple
 from converter.model.errors import ConflictMarkers, InputError
 from converter.model.findings import Finding
 from converter.model.settings.requirements import RequirementSettings
-from converter.requirements.definitions import Candidate, Inventory, defining_files, with_signs
+from converter.requirements.definitions import (
+    Candidate,
+    Inventory,
+    defining_files,
+    with_signs,
+    without_strays,
+)
 from converter.requirements.file_names import candidates, exchange_files
 from converter.requirements.identifiers import IdShape, folded, id_shape
 from converter.requirements.places import FilePlace, inferred_places, places_by_pattern
@@ -151,8 +157,11 @@ def find_item_files(
     found = _in_wanted_languages(
         [Candidate(path, places[path], inventories[path]) for path in inventories], settings
     )
-    # Where a pattern has chosen the files, they need no further sign of holding requirements.
-    defining, repeating = defining_files(with_signs(found) if is_guess else found, defined, is_guess)
+    if is_guess:
+        found = with_signs(found)
+    elif not settings.id_regex:
+        found = without_strays(found)
+    defining, repeating = defining_files(found, defined, is_guess)
     files = {
         path: ItemFile(
             blob_of(path),

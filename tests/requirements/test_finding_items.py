@@ -132,6 +132,15 @@ def test_a_file_of_many_under_an_id_pattern_names_the_pattern_to_use(built, tmp_
     assert findings(tmp_path, "many-requirements") == []
 
 
+def test_a_wildcard_takes_any_list_of_ids_but_no_list_of_names(built):
+    files = {
+        "a/doors.md": listed("FR-1", "FR-2", "FR-3"),
+        "a/wishes.md": listed("W-1", "W-2", verb="is red"),
+        "a/preface.md": listed("TIER-L1", "TIER-L2", verb="is cheap"),
+    }
+    assert built(files, pattern="a/*.md")(IDS) == ["FR-1", "FR-2", "FR-3", "W-1", "W-2"]
+
+
 def test_doorstops_yaml_is_read_under_an_id_pattern(built):
     ask = built({"reqs/REQ001.yml": "active: true\ntext: |\n  It locks.\n"}, pattern="reqs/{id}.yml")
     assert ask("SELECT ?t { ?r rq:hasContent ?t }") == ["It locks.@en"]
