@@ -132,7 +132,9 @@ def without_strays(files: list[Candidate]) -> list[Candidate]:
 
     def is_meant(file: Candidate) -> bool:
         ids = set(file.holds.ids)
-        are_numbered = 3 * sum(bool(_NUMBERED.fullmatch(name)) for name in ids) > 2 * len(ids)
+        starts = Counter(series_of(name)[:2] for name in ids if _NUMBERED.fullmatch(name))
+        # MODP-2048 and KMAC128 are numbered too, but share no series.
+        are_numbered = starts.total() > len(ids) / 2 and len(starts) <= 1 + len(ids) // 5
         has_sign = are_numbered and (len(ids) > 1 or file.holds.is_binding or _strength(file))
         return file.path in sure or "*" not in file.place.pattern or bool(has_sign)
 

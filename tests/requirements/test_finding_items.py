@@ -136,6 +136,7 @@ def test_a_wildcard_takes_any_list_of_ids_but_no_list_of_names(built):
     files = {
         "a/doors.md": listed("FR-1", "FR-2", "FR-3"),
         "a/wishes.md": listed("W-1", "W-2", verb="is red"),
+        "a/appendix.md": listed("MODP-2048", "KMAC-128", "BLAKE-3", verb="is strong"),
         "a/preface.md": listed("TIER-L1", "TIER-L2", verb="is cheap"),
     }
     assert built(files, pattern="a/*.md")(IDS) == ["FR-1", "FR-2", "FR-3", "W-1", "W-2"]
