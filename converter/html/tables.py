@@ -58,10 +58,11 @@ def _read(element: Element, number: int, header_rows: int | None, room: int) -> 
     rows = grid_of(element, room)
     if not rows:
         return None
-    # Rows across the whole table are its title, if a header follows them.
+    # Rows across the whole table are its title, if a header follows them or they stand in its place.
     titles = next((count for count, row in enumerate(rows) if not _is_banner(row)), 0)
     header_rows = _count_header_rows(rows[titles:]) if header_rows is None else header_rows
-    titles = titles if header_rows else 0
+    if not header_rows:
+        titles = sum(1 for _ in takewhile(_is_in_thead, rows[:titles]))
     body = titles + header_rows
     captions = [*map(cell_text, element.iter_elements("caption")), *(row[0].text for row in rows[:titles])]
     columns = _column_names(rows[titles:body], len(rows[0]))
@@ -74,7 +75,7 @@ def _is_banner(row: Row) -> bool:
 
 
 def _count_header_rows(rows: list[Row]) -> int:
-    if count := sum(1 for _ in takewhile(_is_in_head, rows)):
+    if count := sum(1 for _ in takewhile(_is_stated_header, rows)):
         return count
     if _is_banner(rows[0]) or not all(_is_heading(cell) for cell in rows[0] if cell.text):
         return 0
@@ -82,8 +83,12 @@ def _count_header_rows(rows: list[Row]) -> int:
     return count if count < len(rows) else 1
 
 
-def _is_in_head(row: Row) -> bool:
-    return not _is_banner(row) and row[0].element is not None and row[0].element.matches("thead > tr > *")
+def _is_stated_header(row: Row) -> bool:
+    return not _is_banner(row) and _is_in_thead(row)
+
+
+def _is_in_thead(row: Row) -> bool:
+    return row[0].element is not None and row[0].element.matches("thead > tr > *")
 
 
 def _is_heading(cell: Cell) -> bool:

@@ -74,6 +74,9 @@ def mark_breaks(element: Element) -> None:
     for block in element.remove("script, style, template").select(_BLOCKS):
         block.insert_before(Text(_BREAK))
         block.insert_after(Text(_BREAK))
+        if block.tag == "pre":
+            for text in [node for node in block.descendants if isinstance(node, Text)]:
+                text.data = text.data.replace("\n", _BREAK)
 
 
 def lines(text: str) -> str:

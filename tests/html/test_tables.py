@@ -135,3 +135,13 @@ def test_a_staging_table_is_replaced_only_with_apply(page, database):
     assert database.run(cells) == [(1, "01067"), (2, "-5 °C")]
     converter.save_tables(page, database.url, apply=True)
     assert database.run(cells) == [(1, "04109")]
+
+
+def test_a_title_in_place_of_the_header_is_the_caption():
+    (table,) = read("<table><thead><tr><th colspan=2>Languages</thead><tr><td>de<td>en</table>")
+    assert (table.caption, table.rows) == ("Languages", [["de", "en"]])
+
+
+def test_preformatted_text_keeps_its_lines():
+    (table,) = read("<table><tr><td><pre>cd <b>a\nls</b>\npwd</pre><td>one\ntwo</table>")
+    assert table.rows == [["cd a\nls\npwd", "one two"]]

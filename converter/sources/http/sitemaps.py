@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from gzip import BadGzipFile, GzipFile
 from io import BytesIO
 from typing import Any
+from urllib.parse import urljoin
 
 from lxml import etree
 
@@ -22,6 +23,10 @@ from converter.sources.http.url_list import read_url_list
 MAX_SITEMAPS = 50_000  # as many as the protocol allows in an index
 
 _MARKUP_START = re.compile(rb"[\xef\xbb\xbf\xff\xfe\0\s]*<(?!https?://)")
+# Site generators often leave the & of a URL unescaped. Group 1 is CDATA, where that is right.
+_BARE_AMPERSAND = re.compile(
+    rb"(?s)(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)"
+)
 _LOCATIONS: Any = etree.XPath("*/*[local-name() = 'loc' and namespace-uri() = namespace-uri(..)]")
 
 
@@ -31,11 +36,12 @@ class ListedUrls:
     sitemaps: list[Address | Finding] = field(default_factory=list)
 
 
-def read_list(data: bytes, path: str) -> ListedUrls:
+def read_list(data: bytes, path: str, url: str = "") -> ListedUrls:
+    """`url` is where a server had it."""
     try:
         data = _unpacked(data)
         return (
-            _read_sitemap(data, path)
+            _read_sitemap(data, path, url)
             if _MARKUP_START.match(data)
             else ListedUrls([*read_url_list(data, path)])
         )
@@ -53,8 +59,10 @@ def _unpacked(data: bytes) -> bytes:
     return data
 
 
-def _read_sitemap(data: bytes, path: str) -> ListedUrls:
+def _read_sitemap(data: bytes, path: str, own_url: str) -> ListedUrls:
     start = data.removeprefix(b"\xef\xbb\xbf").lstrip()  # plug-ins often print an empty line first
+    if b"\0" not in start[:4]:  # not UTF-16
+        start = _BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", start)
     try:
         root = etree.fromstring(start, etree.XMLParser(resolve_entities=False))
     except etree.XMLSyntaxError as error:
@@ -67,11 +75,19 @@ def _read_sitemap(data: bytes, path: str) -> ListedUrls:
     for location in _LOCATIONS(root):
         url = "".join(location.itertext()).strip()
         try:
-            entries.append(parse_address(url))
+            entries.append(parse_address(_absolute(url, own_url)))
         except InputError as error:
             message = f"{redact(url)[:200]}: {error}"
             entries.append(Finding("unreadable", "error", path, location.sourceline, message))
     return ListedUrls(pages=entries) if kind == "urlset" else ListedUrls(sitemaps=entries)
+
+
+def _absolute(location: str, own_url: str) -> str:
+    """Static copies of a site have relative locations."""
+    try:
+        return location if "://" in location.partition("?")[0] or not location else urljoin(own_url, location)
+    except ValueError:
+        raise InputError("this is not a valid URL") from None
 
 
 class SitemapWalk:
@@ -96,7 +112,8 @@ class SitemapWalk:
             if len(self._seen) > MAX_SITEMAPS:
                 self._waiting.clear()
                 raise FetchFailure("refused", f"more than {MAX_SITEMAPS:,} sitemaps; the rest is not read")
-            listed = read_list((await self._client.get(sitemap)).body, sitemap.name)
+            page = await self._client.get(sitemap)
+            listed = read_list(page.body, sitemap.name, page.url)
         except FetchFailure as failure:
             return [Finding(failure.cause, "error", sitemap.name, None, str(failure))]
         except InputError as error:

@@ -130,3 +130,14 @@ def test_a_build_takes_them_as_settings(site, tmp_path):
     (tmp_path / "r.toml").write_text(f"[[html]]\n{settings}")
     converter.build(config=tmp_path / "r.toml", data=tmp_path / "data")
     assert site.asked() == ["/a"]
+
+
+def test_a_sitemap_may_have_bare_ampersands_and_relative_locations(site, fetch, staged):
+    site.otherwise = b"page"
+    site.pages = {
+        "/sitemap.xml": redirect("/blog/index.xml"),
+        "/blog/index.xml": index("posts.xml"),
+        "/blog/posts.xml": sitemap(f"{site.url}/1&2", "/a?x=1&copy=2&amp;y=&#51;", "<![CDATA[b?x&y]]>"),
+    }
+    assert not fetch(url_list=f"{site.url}/sitemap.xml").findings
+    assert sorted(staged()) == ["/1&2", "/a?x=1&copy=2&y=3", "/blog/b?x&y"]
