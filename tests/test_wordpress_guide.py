@@ -17,6 +17,7 @@ POST = (
 EXPORT = """<?xml version="1.0"?><rss xmlns:wp="urn:wp" xmlns:content="urn:content"><channel><item>
 <link>https://old.example/p/</link><wp:post_id>1</wp:post_id><content:encoded><![CDATA[{}]]></content:encoded>
 <wp:comment><wp:comment_content>&lt;a href="SITE/p/"&gt;p&lt;/a&gt;</wp:comment_content></wp:comment>
+<wp:postmeta><wp:meta_value><![CDATA[[{{"url":"JSON\\/a.jpg"}}]]]></wp:meta_value></wp:postmeta>
 </item></channel></rss>""".format(POST)  # noqa: UP032
 
 

@@ -2,10 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from converter.html.markup import MARKUP_OR_TEXT
 
@@ -15,11 +15,13 @@ _END = rf"&(?:quot|apos|lt|gt|nbsp|#0*(?:3[49]|160|82\d\d)|#x2[27]);|,(?:https?:
 _LETTER = r"""[^\s"'<>\\`()\[\]{}|^“”„‘’«»…、。，]"""
 _REST = rf"(?:(?!{_END})(?:{_LETTER}|\\+/|\\+u(?!00(?:2[027]|3[ce]|5c|0.))[0-9a-f]{{4}}|\(\w*\)|\[\w*\]))*+"
 _FROM_ROOT = re.compile(
-    rf"""(?:url\(\s*|(?:src|url|href|link)\\*["']?\s*[=:]\s*(?=\\*["']))(?:\\*["']|&quot;)?"""
+    rf"""(?:url\(\s*|\]\(|(?:src|url|href|link)\\*["']?\s*[=:]\s*(?=\\*["']))(?:\\*["']|&quot;)?"""
     rf"(?P<address>{_SLASH}(?!{_SLASH}){_REST})",
     re.IGNORECASE,
 )
 _ESCAPE = re.compile(r"\\+u(?P<code>[0-9a-f]{4})|\\+/|&#x2f;|&#0?47;|&(?:amp|#0*38|#x26);", re.IGNORECASE)
+_ENCODED = re.compile(r"https?%3a%2f%2f[^&]*", re.IGNORECASE)  # as a whole, as page builders store a link
+_OPENING = re.compile(r"""(?:(?P<style>\burl\(\s*["']?)|(?P<markdown>\]\())\Z""", re.IGNORECASE)
 _INSIDE_ANOTHER = re.compile(r"""[/?][^\s"'<>(),;]*\Z""")
 _ATTRIBUTE = re.compile(r"""[\s/"']([^\s/>="']++)\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]*)""")
 # Words for a reader, code, and names that only look like addresses.
@@ -43,6 +45,9 @@ class Mention(NamedTuple):
 
     def spelled(self, new: str) -> str:
         """The new address, escaped as the old one was. No new character in it can end its surroundings."""
+        if _ENCODED.match(self.raw):
+            own = {unquote(escape): escape for escape in re.findall("%[0-7][0-9a-fA-F]", self.raw)}
+            return "".join(own.get(c) or quote(c, safe=self.raw.replace("%", "")) for c in new)
         own = {_unescaped(found): found[0] for found in _ESCAPE.finditer(self.raw)}
         if "&" in self.address:
             own.setdefault("&", "&")
@@ -54,9 +59,7 @@ class Mention(NamedTuple):
 
 def find_mentions(text: str, sites: Collection[str], links: Sequence[tuple[int, int]]) -> Iterator[Mention]:
     """The addresses on these sites, and those that start at a site's root, outside the spans of `links`."""
-    lowered = text.lower()
-    present = tuple(site for site in sites if site in lowered)
-    found = [*(_on_sites(present).finditer(text) if present else ()), *_FROM_ROOT.finditer(text)]
+    found = [*_on_sites(sites, text), *_FROM_ROOT.finditer(text)]
     found.sort(key=lambda match: match.start("address"))
     surroundings, link_at, done = None, _span_finder(sorted(links)), 0
     for match in found:
@@ -69,22 +72,40 @@ def find_mentions(text: str, sites: Collection[str], links: Sequence[tuple[int, 
             continue
         if not text.startswith(('"', "'", "\\", ")", "&"), end):
             end = start + len(match["address"].rstrip(".,;:!?"))
+        if encoded := _ENCODED.match(text, start, end):
+            end = encoded.end()
         raw, done = text[start:end], end
-        address = _ESCAPE.sub(_unescaped, raw).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        address = unquote(raw) if encoded else _without_escapes(raw)
         if is_inner:
             place, ampersand = "another address", None
         else:
             surroundings = surroundings or _Surroundings(text)
             place, ampersand = surroundings.of(start, end)
-        is_safe = is_whole and not text.startswith("{", end)  # a template goes on from there
+        # After a brace, a template goes on. And bytes that are no UTF-8 could not be written again.
+        is_safe = is_whole and not text.startswith("{", end) and "\ufffd" not in address
         yield Mention(start, end, raw, address, place, ampersand if is_safe else None)
 
 
+def names_a_site(sites: Collection[str], text: str) -> bool:
+    return any(_on_sites(sites, text))
+
+
+def _on_sites(sites: Collection[str], text: str) -> Iterable[re.Match[str]]:
+    lowered = text.lower()
+    present = [site for site in sites if site in lowered]
+    return _address_pattern(tuple(present)).finditer(text) if present else ()
+
+
 @lru_cache(maxsize=64)
-def _on_sites(sites: tuple[str, ...]) -> re.Pattern[str]:
+def _address_pattern(sites: tuple[str, ...]) -> re.Pattern[str]:
     host = rf"(?:www\.)?(?:{'|'.join(map(re.escape, sites))})(?![\w@-]|\.\w)"
-    start = rf"(?P<scheme>(?:https?:|(?<![:/\\])){_SLASH}{{2}})|(?<![\w.@-])|(?<=%2f)"
+    start = rf"(?P<scheme>(?:https?:|(?<![:/\\])){_SLASH}{{2}}|https?%3a%2f%2f)|(?<![\w.@-])|(?<=%2f)"
     return re.compile(rf"(?P<address>(?:{start}){host}(?:(?=[/\\?#%]|:\d|&#){_REST})?)", re.IGNORECASE)
+
+
+def _without_escapes(raw: str) -> str:
+    """Two escapes may be the halves of one character."""
+    return _ESCAPE.sub(_unescaped, raw).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _unescaped(found: re.Match[str]) -> str:
@@ -158,6 +179,8 @@ class _Surroundings:
         if self._shortcode_at(start):
             return "shortcode", "&"
         before = self._text[max(start - _LOOK_BACK, 0) : start].rpartition("\n")[2]
+        if opening := _OPENING.search(before):
+            return str(opening.lastgroup), "&"
         after = self._text[end : end + _LOOK_BACK].partition("\n")[0]
         if before.strip() or after.strip():
             return "text", None

@@ -79,8 +79,10 @@ class RowDocuments:
     def _address(self, key: str, fields: Mapping[str, Any]) -> str | None:
         if self._template:
             return _absolute(self._template.filled(key, fields), self._base)
-        url = self._url_column and plain(fields.get(self._url_column)).strip()
-        return _absolute(url, self._base) if url else None
+        value = self._url_column and fields.get(self._url_column)
+        if isinstance(value, dict | list):
+            raise InputError(f"--url-column {self._url_column} has several values here, not one address")
+        return _absolute(url, self._base) if (url := plain(value).strip()) else None
 
     def _alias_addresses(self, key: str, fields: Mapping[str, Any], own: str | None) -> tuple[str, ...]:
         home = self._base or "/".join((own or "").split("/", 3)[:3])

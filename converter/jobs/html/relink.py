@@ -1,8 +1,8 @@
 """`html relink`: give the links that a map names their new addresses."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from hashlib import file_digest
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 from converter.html.aliases import aliases_of
 from converter.html.link_map import LABEL_HEADER, URL_HEADER, LinkMap, label_map, url_map
 from converter.html.markup import HTML_SUFFIXES
+from converter.html.mentions import names_a_site
 from converter.html.relinking import Details, Relinking, lines_for, relinked
 from converter.jobs.html.reading import html_source
 from converter.jobs.rewrite import Chain, Rewrite, RewriteCounts, rewrite_documents
@@ -17,11 +18,11 @@ from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding
 from converter.model.errors import InputError, UsageError
 from converter.model.findings import Finding
-from converter.sources.cells import plain
 from converter.sources.dataset.map_headers import header_or_values, is_address, named_columns, old_and_new
 from converter.sources.dataset.maps import MapRow, read_map
 from converter.sources.dataset.source import DatasetSource
-from converter.sources.records.json_values import dotted_values
+
+_PLACES_NAMED = 30
 
 
 class RelinkRecord(NamedTuple):
@@ -89,7 +90,6 @@ def relink(
                 on_record(RelinkRecord._make(record))
 
     context = Relinking(link_map, aliases_of(pages.options), resources, is_listed=on_record is not None)
-    others = _OtherColumns(pages, link_map) if resources and isinstance(pages, DatasetSource) else None
     chain = link_map.chain and Chain(str(map), link_map.chain, lines_for)
     documents = rewrite_documents(
         pages,
@@ -102,9 +102,8 @@ def relink(
         on_details=take,
         on_finding=on_finding,
         on_progress=on_progress,
-        on_fields=others.note if others else None,
     )
-    for finding in others.findings() if others else ():
+    if resources and isinstance(pages, DatasetSource) and (finding := _other_places(pages, link_map)):
         on_finding(finding)
     # A resumed run does not see which rows the first one used.
     unused = [] if documents.done_before else link_map.unused(used)
@@ -115,24 +114,16 @@ def relink(
     return RelinkReport(documents, changed, unmapped, len(unused), elsewhere)
 
 
-class _OtherColumns:
-    """Counts the records that name an old site outside --column, since an export is imported as a whole."""
-
-    def __init__(self, pages: DatasetSource, link_map: LinkMap) -> None:
-        self._source, self._column = pages.options.source, pages.document_column()
-        self._sites = [site for site in link_map.old_sites if site]
-        self._counts: Counter[str] = Counter()
-
-    def note(self, fields: Mapping[str, Any]) -> None:
-        for name, value in dotted_values(fields):
-            if name != self._column:
-                text = plain(value).lower()
-                self._counts[name] += any(site in text for site in self._sites)
-
-    def findings(self) -> Iterator[Finding]:
-        if named := ", ".join(f"{name} ({number:,})" for name, number in (+self._counts).most_common()):
-            message = f"other columns name the old site too: {named}. Each needs a run with its --column"
-            yield Finding("other-columns", "warning", self._source, None, message)
+def _other_places(pages: DatasetSource, link_map: LinkMap) -> Finding | None:
+    """An export is imported as a whole, so what it has outside --column matters too."""
+    places = pages.other_places(partial(names_a_site, [site for site in link_map.old_sites if site]))
+    if not places:
+        return None
+    named = [f"{options} ({count:,})" for options, count in places.most_common(_PLACES_NAMED)]
+    if len(places) > _PLACES_NAMED:
+        named.append(f"and {len(places) - _PLACES_NAMED:,} more")
+    message = f"other places name the old site too, and each needs a run of its own: {'; '.join(named)}"
+    return Finding("other-columns", "warning", pages.options.source, None, message)
 
 
 def read_link_map(path: Path, base_url: str | None, has_addresses: bool = False) -> LinkMap:

@@ -1,6 +1,6 @@
 """The one write path of `html relink`, `html text` and `xml migrate`: a preview, a copy, or in place."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -77,12 +77,10 @@ def rewrite_documents(
     on_details: Callable[[str, Any], object],
     on_finding: OnFinding,
     on_progress: Callable[[int, int | None], object] = lambda done, total: None,
-    on_fields: Callable[[Mapping[str, Any]], object] | None = None,
 ) -> RewriteCounts:
     """Calls `on_details(key, details)` once for each document that has any, unless it failed.
 
     `results` are the batches of a caller that reads the source itself, and has not yet begun to.
-    `on_fields` gets all the columns of each row.
     """
     if output and apply:
         raise UsageError("give --output or --apply, not both")
@@ -100,14 +98,11 @@ def rewrite_documents(
         destination = nullcontext()
     with destination:
         if results is None:
-            with_fields = bool(on_fields or (output and source.copy_needs_fields(output)))
+            with_fields = bool(output and source.copy_needs_fields(output))
             documents = source.documents(rewrite.suffixes, with_fields=with_fields)
             results = map_document_batches(_unless_blank, rewrite, documents, workers)
         for batch in results:
             run.take(*batch)
-            for document in batch[0] if on_fields else ():
-                if on_fields and isinstance(document, Document) and document.fields:
-                    on_fields(document.fields)
             on_progress(run.counts.documents, None)
     return run.counts
 

@@ -40,6 +40,14 @@ def refuse_export(path: Path) -> None:
         raise UsageError(f"{path} is XML, not a web page: it needs --records. {suggested_options(path)}")
 
 
+def missing_column(path: Path) -> UsageError:
+    from converter.sources.records.suggestions import suggested_json_options
+
+    advice = format_suffix(path) == ".json" and suggested_json_options(JsonFile(path, encoding_of(path), ""))
+    message = f"name the column of {path} that holds the documents, with --column"
+    return UsageError(f"{message}. {advice}" if advice else message)
+
+
 def source_dataset(source: SourceOptions) -> RecordFile:
     path = Path(source.source)
     if format_suffix(path) in (*DATASET_SUFFIXES, ".txt") and not source.records:

@@ -1,6 +1,7 @@
 """A CSV, JSON or XML file of records as a source."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from itertools import chain
@@ -58,6 +59,12 @@ class DatasetSource(RowSource):
 
     def document_column(self) -> str:
         return source_dataset(self.options).column(self.options.column or ".")
+
+    def other_places(self, is_wanted: Callable[[str], bool]) -> Counter[str]:
+        """The number of wanted values outside --column, by the options that would take them."""
+        from converter.sources.records.other_places import other_places  # lxml is slow to import
+
+        return other_places(source_dataset(self.options), self.document_column(), is_wanted)
 
     def writer(self) -> AbstractContextManager[Writer]:
         if not self.is_writable:

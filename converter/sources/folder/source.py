@@ -4,12 +4,12 @@ from collections.abc import Collection
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
-from converter.model.errors import EnvironmentFailure, InputError, UsageError
+from converter.model.errors import EnvironmentFailure, InputError
 from converter.sources.base import Documents, Source, Writer
 from converter.sources.compression import format_suffix
 from converter.sources.copies import Add, copy_as_files, copy_folder
 from converter.sources.dataset.file import DATASET_SUFFIXES
-from converter.sources.dataset.opening import refuse_export
+from converter.sources.dataset.opening import missing_column, refuse_export
 from converter.sources.folder.files import lacks_documents, list_folder, read_file, read_folder
 from converter.sources.folder.writer import FolderWriter
 
@@ -22,7 +22,7 @@ class FileSource(Source):
     def _read(self, suffixes: Collection[str], with_fields: bool) -> Documents:
         path = Path(self.options.source)
         if format_suffix(path) in {*DATASET_SUFFIXES, ".json"}.difference(suffixes):
-            raise UsageError(f"name the column of {path} that holds the documents, with --column")
+            raise missing_column(path)
         if ".xml" not in suffixes:
             refuse_export(path)
         yield read_file(path, self.options.base_url)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -50,8 +50,29 @@ class JsonFile:
         with open_text(self.path, self.encoding) as file:
             yield from self._records(Window(file, self.path))
 
+    @cached_property
+    def _records_pattern(self) -> re.Pattern[str]:
+        return _path_pattern(self.records_path)
+
+    def has_records_at(self, steps: Iterable[str | int]) -> bool:
+        """Whether the array that these members and positions lead to holds the records."""
+        names = "".join(f"\0#{step}" if type(step) is int else f"\0{step}" for step in steps)
+        return bool(self._records_pattern.fullmatch(names))
+
+    def steps_to_strings(self, is_wanted: Callable[[str], bool]) -> Iterator[list[str | int]]:
+        """The way to each wanted string of the whole file. It is judged with its escapes."""
+        with open_text(self.path, self.encoding) as file:
+            window, open_values = Window(file, self.path), list[str | int]()
+            while True:
+                if token := _TOKEN.match(window.text, _end_of(_GAP, window.text, window.position)):
+                    if token[0].endswith('"') and is_wanted(token[0]):
+                        yield open_values.copy()
+                    window.position = token.end()
+                    _follow(token, open_values, window)
+                elif not window.move_on()[1]:
+                    return
+
     def _records(self, window: Window) -> Iterator[Record]:
-        is_wanted = _path_pattern(self.records_path).fullmatch
         # For each open object the member that is being read, and for each array the number of its values.
         open_values: list[str | int] = []
         other_arrays: dict[str, None] = {}
@@ -65,10 +86,7 @@ class JsonFile:
             elif token := _TOKEN.match(text, start):
                 window.position = token.end()
                 if token[0] == "[":
-                    names = "".join(
-                        f"\0#{step}" if type(step) is int else f"\0{step}" for step in open_values
-                    )
-                    if is_wanted(names):
+                    if self.has_records_at(open_values):
                         depth, has_array = len(open_values) + 1, True
                     elif len(other_arrays) < RECORDS_FOR_COLUMNS:
                         other_arrays[".".join(step for step in open_values if isinstance(step, str))] = None
@@ -101,6 +119,17 @@ class JsonFile:
 
     def escaped_span(self, record: Record, column: str) -> tuple[int, int] | None:
         return value_span(record.text, column)
+
+
+def object_positions(steps: Sequence[str | int]) -> list[int]:
+    """Which of the steps to a value choose an object from an array, and so could choose a record."""
+    return [n for n, step in enumerate(steps[:-1]) if type(step) is int and type(steps[n + 1]) is str]
+
+
+def records_and_column(steps: Sequence[str | int], position: int) -> tuple[str, str]:
+    """The names for a value, if the step at this position chooses its record."""
+    names = [step for step in steps[:position] if isinstance(step, str)]
+    return ".".join(names), ".".join(map(str, steps[position + 1 :]))
 
 
 def json_column(name: str, records: Iterator[Record], path: Path) -> str:

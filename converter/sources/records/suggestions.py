@@ -2,19 +2,28 @@
 
 import re
 import shlex
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from lxml import etree
 
+from converter.model.errors import InputError
+from converter.sources.cells import plain
 from converter.sources.compression import open_unpacked
-from converter.sources.records.xml_values import spelling
+from converter.sources.records.json_file import JsonFile, object_positions, records_and_column
+from converter.sources.records.xml_values import parts_of, spelling
 
 _SAMPLE_BYTES = 1 << 20
-_HTML_TAG = re.compile(r"</[a-zA-Z]\w*>|<(?:img|br)\b")
-_KEY_NAME = re.compile(r"(?:^|[@:_-])(?i:id|key|nid)$|[a-z]I[dD]$")
+_SAMPLE_VALUES = 200
+_HTML_TAG = re.compile(r"(?:<|\\u003[cC])(?:\\?/[a-zA-Z]\w*(?:>|\\u003[eE])|(?:img|br)\b)")
+_KEY_NAME = re.compile(r"(?:^|[@:_-])(?i:id|key|nid)(?:\.0\.value)?$|[a-z]I[dD]$")
+_ADDRESS_NAME = re.compile(r"(?i)(?:^|[@:_-])(?:(?:perma)?link|(?<!author_)(?<!user_)ur[il])\b")
+_ATOM_ADDRESS = 'link[@rel="alternate"]/@href'
 
 
 def suggested_options(path: Path) -> str:
@@ -29,10 +38,38 @@ def suggested_options(path: Path) -> str:
         name, column = max(records, key=lambda name: sum(map(len, records[name]))), None
     else:
         return "Name its records with --records, and the column that holds the documents with --column."
-    unique = _unique_columns(records[name])
+    return _advice(f"//{name}", column, records[name])
+
+
+def suggested_json_options(file: JsonFile) -> str:
+    """Empty if the file has no HTML in an array of objects, or is no JSON."""
+    # Of the arrays on the way to some HTML, the records are the one where most objects have it.
+    holders: defaultdict[tuple[str, str], set[str | int]] = defaultdict(set)
+    with suppress(InputError):
+        for steps in islice(file.steps_to_strings(lambda text: bool(_HTML_TAG.search(text))), _SAMPLE_VALUES):
+            for position in object_positions(steps):
+                holders[records_and_column(steps, position)].add(steps[position])
+        if holders:
+            name, column = max(holders, key=lambda place: len(holders[place]))
+            rows = (record.fields for record in replace(file, records_path=name).records() if record.fields)
+            return _advice(name, column, [_json_row(row) for row in islice(rows, _SAMPLE_VALUES)])
+    return ""
+
+
+def _json_row(fields: Mapping[str, Any]) -> dict[str, str]:
+    """Drupal has its key at nid.0.value."""
+    names = (f"{name}.0.value" if isinstance(value, list) else name for name, value in fields.items())
+    return {name: plain(fields.get(name)) for name in names}
+
+
+def _advice(records: str, column: str | None, rows: list[dict[str, str]]) -> str:
+    unique = _unique_columns(rows)
     key = next(filter(_KEY_NAME.search, unique), None)
-    address = next((other for other in unique if re.fullmatch(r"https?://\S+", unique[other].strip())), None)
-    options = {"--records": f"//{name}", "--key": key, "--column": column, "--url-column": address}
+    addresses = (name for name, value in unique.items() if re.fullmatch(r"https?://\S+", value.strip()))
+    address = next(filter(_ADDRESS_NAME.search, addresses), None)
+    if any(_ATOM_ADDRESS in row for row in rows):  # not in all, since Blogger's settings are entries too
+        address = _ATOM_ADDRESS
+    options = {"--records": records, "--key": key, "--column": column, "--url-column": address}
     return "Try: " + " ".join(f"{option} {shlex.quote(value)}" for option, value in options.items() if value)
 
 
@@ -46,8 +83,10 @@ def _elements_by_name(path: Path) -> dict[str, list[dict[str, str]]]:
         root = etree.fromstring(start, parser)
     records: dict[str, list[dict[str, str]]] = {}
     for element in () if root is None else root.iter(etree.Element):
-        row = {f"@{name}": value for name, value in element.items() if name[0] != "{"}
-        if row := row | {spelling(child): child.text or "" for child in element.iterchildren(etree.Element)}:
+        row = {name: part if isinstance(part, str) else part.text or "" for name, part in parts_of(element)}
+        if (link := element.find("{*}link[@rel='alternate'][@href]")) is not None:
+            row[_ATOM_ADDRESS] = link.get("href")
+        if row:
             records.setdefault(spelling(element), []).append(row)
     return records
 

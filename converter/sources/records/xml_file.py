@@ -17,17 +17,17 @@ from converter.sources.records.xml_values import WHOLE_RECORD, Surroundings, Xml
 from converter.xml.prolog import encoding_of
 from converter.xml.xpath import Selector, selector
 
-_QUOTED = r"""(?:"[^"]*+"|'[^']*+')"""
-_REST_OF_TAG = rf"""[^>"']*+(?:{_QUOTED}[^>"']*+)*+>"""
+QUOTED = r"""(?:"[^"]*+"|'[^']*+')"""
+REST_OF_TAG = rf"""[^>"']*+(?:{QUOTED}[^>"']*+)*+>"""
 # These three lack their `<`.
-_CDATA = r"!\[CDATA\[[^\]]*+(?:\](?!\]>)[^\]]*+)*+\]\]>"
-_REMARK = r"!--.*?-->|\?.*?\?>"
-_DOCTYPE = rf"""!DOCTYPE(?:[^>\["']++|{_QUOTED}|\[(?:<(?:{_REMARK})|{_QUOTED}|[^\]"'])*+\])*+>"""
+CDATA = r"!\[CDATA\[[^\]]*+(?:\](?!\]>)[^\]]*+)*+\]\]>"
+REMARK = r"!--.*?-->|\?.*?\?>"
+DOCTYPE = rf"""!DOCTYPE(?:[^>\["']++|{QUOTED}|\[(?:<(?:{REMARK})|{QUOTED}|[^\]"'])*+\])*+>"""
 _MARKUP = re.compile(
-    rf"[^<]*+<(?:(?P<start>[^\s/>!?]++){_REST_OF_TAG}|/(?P<end>[^\s>]++)\s*+>|{_CDATA}|{_REMARK}|{_DOCTYPE})",
+    rf"[^<]*+<(?:(?P<start>[^\s/>!?]++){REST_OF_TAG}|/(?P<end>[^\s>]++)\s*+>|{CDATA}|{REMARK}|{DOCTYPE})",
     re.DOTALL,
 )
-_DECLARATION = re.compile(rf"\s(xmlns(?::[^\s=]+)?)\s*=\s*({_QUOTED})")
+_DECLARATION = re.compile(rf"\s(xmlns(?::[^\s=]+)?)\s*=\s*({QUOTED})")
 _BEARS_ON_RECORDS = re.compile(r"""<\?xml\s+version\s*=\s*["']1\.1|<!DOCTYPE""")
 _STEP = r"(?:\*|[^\W\d][\w.:-]*)"
 _PATH = re.compile(rf"(?P<steps>/?/?{_STEP}(?://?{_STEP})*)(?P<condition>\[.*\])?", re.DOTALL)
@@ -74,6 +74,12 @@ class XmlFile:
     @cached_property
     def condition(self) -> Selector | None:
         return _parse_path(self.records_path)[1]
+
+    def path_in_record(self, path: str) -> str | None:
+        """An element's path from its record on. None if it lies in no record."""
+        is_record, steps = _parse_path(self.records_path)[0], path.split("/")
+        depth = next((n for n in range(2, len(steps) + 1) if is_record("/".join(steps[:n]))), None)
+        return None if depth is None else "/".join(steps[depth:])
 
     def parsed(self, line: int, text: str, document: str, around: Surroundings) -> Record:
         try:
@@ -140,8 +146,8 @@ def _parse_path(path: str) -> tuple[Callable[[str], object], Selector | None]:
 @lru_cache(maxsize=1024)
 def _next_tag_named(name: str) -> re.Pattern[str]:
     own = rf"{re.escape(name)}(?=[\s/>])"
-    other = rf"<(?:(?![!?]|/?{own})|{_CDATA}|{_REMARK})[^<]*+"
-    return re.compile(rf"[^<]*+(?:{other})*+<(/?){own}{_REST_OF_TAG}", re.DOTALL)
+    other = rf"<(?:(?![!?]|/?{own})|{CDATA}|{REMARK})[^<]*+"
+    return re.compile(rf"[^<]*+(?:{other})*+<(/?){own}{REST_OF_TAG}", re.DOTALL)
 
 
 class _Reader:

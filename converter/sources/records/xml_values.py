@@ -77,7 +77,7 @@ class XmlFields(Mapping[str, Any]):
         return self.get(column)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(dict.fromkeys([*(name for name, _ in _parts(self.root)), *self._surroundings.named]))
+        return iter(dict.fromkeys([*(name for name, _ in parts_of(self.root)), *self._surroundings.named]))
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
@@ -207,7 +207,8 @@ def spelling(element: Element) -> str:
     return str(f"{element.prefix}:{local}" if element.prefix else local)
 
 
-def _parts(element: Element) -> Iterator[tuple[str, Any]]:
+def parts_of(element: Element) -> Iterator[tuple[str, Any]]:
+    """Its attributes' values and its children, by the names that a column gives them."""
     for name, value in element.items():
         uri, _, local = name[1:].rpartition("}")
         prefix = uri and next((p for p, known in element.nsmap.items() if p and known == uri), "xml")
@@ -218,7 +219,7 @@ def _parts(element: Element) -> Iterator[tuple[str, Any]]:
 
 def _nested(element: Element) -> dict[str, Any]:
     values: dict[str, list[Any]] = {}
-    for name, part in _parts(element):
+    for name, part in parts_of(element):
         value = part if isinstance(part, str) else _nested(part) if _has_elements(part) else text_of(part)
         values.setdefault(name, []).append(with_controls(value, element) if isinstance(value, str) else value)
     return {name: found[0] if len(found) == 1 else found for name, found in values.items()}

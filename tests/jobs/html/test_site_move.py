@@ -1,5 +1,8 @@
 """A change of domain: rows with a star, and addresses outside links."""
 
+import re
+import shlex
+
 import pytest
 
 import converter
@@ -94,6 +97,8 @@ CHANGED = [
     '<meta property="og:image" content="https://old.example/a?b&amp;c">',
     '<script type="application/ld+json">{"url": "https://old.example/a"}</script>',
     '<p>[video mp4="https://old.example/a.mp4"] [audio https://old.example/a] [embed]https://old.example/v[/embed]',
+    ".a { background: url(https://old.example/a.jpg?id=1) } .b { background: URL('https://old.example/b') }",
+    'See [this](https://old.example/a) and ![that](https://old.example/b.png "That").',
     "<div>\nhttps://old.example/embedded\n</div>",
     r'[{"s":{"image":{"url":"https:\/\/old.example\/a"},"html":"<a href=\"https:\/\/old.example\/\">"}}]',
 ]
@@ -129,6 +134,28 @@ def test_the_rest_stays_and_is_listed(relinked, page, place):
     assert (record.status, record.label, record.new_href) == ("unmapped", place, "https://new.example/blog/a")
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("http%3A%2F%2Fold.example%2Fa%2520b%2F", "https%3A%2F%2Fnew.example%2Fblog%2Fa%2520b%2F"),
+        (
+            "https%3a%2f%2fold.example%2f%C3%A9%3Fa%3D1%26b",
+            "https%3a%2f%2fnew.example%2fblog%2f%C3%A9%3Fa%3D1%26b",
+        ),
+        ("https%3A%2F%2Fold.example%2F%E9", "https%3A%2F%2Fold.example%2F%E9"),
+    ],
+)
+def test_a_page_builders_percent_encoded_link_stays_encoded(relinked, old, new):
+    page = '[button link="url:{}|title:A%20B||"]'
+    text, [record] = relinked(page.format(old), resources=True)
+    assert (text, record.status) == (page.format(new), "unmapped" if old == new else "changed")
+
+
+def test_a_markdown_picture_from_the_root_moves(relinked):
+    text, _ = relinked("A ![cat](/img/cat.png).", resources=True, base_url="https://old.example/")
+    assert text == "A ![cat](https://new.example/blog/img/cat.png)."
+
+
 def test_other_hosts_and_mail_addresses_are_no_old_addresses(relinked):
     page = "<p>ada@old.example, https://cdn.old.example/a, https://old.example.org/, very-old.example</p>"
     assert [record.status for record in relinked(page, resources=True)[1]] == ["unused"]
@@ -162,6 +189,50 @@ def test_other_columns_with_old_addresses_are_named(tmp_path):
         tmp_path / "rows.csv", tmp_path / "map.csv", column="body", resources=True, on_finding=findings.append
     )
     assert "picture (1)" in findings[0].message
+
+
+FEED = """<?xml version="1.0"?>
+<feed xmlns="https://old.example/ns"><link href="https://old.example/feed"/><home>https://old.example/</home>
+<entry><id>https://old.example/1</id><body>&lt;a href="https://old.example/a"></body><by>a@old.example</by>
+<tag>https://old.example/t</tag><tag>x</tag><meta><value><![CDATA[{"u":"https:\\/\\/old.example\\/b"}]]></value></meta>
+</entry><entry at='https://old.example/2'><body/><link href="https://old.example/2"/></entry></feed>"""
+GHOST = """{"db": [{"posts": [
+ {"body": "<a href='https://old.example/a'>", "seo": {"url": "https://old.example/1"}},
+ {"body": "", "files": [{"url": "https://old.example/f"}], "by": "a@old.example"}
+], "settings": [{"value": "https:\\/\\/old.example\\/logo"}]}]}"""
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "records", "places"), [("a.xml", FEED, "//entry", 7), ("a.json", GHOST, "db.posts", 3)]
+)
+def test_the_runs_that_a_warning_names_move_the_rest_of_an_export(tmp_path, name, text, records, places):
+    export, findings = tmp_path / name, []
+    export.write_text(text)
+    (tmp_path / "map.csv").write_text(MOVE)
+
+    def run(journal, **options):
+        options |= {"resources": True, "apply": True, "on_finding": findings.append}
+        return converter.relink(export, tmp_path / "map.csv", journal=tmp_path / journal, **options)
+
+    run("first", records=records, column="body")
+    others = [shlex.split(place)[:-1] for place in findings[0].message.partition(": ")[2].split("; ")]
+    assert len(others) == places
+    for number, words in enumerate(others):
+        findings.clear()
+        named = dict(zip((word.lstrip("-") for word in words[::2]), words[1::2], strict=True))
+        assert run(str(number), **{"records": records, **named}).changed == 1
+    assert not findings
+    moved = re.sub(r"(?<=/)old.example(\\?/)(?!ns)", r"new.example\1blog\1", text)
+    assert export.read_text() == moved
+
+
+def test_an_address_in_no_record_is_named(tmp_path):
+    (tmp_path / "a.json").write_text('{"meta": {"site": "https://old.example"}, "posts": [{"body": "<p>"}]}')
+    (tmp_path / "map.csv").write_text(MOVE)
+    findings = []
+    options = {"records": "posts", "column": "body", "resources": True, "on_finding": findings.append}
+    converter.relink(tmp_path / "a.json", tmp_path / "map.csv", **options)
+    assert findings[0].message.endswith("meta.site, which is in no record (1)")
 
 
 def test_a_dash_prints_one_document_and_refuses_more(tmp_path, reqs2ttl):
