@@ -10,7 +10,7 @@ from converter.code.forms import TEST, tag_forms
 from converter.code.junit import ReportedCase
 from converter.code.rules import TagRules
 from converter.code.tags import CodeTag, find_tags, split_id, with_plain_line_ends
-from converter.model.iris import escape, url_node
+from converter.model.iris import escape, line_url, url_node
 from converter.model.units import Description, Statement
 from converter.model.vocabulary import RDF, RQ
 
@@ -31,8 +31,7 @@ def describe_code(
     for node, tag in zip(nodes, tags, strict=True):
         triples += _tag_triples(node, tag)
         if page:
-            anchor = "lines-" if "//bitbucket.org/" in page.value else "L"
-            triples.append((node, RQ.url, NamedNode(f"{page.value}#{anchor}{tag.line}")))
+            triples.append((node, RQ.url, NamedNode(line_url(page.value, tag.line))))
         for test in tests_at(tag.line, declared):
             tests[test_node := NamedNode(f"{file.value}#test{test.line}")] = test
             triples.append((node, RQ.atTest, test_node))

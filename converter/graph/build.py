@@ -45,6 +45,9 @@ class Build:
         result: T = self.derivations[key]
         return result
 
+    def has_derived(self, compute: Callable[..., Any]) -> bool:
+        return (compute, ()) in self.derivations
+
     def select(self, query: str) -> Iterator[Any]:
         """The rows of a query of our own, as tuples of strings. An unbound value is the empty one."""
         solutions: Any = self.store.query(query, prefixes=PREFIXES)
@@ -79,6 +82,10 @@ class Build:
     def code_settings(self) -> list[dict[str, Any]]:
         """Likewise, its [[code]] tables."""
         return list(self._about.get("code", ()))
+
+    def catalog_version(self) -> int:
+        """0 if the build wrote no catalog."""
+        return int(self._about.get("catalog", 0))
 
     def unread_sources(self) -> list[str] | None:
         """Those that no build has read yet. None if the build did not record it."""

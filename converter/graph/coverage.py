@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from converter.graph.build import Build
-from converter.graph.bundled import bundled_rows
+from converter.graph.catalog import Catalog
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,10 @@ class Coverage:
 
 
 def coverage(build: Build) -> list[Coverage]:
-    return [
-        Coverage(row.pop("language"), **{column: int(number) for column, number in row.items()})
-        for row in bundled_rows(build, "coverage")
-    ]
+    """The rows of the bundled query `coverage`."""
+    tally, found = build.derived(Catalog).tally, []
+    for language in sorted({language for language, status in tally if status}):
+        counts = [tally[language, status] for status in ("current", "outdated", "untranslated", "missing")]
+        present = tally[language, "present"]
+        found.append(Coverage(language, present + sum(counts), present + sum(counts[:2]), *counts))
+    return found

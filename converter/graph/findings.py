@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from converter.graph.build import Build
 from converter.graph.bundled import bundled_rows
-from converter.graph.last_build import last_build
+from converter.graph.last_build import LastBuild, last_build
 from converter.graph.trace_findings import trace_findings
 from converter.graph.translations import MISMATCH
 from converter.model.findings import Finding, in_source
@@ -69,8 +69,12 @@ def _numbered_otherwise(build: Build) -> set[tuple[str, ...]]:
 
 
 def last_run_findings(directory: DataDirectory) -> Iterator[Finding]:
+    return findings_of_run(last_build(directory))
+
+
+def findings_of_run(last: LastBuild | None) -> Iterator[Finding]:
     """What a build could not read kept its old triples, so the graph alone would look sound."""
-    if not (last := last_build(directory)):
+    if not last:
         return
     run = last.report
     yield from (finding for finding in run.findings if finding.severity == "error")

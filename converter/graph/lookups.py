@@ -1,7 +1,5 @@
 """Finding the things of a build, of any kind."""
 
-from itertools import islice
-
 from pyoxigraph import Literal, NamedNode
 
 from converter.graph.build import Build
@@ -21,33 +19,30 @@ def count(build: Build, kind: NamedNode) -> int:
     return int(build.column(f"SELECT (COUNT(*) AS ?n) {{ ?unit a {kind} }}")[0])
 
 
-def owner_of_path(build: Build, path: str) -> str | None:
-    """None where several have it, as two repositories may."""
-    owners = build.column(
-        f"SELECT ?unit {{ ?file rq:path {Literal(path)} . ?unit rq:hasSource ?file }} LIMIT 2"
-    )
-    return owners[0] if len(owners) == 1 else None
+def has_id(build: Build, identifier: str) -> bool:
+    return any(True for _ in build.store.quads_for_pattern(None, DCTERMS.identifier, Literal(identifier)))
 
 
-def named(build: Build, name: Literal) -> str | None:
-    """The one thing that has this ID or path."""
-    quads = list(islice(build.store.quads_for_pattern(None, DCTERMS.identifier, name), 2))
-    if not quads and any(True for _ in build.store.quads_for_pattern(None, RQ.path, name)):
-        return owner_of_path(build, name.value)
-    return getattr(quads[0].subject, "value", None) if len(quads) == 1 else None
+def is_property(build: Build, iri: str) -> bool:
+    try:
+        return any(True for _ in build.store.quads_for_pattern(None, NamedNode(iri), None))
+    except ValueError:
+        return False
 
 
-def pages_by_key(build: Build) -> dict[str, str]:
-    from converter.html.urls import page_key
-
-    rows = build.select("SELECT ?address ?page { ?page rq:address ?address }")
-    return {page_key(address): page for address, page in rows}
+def has_several_languages(build: Build) -> bool:
+    """One requirement tells, since it has a file or is missing in each language of its source."""
+    if is_property(build, RQ.missingLanguage.value):
+        return True
+    query = """SELECT ?file {
+        { SELECT ?item { ?item a oslc_rm:Requirement } LIMIT 1 } LATERAL { ?item rq:hasSource ?file } }"""
+    return len(build.column(query)) > 1 or is_property(build, RQ.translationStatus.value)
 
 
 def iri_forms(build: Build) -> list[tuple[str, str]]:
-    """The origins and fragments that IRI templates gave to requirements."""
+    """The origins and fragments that IRI templates gave to requirements and records."""
     query = """SELECT DISTINCT ?origin ?fragment {
-        ?unit a oslc_rm:Requirement
+        { ?unit a oslc_rm:Requirement } UNION { ?unit a rq:Record }
         BIND (STRBEFORE(STRAFTER(STR(?unit), "//"), "/") AS ?host)
         BIND (CONCAT(STRBEFORE(STR(?unit), "//"), "//", ?host) AS ?origin)
         BIND (STRAFTER(STR(?unit), "#") AS ?fragment) }"""

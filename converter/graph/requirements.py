@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import NamedNode
 
 from converter.graph.build import Build
+from converter.graph.catalog import Catalog
 from converter.graph.subjects import Subject, attribute_key, language_order
 from converter.model.text import natural_order
 from converter.model.vocabulary import RQ
@@ -34,8 +35,7 @@ def requirements(build: Build) -> list[Listed]:
 
 def languages(build: Build) -> list[str]:
     """Those that a file stands for, is really in, or is missing in."""
-    query = "SELECT DISTINCT ?language { ?s rq:language|rq:contentLanguage|rq:missingLanguage ?language }"
-    return sorted(build.column(query), key=language_order)
+    return build.derived(Catalog).languages
 
 
 def has_files_of_many(build: Build) -> bool:
@@ -45,18 +45,6 @@ def has_files_of_many(build: Build) -> bool:
 def attribute_keys(build: Build) -> list[str]:
     query = "SELECT DISTINCT ?property { ?requirement a oslc_rm:Requirement ; ?property ?value }"
     return sorted(filter(None, map(attribute_key, build.column(query))))
-
-
-def with_status(build: Build, status: str, language: str) -> set[str]:
-    """An empty status or language stands for any."""
-    tag = Literal(language) if language else "?language"
-    if status == "missing":
-        pattern = f"?requirement rq:missingLanguage {tag}"
-    else:
-        pattern = f"?file rq:translationStatus rq:{status.title()} ." if status else ""
-        pattern += f"?file rq:language {tag} ." if language else ""
-        pattern += "?requirement rq:hasSource ?file"
-    return set(build.column(f"SELECT DISTINCT ?requirement {{ {pattern} }}"))
 
 
 def last_changes(build: Build) -> dict[str, str]:
@@ -77,7 +65,7 @@ def attribute_values(build: Build) -> Iterator[tuple[str, str, str, str]]:
     """Key, requirement, value and the value's datatype."""
     query = """SELECT ?property ?requirement ?value (DATATYPE(?value) AS ?type) {
         ?requirement a oslc_rm:Requirement ; ?property ?value FILTER STRSTARTS(STR(?property), STR(fm:)) }"""
-    return ((str(attribute_key(name)), *rest) for name, *rest in build.select(query))
+    return ((str(attribute_key(name)), iri, value, kind) for name, iri, value, kind in build.select(query))
 
 
 class LanguageState(NamedTuple):
@@ -90,12 +78,11 @@ class LanguageState(NamedTuple):
         return STATUS_LABELS.get(self.status, "")
 
 
+def file_status(file: Subject) -> str:
+    return file.value(RQ.translationStatus).partition("#")[2].lower()
+
+
 def translations(subject: Subject) -> list[LanguageState]:
-    found = [
-        LanguageState(
-            file.value(RQ.language), file.value(RQ.translationStatus).partition("#")[2].lower(), file
-        )
-        for file in subject.sources()
-    ]
+    found = [LanguageState(file.value(RQ.language), file_status(file), file) for file in subject.sources()]
     missing = sorted(subject.values(RQ.missingLanguage), key=language_order)
     return found + [LanguageState(language, "missing", None) for language in missing]

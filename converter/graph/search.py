@@ -1,78 +1,99 @@
-"""Finding words in any language, however their accents are typed."""
+"""Finding words in any language, the best hits first."""
 
 import re
 import unicodedata
-from collections import Counter
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from converter.graph.build import Build
+from converter.graph.catalog import Catalog
+from converter.graph.subjects import Subject
+from converter.model.spellings import plain, searchable, spelt_out
+from converter.model.vocabulary import DCTERMS, RQ
 
-_SPELT_OUT = {"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe", "æ": "ae", "œ": "oe"}
-# Letters that Unicode does not split into a base and an accent.
-_PLAIN = {"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i", "’": "'", "\u00ad": ""}
-_ACCENTS = re.compile("[\u0300-\u036f]")
-
-
-class Hits(NamedTuple):
-    requirements: set[str]  # that hold all the words, in their ID, any language or their parts
-    texts: Counter[tuple[str, str]]  # of those: how many of the words each (IRI, language) holds
-
-
-def search(build: Build, query: str) -> Hits:
-    index = build.derived(_index)
-    words = search_words(query)
-    found = list(index) if words else []
-    for word in words:
-        found = [iri for iri in found if word in index[iri][0]]
-    texts: Counter[tuple[str, str]] = Counter()
-    for iri in found:
-        whole, spans = index[iri]
-        for item, language, start, end in spans:
-            if count := sum(whole.find(word, start, end) >= 0 for word in words):
-                texts[item or iri, language] = count
-    return Hits(set(found), texts)
-
-
-def _index(build: Build) -> dict[str, tuple[str, list[tuple[str, str, int, int]]]]:
-    """By requirement: all its searchable text, and where each language of it or of a part stands in that."""
-    query = """SELECT ?requirement ?part ?id (LANG(?text) AS ?language) ?text {
-        { ?requirement a oslc_rm:Requirement ; dcterms:identifier ?id
-          OPTIONAL { ?requirement rq:hasContent ?text } }
-        UNION { ?part a rq:Part ; dcterms:identifier ?id ; rq:hasContent ?text .
-                ?requirement dcterms:hasPart ?part }
-    }"""
-    index: dict[str, tuple[str, list[tuple[str, str, int, int]]]] = {}
-    for requirement, part, identifier, language, text in build.select(query):
-        before, spans = index.get(requirement) or ("", [])
-        whole = before + searchable(f"{identifier}\n{text}\n")
-        index[requirement] = whole, [*spans, (part, language, len(before), len(whole))]
-    return index
-
-
-def searchable(text: str) -> str:
-    """The text in each spelling that should find it: Größe as groesse and as grosse."""
-    spelt_out = _spelt_out(text)
-    plain = spelt_out if text.isascii() else _plain(text.casefold())
-    return plain if plain == spelt_out else f"{spelt_out}\n{plain}"
+_QUOTES = '"„“”«»「」'
+_PHRASE_OR_WORD = re.compile(rf"[{_QUOTES}]([^{_QUOTES}]+)[{_QUOTES}]|([^\s{_QUOTES}]+)")
+# Not + and #, for C++ and C#.
+_PUNCTUATION = " .,;:!?¿¡()[]{}<>'‘‚‹›`*_、。،؟"
+# What a word counts where it is first found, as part of a longer one or whole.
+_THE_ID, _IN_ID, _IN_TITLE, _IN_TEXT = 100, (6, 12), (2, 6), (1, 3)
 
 
 def search_words(query: str) -> list[str]:
-    """Words, and phrases in double quotes, to look for in a `searchable` text."""
-    found = re.findall(r'"([^"]+)"|([^\s"]+)', _spelt_out(query))
-    return list(dict.fromkeys(phrase or word for phrase, word in found))
+    """Words, and phrases in quotes, to look for in a `searchable` text."""
+    found = (" ".join((phrase or word).split()) for phrase, word in _PHRASE_OR_WORD.findall(spelt_out(query)))
+    typed = list(filter(None, found))
+    bare = [word for each in typed if (word := each.strip(_PUNCTUATION))]
+    return list(dict.fromkeys(bare or typed))
 
 
-def _spelt_out(text: str) -> str:
-    if text.isascii():
-        return text.lower()
-    return _plain(_replace(unicodedata.normalize("NFC", text.casefold()), _SPELT_OUT))
+def holding(catalog: Catalog, words: list[str], requirements: list[int]) -> list[int]:
+    """Those that hold all the words, in their ID, any language or their parts."""
+    lines = catalog.words
+    for word in _encoded(words):
+        requirements = [each for each in requirements if word in lines[each]]
+    return requirements if words else []
 
 
-def _plain(text: str) -> str:
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", _replace(text, _PLAIN)))
+def ranked(catalog: Catalog, words: list[str], hits: list[int]) -> list[int]:
+    """The ID counts most, then a title, then the text; a whole word counts more than part of one."""
+    lines, scores = catalog.words, [0] * len(catalog.words)
+    for word in _encoded(words):
+        # The word comes first in the pattern, so that it is looked for as quickly as a plain string.
+        whole = re.compile(rb"%b(?![a-z0-9])(?<![a-z0-9]%b)" % (re.escape(word), re.escape(word))).search
+        for each in hits:
+            line = lines[each]
+            match = whole(line)
+            start = match.start() if match else line.find(word)
+            cell = line.count(b"\t", 0, start)
+            scores[each] -= (_IN_ID, _IN_TITLE, _IN_TEXT)[cell][bool(match)]
+            if match and not cell and line.startswith(b"\t", match.end()):
+                scores[each] -= _THE_ID // (1 + bool(start))  # half where its scope was left out
+    return sorted(hits, key=scores.__getitem__)
 
 
-def _replace(text: str, replacements: dict[str, str]) -> str:
-    for letter, spelling in replacements.items():
-        text = text.replace(letter, spelling)
-    return text
+def search(build: Build, query: str) -> list[str]:
+    """The IRIs of the hits, in no order."""
+    catalog = build.derived(Catalog)
+    hits = holding(catalog, search_words(query), list(range(len(catalog.iris))))
+    return [catalog.iris[each] for each in hits]
+
+
+def finder(build: Build, query: str) -> Callable[[str, str], bool]:
+    """Tells whether the text of a hit or of its part, in one language, holds any of the words."""
+    words, units = search_words(query), {iri.partition("#")[0] for iri in search(build, query)}
+    held = lru_cache(maxsize=1)(lambda item: words_held(build.subject(item), words))
+    return lambda item, language: item.partition("#")[0] in units and bool(held(item).get(language))
+
+
+def words_held(item: Subject, words: list[str]) -> dict[str, int]:
+    """How many of the words each language of a requirement or part holds, with its ID."""
+    titles = item.texts(DCTERMS.title)
+    texts = {
+        language: searchable(f"{item.name} | {titles.get(language, '')} | {text}")
+        for language, text in item.texts(RQ.hasContent).items()
+    }
+    return {language: sum(word in text for word in words) for language, text in texts.items()}
+
+
+def marked(text: str, words: list[str]) -> list[tuple[str, bool]]:
+    """The text on one line, in pieces, each with whether it is one of the words."""
+    text = " ".join(unicodedata.normalize("NFC", text).split())
+    is_marked = bytearray(len(text))
+    for letters in set(zip(*map(_spellings, text), strict=True)) if words else ():
+        places = [place for place, spelling in enumerate(letters) for _ in spelling]
+        spelt = "".join(letters)
+        for match in (match for word in words for match in re.finditer(re.escape(word), spelt)):
+            start, end = places[match.start()], places[match.end() - 1] + 1
+            is_marked[start:end] = b"\1" * (end - start)
+    runs = re.finditer(b"\0+|\1+", is_marked)
+    return [(text[run.start() : run.end()], bool(run[0][0])) for run in runs]
+
+
+@lru_cache(maxsize=8192)
+def _spellings(character: str) -> tuple[str, str]:
+    return spelt_out(character), plain(character)
+
+
+def _encoded(words: list[str]) -> Iterable[bytes]:
+    return (word.encode(errors="replace") for word in words)

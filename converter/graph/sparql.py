@@ -20,6 +20,7 @@ MAX_OPERATORS = 2_000
 
 QueryResult = QuerySolutions | QueryBoolean | QueryTriples
 
+_ANY_ITEM = "{ ?hit a oslc_rm:Requirement }  # narrowed to the hits, where ?text is a parameter"
 # Strings, IRIs, comments, variables and prefixed names: what stands in them is no syntax.
 _INERT = (
     r'''"""(?:[^"\\]++|\\.|"(?!""))*+"""|"(?:[^"\\\n]++|\\.)*+"|'''
@@ -59,7 +60,7 @@ def run_query(
                     custom_functions=own_functions(build, text),
                 )
             return build.store.query(
-                text,
+                _with_hits(build, text, substitutions or {}),
                 base_iri=build.base_iri,
                 prefixes=PREFIXES,
                 custom_functions=own_functions(build, text),
@@ -73,21 +74,35 @@ def run_query(
         raise InputError("the query is not valid UTF-8", path=path) from None
 
 
+def _with_hits(build: Build, text: str, substitutions: Mapping[Variable, Literal]) -> str:
+    """Starts the bundled search from its hits. As it is written, it would try every requirement."""
+    if _ANY_ITEM not in text or not (words := substitutions.get(Variable("text"))):
+        return text
+    from converter.graph.search import search
+
+    hits = " ".join(f"<{iri}>" for iri in search(build, words.value))
+    return text.replace(_ANY_ITEM, f"VALUES ?hit {{ {hits} }}")
+
+
 def own_functions(build: Build, text: str) -> dict[NamedNode, Any] | None:
     """The rules that a query shares with the rest of the product, where it names one."""
     if "searchFinds" not in text and "pageKey" not in text:
         return None
-    from converter.graph.search import search
-    from converter.html.urls import page_key
+    from converter.graph.search import finder
 
-    hits = cache(partial(search, build))
+    finds = cache(partial(finder, build))
 
     def search_finds(item: NamedNode, language: Literal, words: Literal) -> Literal:
-        return Literal((item.value, language.value) in hits(words.value).texts)
+        return Literal(finds(words.value)(item.value, language.value))
+
+    def page_key_of(url: NamedNode | Literal) -> Literal:
+        from converter.html.urls import page_key
+
+        return Literal(page_key(url.value))
 
     return {
         term("rq:searchFinds"): search_finds,
-        term("rq:pageKey"): lambda url: Literal(page_key(url.value)),
+        term("rq:pageKey"): page_key_of,
     }
 
 

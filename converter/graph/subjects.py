@@ -56,7 +56,12 @@ class Subject:
     @property
     def title(self) -> tuple[str, str]:
         """Language and text."""
-        return next(iter(self.texts(DCTERMS.title).items()), ("", ""))
+        return self.title_in("")
+
+    def title_in(self, language: str) -> tuple[str, str]:
+        """In another language where it has none in this one."""
+        titles = self.texts(DCTERMS.title)
+        return (language, titles[language]) if language in titles else next(iter(titles.items()), ("", ""))
 
     @property
     def attributes(self) -> dict[str, list[str]]:

@@ -108,6 +108,11 @@ class Tracing:
                 pending += [(each.iri, level + step) for each in reversed(following)]
         return list(traces.values())
 
+    def neighbours(self, iri: str) -> tuple[list[str], list[str]]:
+        """The IRIs of its parents and of its children."""
+        own = self._own(iri)
+        return [each.iri for each in own.parents], [each.iri for each in own.children]
+
     def references(self, child: str) -> list[tuple[str, str]]:
         """Each rq:Reference that names a parent, after the source file that it is in."""
         values, types = self.columns.values, {link.value for link in PARENT_LINKS}

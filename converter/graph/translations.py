@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pyoxigraph import Literal
+
 from converter.graph.build import Build
 from converter.graph.requirements import translations
 from converter.graph.subjects import Subject
 from converter.model.vocabulary import DCTERMS, RQ
+from converter.requirements.changes import WordChange, word_changes
 
 MISMATCH = '{what} is "{value}" at {path}:{line}, but "{originalValue}" at {originalPath}:{originalLine}'
 
@@ -39,8 +42,26 @@ def text_statuses(requirement: Subject) -> Iterator[TextStatus]:
                 continue
             place = file.value(RQ.path), file.value(RQ.line) or "1"
             missed = map(file.value, (RQ.earlierContent, RQ.laterContent, RQ.changedWords))
-            mismatches = "\n".join(_described(each, place[0]) for each in file.linked(RQ.hasMismatch))
+            mismatches = "\n".join(mismatches_of(file))
             yield TextStatus._make([subject.name, language, status, *place, *missed, mismatches])
+
+
+def missed_edits(item: Subject, file: Subject) -> dict[str, list[WordChange]]:
+    """What the original has done since this text was written, by the original's language."""
+    today = item.texts(RQ.hasContent) | file.texts(RQ.laterContent)
+    earlier = file.texts(RQ.earlierContent)
+    return {language: word_changes(text, today.get(language, "")) for language, text in earlier.items()}
+
+
+def mismatched(build: Build, language: str) -> set[str]:
+    """The requirements of which a text in this language, or a part's, disagrees with its original."""
+    query = f"""SELECT ?item ?whole {{ ?file rq:hasMismatch ?any ; rq:language {Literal(language)} .
+        ?item rq:hasSource ?file OPTIONAL {{ ?whole dcterms:hasPart ?item }} }}"""
+    return {whole or item for item, whole in build.select(query)}
+
+
+def mismatches_of(file: Subject) -> list[str]:
+    return [_described(each, file.value(RQ.path)) for each in file.linked(RQ.hasMismatch)]
 
 
 def _described(mismatch: Subject, path: str) -> str:

@@ -40,10 +40,21 @@ def describe_table(
         for column, cell in enumerate(row_cells)
         if cell.text and cell.element is not None
     ]
+    filled = {column for row in table.cells for column, cell in enumerate(row) if cell.text}
+    empty_columns = [
+        about(
+            with_fragment(page.value, f"{name}-column-{place + 1}"),
+            [(RQ.position, place + 1), (RQ.label, label)],
+        )
+        for place, label in enumerate(table.columns)
+        if place not in filled
+    ]
     facts: Facts = [
         (RDF.type, RQ.Table),
         (RQ.position, table.number),
         (RQ.caption, table.caption),
         *((RQ.hasCell, cell[0][0]) for cell in cells),
+        *((RQ.hasEmptyColumn, column[0][0]) for column in empty_columns),
     ]
-    return [*about(with_fragment(page.value, name), facts), *(triple for cell in cells for triple in cell)]
+    parts = (triple for part in (*cells, *empty_columns) for triple in part)
+    return [*about(with_fragment(page.value, name), facts), *parts]

@@ -32,5 +32,11 @@ def in_source(message: str, name: str | None) -> str:
     return f"{message} (source {name})" if name else message
 
 
+def source_named(message: str) -> str | None:
+    """What `in_source` has added."""
+    _, found, name = message.rpartition(" (source ")
+    return name[:-1] if found and name.endswith(")") else None
+
+
 def has_errors(findings: Iterable[Finding]) -> bool:
     return any(finding.severity == "error" for finding in findings)

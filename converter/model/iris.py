@@ -10,6 +10,7 @@ DEFAULT_BASE_IRI = "http://localhost:7878/"
 
 _DOT_SEGMENT = re.compile(r"(?<![^/])\.\.?(?![^/])")
 _STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
+_RENDERED = (".md", ".markdown", ".mdx")
 _ORIGIN = re.compile(r"[^:/?#]+:(?://[^/?#]*)?")
 
 
@@ -38,6 +39,14 @@ def url_node(url: str) -> NamedNode | None:
         return NamedNode(origin[0] + "#".join(escaped))
     except ValueError:
         return None
+
+
+def line_url(file_url: str, line: int) -> str:
+    """One line of a file on its git host. Markdown has lines there only when shown as source."""
+    if "//bitbucket.org/" in file_url:
+        return f"{file_url}#lines-{line}"
+    as_source = "?display=source" if "/src/" in file_url and "/blob/" not in file_url else "?plain=1"
+    return f"{file_url}{as_source if file_url.lower().endswith(_RENDERED) else ''}#L{line}"
 
 
 def is_loopback(host: str) -> bool:

@@ -143,6 +143,7 @@ class RQ:
     expectedFile = term("rq:expectedFile")
     fragment = term("rq:fragment")
     hasCell = term("rq:hasCell")
+    hasEmptyColumn = term("rq:hasEmptyColumn")
     hasLink = term("rq:hasLink")
     hasPicture = term("rq:hasPicture")
     hasTable = term("rq:hasTable")

@@ -41,7 +41,8 @@ class Application:
         # only once, and neither waits for users' queries nor holds them up.
         indexing = replace(options.limits, seconds=_INDEXING_SECONDS, memory_megabytes=4 * options.max_memory)
         summary, lists = (WorkerPool(directory, indexing, size=1, queue=options.queue) for _ in range(2))
-        self._pool_of = {"overview": summary, "findings": summary, "requirements": lists, "listings": lists}
+        self._pool_of = dict.fromkeys(("overview", "findings", "trace"), summary)
+        self._pool_of |= dict.fromkeys(("requirements", "listings", "records", "translate"), lists)
 
     def start(self) -> None:
         self._queries.grow()

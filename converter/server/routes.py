@@ -9,6 +9,7 @@ from converter.graph.build import Build
 from converter.graph.formats import UnfitFormat
 from converter.graph.sparql import evaluation_errors
 from converter.model.errors import InputError, Reqs2ttlError
+from converter.model.findings import Finding
 from converter.model.version import VERSION
 from converter.server import endpoint
 from converter.server.following import BuildFollower
@@ -16,6 +17,7 @@ from converter.server.messages import Request, Response, error_response
 from converter.server.negotiation import HTML, PAGE_OFFERS, by_ending, negotiate
 from converter.server.options import Limits
 from converter.server.serializing import serialize_result
+from converter.site.addresses import with_prefix_as_path
 from converter.site.paths import ENDPOINT, PAGES
 from converter.site.visit import HttpError, View
 
@@ -51,7 +53,10 @@ def _unless_unchanged(build: Build, request: Request, limits: Limits) -> Respons
         or _CHANGES_BY_ITSELF.search(request.query_string)
     ):
         return _answer(build, request, limits)
-    variant = f"{VERSION} {request.path} {request.headers.get('accept')} ".encode() + request.query_string
+    # A page tells what the last build could not read, which left the graph as it was.
+    failures = () if request.path in ENDPOINT else _failures(build)
+    variant = f"{VERSION} {request.path} {request.headers.get('accept')} {failures} ".encode(errors="replace")
+    variant += request.query_string
     # Weak, since two stores with the same triples may list them in different orders.
     tag = f'"{build.digest[:20]}-{zlib.crc32(variant):08x}"'
     validators = (("etag", f"W/{tag}"), ("cache-control", "no-cache"), ("vary", "Accept"))
@@ -64,6 +69,12 @@ def _unless_unchanged(build: Build, request: Request, limits: Limits) -> Respons
     return unchanged if known == "*" else response._replace(headers=response.headers + validators)
 
 
+def _failures(build: Build) -> list[Finding]:
+    from converter.graph.failures import Failures
+
+    return [finding for finding in Failures(build).findings if finding.severity == "error"]
+
+
 def _answer(build: Build, request: Request, limits: Limits) -> Response:
     if request.path in ENDPOINT:
         return endpoint.answer(build, request, limits)
@@ -71,7 +82,7 @@ def _answer(build: Build, request: Request, limits: Limits) -> Response:
         raise HttpError(*request.failure)
     # Imported on first use: a worker that only answers queries starts without templates and Markdown.
     page = import_module(f"converter.site.{PAGES.get(request.path, 'resource')}")
-    visit = request.visit
+    visit = with_prefix_as_path(build, request.visit)
     if hasattr(page, "triples"):
         triples, wanted = page.triples(build, visit), visit.parameters().get("format")
         accept = request.headers.get("accept", "")

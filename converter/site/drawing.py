@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from converter.graph.build import Build
+from converter.graph.documents import document
 from converter.graph.subjects import Subject
 from converter.model.vocabulary import DCTERMS, OSLC_RM
 
@@ -27,22 +29,22 @@ class Drawing(NamedTuple):
     height: int
 
 
-def draw_links(subject: Subject) -> Drawing | None:
+def draw_links(build: Build, subject: Subject) -> Drawing | None:
     incoming = [(iri, verb) for predicate, verb in _INCOMING.items() for iri in subject.linking(predicate)]
     outgoing = [(iri, verb) for predicate, verb in _OUTGOING.items() for iri in subject.values(predicate)]
     if not incoming and not outgoing:
         return None
     height = _ROW_HEIGHT * min(_MOST_A_SIDE, max(len(incoming), len(outgoing)))
-    sides = (_boxes(subject, links, height) for links in (incoming, outgoing))
+    sides = (_boxes(build, links, height) for links in (incoming, outgoing))
     return Drawing(_shortened(subject.name), next(sides), next(sides), height)
 
 
-def _boxes(centre: Subject, links: list[tuple[str, str]], height: int) -> list[Box]:
+def _boxes(build: Build, links: list[tuple[str, str]], height: int) -> list[Box]:
     shown = links if len(links) <= _MOST_A_SIDE else links[: _MOST_A_SIDE - 1]
     top = (height - _ROW_HEIGHT * (min(len(links), _MOST_A_SIDE) - 1)) / 2
     boxes = []
     for row, (iri, verb) in enumerate(shown):
-        subject = Subject(centre.store, iri)
+        subject = document(build, iri) if verb == _INCOMING[OSLC_RM.uses] else build.subject(iri)
         boxes.append(Box(subject, _shortened(subject.name), verb, top + row * _ROW_HEIGHT))
     if rest := len(links) - len(shown):
         boxes.append(Box(None, f"{rest:,} more", "", top + len(shown) * _ROW_HEIGHT))

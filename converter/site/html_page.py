@@ -1,17 +1,16 @@
 """The page of an HTML page: its text, tables and links."""
 
-from functools import partial
 from typing import NamedTuple
 
 from markupsafe import escape
 
 from converter.graph.build import Build
-from converter.graph.lookups import pages_by_key
+from converter.graph.places import citing_pages, place_at_address
 from converter.graph.subjects import Subject
-from converter.html.urls import page_key
 from converter.model.vocabulary import RQ
 from converter.site.addresses import link_address
-from converter.site.markdown import Surroundings, render_markdown
+from converter.site.lines import place_address
+from converter.site.markdown import Link, Surroundings, render_markdown
 from converter.site.rendering import render
 from converter.site.visit import View, Visit
 
@@ -23,20 +22,30 @@ class _ShownTable(NamedTuple):
 
 
 def show_web_page(build: Build, visit: Visit, subject: Subject) -> View:
-    pages = build.derived(pages_by_key)
-    links = [
-        (link.value(RQ.label), link.value(RQ.target), pages.get(page_key(link.value(RQ.targetPage))))
-        for link in subject.linked(RQ.hasLink)
-    ]
+    own_links = subject.linked(RQ.hasLink)
+    meant = {link.value(RQ.target): link.value(RQ.targetPage) for link in own_links}  # under an alias, say
+
+    def link_of(url: str) -> Link:
+        place = place_at_address(build, meant.get(url) or url)
+        return Link(place_address(build, visit, place) if place else link_address(build, visit, url))
+
+    links = [(link.value(RQ.label), url := link.value(RQ.target), link_of(url).address) for link in own_links]
     tables = [_table(table) for table in subject.linked(RQ.hasTable)]
-    surroundings = Surroundings(partial(link_address, build, visit), included=escape)
-    text = render_markdown(subject.value(RQ.hasContent), surroundings)
-    return render("html_page.html", build, visit, subject=subject, text=text, links=links, tables=tables)
+    return render(
+        "html_page.html",
+        build,
+        visit,
+        subject=subject,
+        text=render_markdown(subject.value(RQ.hasContent), Surroundings(link_of, included=escape)),
+        links=links,
+        tables=tables,
+        citing=[build.subject(iri) for iri in citing_pages(build, subject)],
+    )
 
 
 def _table(table: Subject) -> _ShownTable:
     """The graph has no empty cells."""
-    columns: dict[int, str] = {}
+    columns = {int(each.value(RQ.position)): each.value(RQ.label) for each in table.linked(RQ.hasEmptyColumn)}
     rows: dict[int, dict[int, str]] = {}
     for cell in table.linked(RQ.hasCell):
         position = int(cell.value(RQ.position))

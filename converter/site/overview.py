@@ -1,27 +1,28 @@
-"""The start page: the last build, translation coverage and open findings."""
-
-from typing import NamedTuple
+"""The start page: the last build, translation and trace coverage, and open findings."""
 
 from converter.graph.build import Build
-from converter.graph.coverage import Coverage, coverage
-from converter.graph.last_build import FAILURES_SHOWN, age_seconds, last_build
+from converter.graph.catalog import Catalog
+from converter.graph.findings import graph_findings
+from converter.graph.last_build import FAILURES_SHOWN, age_seconds
 from converter.graph.lookups import count
-from converter.graph.requirements import STATUS_LABELS
+from converter.site.charts import trace_bars, translation_bars
 from converter.site.findings import open_findings, tally
 from converter.site.rendering import render, sections
 from converter.site.visit import View, Visit
 
-
-class Segment(NamedTuple):
-    status: str
-    label: str
-    files: int
-    start: float  # percent of the bar
-    width: float
+# Findings and traces take a pass over the graph. With more requirements, the page does not wait for that.
+MOST_COUNTED_AT_ONCE = 5_000
 
 
 def show(build: Build, visit: Visit) -> View:
-    report, outcome = last_build(build.directory) or (None, "unknown")
+    report, outcome = build.last_build() or (None, "unknown")
+    counts = build.derived(_counts)
+    is_counted = (
+        counts.get("requirements", 0) <= MOST_COUNTED_AT_ONCE
+        or build.has_derived(graph_findings)
+        or "counted" in visit.parameters()
+        or visit.static
+    )
     return render(
         "overview.html",
         build,
@@ -30,28 +31,15 @@ def show(build: Build, visit: Visit) -> View:
         outcome=outcome,
         failures=report.failures()[:FAILURES_SHOWN] if report else [],
         age=age_seconds(report.started) if report else 0,
-        counts=build.derived(_counts),
-        bars=build.derived(_bars),
-        kinds=tally(build.derived(open_findings)),
+        counts=counts,
+        translation_bars=build.derived(translation_bars),
+        trace_bars=build.derived(trace_bars) if is_counted else [],
+        kinds=tally(open_findings(build)) if is_counted else None,
     )
 
 
 def _counts(build: Build) -> dict[str, int]:
-    return {path: count(build, kind) for path, kind in build.derived(sections).items()}
-
-
-def _bars(build: Build) -> list[tuple[Coverage, list[Segment]]]:
-    languages = sorted(coverage(build), key=lambda language: -language.translated)
-    return [(language, _segments(language)) for language in languages]
-
-
-def _segments(language: Coverage) -> list[Segment]:
-    counts = {status: getattr(language, status) for status in STATUS_LABELS}
-    counts = {"": language.requirements - sum(counts.values()), **counts}
-    segments, start = [], 0.0
-    for status, files in counts.items():
-        if files > 0:
-            width = 100 * files / language.requirements
-            segments.append(Segment(status, STATUS_LABELS.get(status, "Present"), files, start, width))
-            start += width
-    return segments
+    return {
+        path: len(build.derived(Catalog).iris) if path == "requirements" else count(build, kind)
+        for path, kind in build.derived(sections).items()
+    }

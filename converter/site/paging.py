@@ -19,11 +19,11 @@ class Slice(Generic[T]):
     total: int
 
 
-def slice_of(entries: Sequence[T], visit: Visit) -> Slice[T]:
+def slice_of(entries: Sequence[T], visit: Visit, size: int = PAGE_SIZE) -> Slice[T]:
     """A number out of range gives the nearest page: a list may have shrunk since its link was made."""
-    last = max(1, -(-len(entries) // PAGE_SIZE))
+    last = max(1, -(-len(entries) // size))
     try:
         number = min(last, max(1, int(visit.parameters().get("page", ""))))
     except ValueError:
         number = 1
-    return Slice(entries[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], number, last, len(entries))
+    return Slice(entries[(number - 1) * size : number * size], number, last, len(entries))

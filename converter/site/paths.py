@@ -6,6 +6,7 @@ ASSETS = {
     "static/style.css": "text/css; charset=utf-8",
     "static/print.css": "text/css; charset=utf-8",
     "static/search.js": "text/javascript; charset=utf-8",
+    "static/pages.js": "text/javascript; charset=utf-8",
     "static/icon.svg": "image/svg+xml",
 }
 
@@ -16,7 +17,9 @@ PAGES = {
     "requirements": "requirements",
     "documents": "listings",
     "pages": "listings",
-    "records": "listings",
+    "records": "records",
+    "translate": "translate",
+    "trace": "trace",
     "query": "query",
     "vocab": "vocabulary",
     "resource": "resource",

@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 from urllib.parse import urlencode
 
 from pyoxigraph import Literal, QueryBoolean, QueryTriples, Variable
 
 from converter.graph.build import Build
-from converter.graph.bundled import bundled_queries
+from converter.graph.bundled import BundledQuery, bundled_queries
 from converter.graph.formats import RESULT_FORMATS
-from converter.graph.lookups import named
 from converter.graph.sparql import evaluation_errors, run_query
 from converter.model.errors import InputError, UsageError
 from converter.model.vocabulary import PREFIXES
+from converter.site.query_hints import hints_for_no_rows, with_meant_id
+from converter.site.query_links import cell_addresses
 from converter.site.rendering import render
 from converter.site.visit import View, Visit
 
@@ -25,7 +27,7 @@ LIMIT 20"""
 @dataclass(frozen=True)
 class _ShownAnswer:
     columns: list[str]
-    rows: list[list[object]]
+    rows: list[list[Any]]
     has_more: bool
     downloads: dict[str, str]  # file ending to query string
 
@@ -34,19 +36,23 @@ def show(build: Build, visit: Visit) -> View:
     parameters = visit.parameters()
     examples = {example.name: example for example in bundled_queries()}
     example = examples.get(parameters.get("example", ""))
-    text = parameters.get("query") or (example.text if example else "")
-    if example and not all(f"?{parameter.name}" in text for parameter in example.parameters):
-        example = None  # the editor holds another query by now
+    text = parameters.get("query", "").replace("\r\n", "\n") or (example.text if example else "")
+    if example and not _is_still(example, text):
+        example = None
     wanted = example.parameters if example else ()
-    values = {parameter.name: parameters.get(f"${parameter.name}", "") for parameter in wanted}
-    ready = "query" in parameters or not any(parameter.required for parameter in wanted)
+    typed = {parameter.name: parameters.get(f"${parameter.name}", "").strip() for parameter in wanted}
+    values, hints = with_meant_id(build, typed)
+    ready = "query" in parameters or all(values[each.name] for each in wanted if each.required)
     status, problem = visit.failure or (200, "")
-    answer = None
+    answer, wrong_line = None, None
     if text and ready and not problem:
         try:
             answer = _answer(build, text, example.bind(values) if example else {})
         except (InputError, UsageError) as error:
-            status, problem = 400, str(error)
+            status, problem, wrong_line = 400, str(error), getattr(error, "line", None)
+    if answer and not answer.rows:
+        hints += hints_for_no_rows(build, text)
+    is_bundled = bool(example and text.strip() == example.text.strip())
     return render(
         "query.html",
         build,
@@ -58,14 +64,24 @@ def show(build: Build, visit: Visit) -> View:
         values=values,
         answer=answer,
         problem=problem,
+        wrong_line=wrong_line,
+        hints=hints,
         prefixes=PREFIXES,
-        named=lambda name: named(build, name),
+        addresses=lambda row: cell_addresses(build, visit, row) if is_bundled else {},
     )
+
+
+def _is_still(example: BundledQuery, text: str) -> bool:
+    """Whether the editor holds it, perhaps adapted. Its parameters go with the lines that explain them."""
+    explaining = [line for line in example.text.splitlines() if line.startswith("# ?")]
+    lines = text.splitlines()
+    return all(line in lines for line in explaining) if explaining else text.strip() == example.text.strip()
 
 
 def _answer(build: Build, text: str, bound: dict[Variable, Literal]) -> _ShownAnswer:
     result = run_query(build, text, substitutions=bound)
     endings = list(RESULT_FORMATS)
+    rows: list[list[Any]]
     with evaluation_errors():
         if isinstance(result, QueryBoolean):
             columns, rows = ["answer"], [[Literal(bool(result))]]
@@ -77,6 +93,4 @@ def _answer(build: Build, text: str, bound: dict[Variable, Literal]) -> _ShownAn
             rows = [list(solution) for solution in islice(result, _ROWS_SHOWN + 1)]
     asked = {"query": text, **{f"${variable.value}": value.value for variable, value in bound.items()}}
     downloads = {ending: urlencode({**asked, "download": ending}) for ending in endings}
-    return _ShownAnswer(
-        columns, [list(row) for row in rows[:_ROWS_SHOWN]], len(rows) > _ROWS_SHOWN, downloads
-    )
+    return _ShownAnswer(columns, rows[:_ROWS_SHOWN], len(rows) > _ROWS_SHOWN, downloads)

@@ -3,15 +3,19 @@
 from functools import partial
 from http import HTTPStatus
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from pyoxigraph import Literal, NamedNode
 
 from converter.graph.build import Build
-from converter.graph.lookups import has_any
+from converter.graph.lookups import has_any, has_several_languages
+from converter.graph.places import source_of
+from converter.graph.tracing import Tracing
 from converter.model.vocabulary import DCTERMS, OSLC_RM, RQ, SCHEMA, prefixed
 from converter.site.addresses import link_address, page_address, view_address
+from converter.site.languages import written_in
+from converter.site.lines import host_address, place_address
 from converter.site.visit import HttpError, View, Visit
 
 _SECTIONS = {
@@ -30,6 +34,11 @@ def render(template: str, build: Build, visit: Visit, *, status: int = 200, **va
         sections=build.derived(sections),
         page_address=partial(page_address, build, visit),
         link_address=partial(link_address, build, visit),
+        place_address=partial(place_address, build, visit),
+        title_of=lambda subject: subject.title_in(visit.language),
+        source_of=source_of,
+        has_sources=len(build.requirement_settings()) > 1,
+        views=build.derived(_views),
         short=lambda iri: prefixed(iri) or iri.removeprefix(build.base_iri) or iri,
         **values,
     )
@@ -37,12 +46,33 @@ def render(template: str, build: Build, visit: Visit, *, status: int = 200, **va
 
 def error_page(visit: Visit, error: HttpError) -> View:
     reason = HTTPStatus(error.status).phrase
-    return _fill("error.html", visit, error.status, sections={}, reason=reason, message=str(error))
+    # The parameters may be what is wrong.
+    return _fill(
+        "error.html",
+        visit._replace(query_string=b""),
+        error.status,
+        sections={},
+        views=[],
+        reason=reason,
+        message=str(error),
+    )
 
 
 def sections(build: Build) -> dict[str, NamedNode]:
     """The kinds of thing that this graph holds, by the path of their list."""
     return {path: kind for path, kind in _SECTIONS.items() if has_any(build, kind)}
+
+
+def _views(build: Build) -> list[str]:
+    """The paths of the pages that only some graphs have a use for."""
+    is_used = {"translate": has_several_languages(build), "trace": build.derived(Tracing).is_used()}
+    return [path for path in is_used if is_used[path]]
+
+
+def _form_target(address: str) -> tuple[str, list[tuple[str, str]]]:
+    """A form drops the parameters of its action, so they become hidden fields."""
+    path, _, query = address.partition("?")
+    return path, parse_qsl(query)
 
 
 def _fill(template: str, visit: Visit, status: int, **values: object) -> View:
@@ -53,6 +83,7 @@ def _fill(template: str, visit: Visit, status: int, **values: object) -> View:
     html = _TEMPLATES.get_template(template).render(
         root=visit.root,
         static=visit.static,
+        reader=visit.language,
         view_address=partial(view_address, visit),
         this_page_with=this_page_with,
         **values,
@@ -88,6 +119,7 @@ def _environment() -> Environment:
     environment.filters.update(filters)
     environment.tests.update(tests)
     environment.globals.update(zip=zip, RQ=RQ, DCTERMS=DCTERMS, SCHEMA=SCHEMA)
+    environment.globals.update(written_in=written_in, host_address=host_address, form_target=_form_target)
     return environment
 
 

@@ -7,6 +7,7 @@ from pyoxigraph import Triple
 from converter.graph.build import Build
 from converter.graph.subjects import Subject
 from converter.model.vocabulary import OSLC_RM, RQ, SCHEMA
+from converter.site import terms
 from converter.site.addresses import requested_subject
 from converter.site.html_page import show_web_page
 from converter.site.rendering import render
@@ -21,21 +22,22 @@ _PAGE_OF_KIND = {
 }
 
 
-def subject_at(build: Build, visit: Visit) -> Subject:
-    subject = requested_subject(build, visit)
-    if subject is None:
-        raise HttpError(404, "The graph has nothing at this address.")
-    return subject
-
-
 def triples(build: Build, visit: Visit) -> Iterator[Triple]:
-    return subject_at(build, visit).unit_triples()
+    subject = requested_subject(build, visit)
+    return subject.unit_triples() if subject else terms.triples(_terms_at(build, visit))
 
 
 def show(build: Build, visit: Visit) -> View:
-    subject = subject_at(build, visit)
+    if not (subject := requested_subject(build, visit)):
+        return terms.show(build, visit, _terms_at(build, visit))
     page = next((page for kind, page in _PAGE_OF_KIND.items() if subject.is_a(kind)), _show_properties)
     return page(build, visit, subject)
+
+
+def _terms_at(build: Build, visit: Visit) -> list[Subject]:
+    if not (found := terms.requested_terms(build, visit)):
+        raise HttpError(404, "The graph has nothing at this address.")
+    return found
 
 
 def _show_properties(build: Build, visit: Visit, subject: Subject) -> View:

@@ -1,22 +1,34 @@
-"""A source file as HTML, with its links leading to our pages and its includes in place."""
+"""A source file as HTML: its includes in place, its items with their status, and an anchor at each line."""
 
+import re
 from collections import Counter
-from urllib.parse import unquote, urljoin, urlsplit
+from collections.abc import Iterator
+from itertools import pairwise
 
 from markupsafe import Markup
 
 from converter.graph.build import Build
+from converter.graph.documents import document_at, items_in
+from converter.graph.failures import Failures
+from converter.graph.places import Place
 from converter.graph.subjects import Subject
-from converter.model.vocabulary import DCTERMS, RQ
+from converter.model.vocabulary import DCTERMS, OSLC_RM, RQ, term
 from converter.requirements.front_matter import split_front_matter
 from converter.site.addresses import page_address
-from converter.site.markdown import Surroundings, render_markdown
+from converter.site.file_links import FileLinks
+from converter.site.languages import text_language, written_in
+from converter.site.lines import first_line, line_anchor, place_address, shown_lines
+from converter.site.markdown import Mark, Surroundings, render_markdown, render_row
+from converter.site.statuses import item_badges
 from converter.site.visit import Visit
 
 # Includes can multiply. Past these limits a page links to a file instead of showing it.
 MAX_DEPTH = 20
 MAX_INCLUDES = 2_000
 MAX_INCLUDED_CHARACTERS = 3_000_000
+
+_TITLE = term("fm:title")
+_TABLE_RULE = re.compile(r"[\s|:]*-[-\s|:]*")
 
 
 class FileRenderer:
@@ -26,42 +38,80 @@ class FileRenderer:
         self._build = build
         self._visit = visit
         self._used: Counter[str] = Counter()
+        self.failures = Failures(build)
 
-    def render(self, file: Subject, within: tuple[str, ...] = ()) -> Markup:
+    def render(self, owner: Subject, file: Subject, within: tuple[str, ...] = ()) -> Markup:
         text = file.value(RQ.markdown)
         self._used.update(files=1, characters=len(text))
-        references = {
-            unquote(place.value(RQ.href)): place.value(RQ.target) for place in file.linked(RQ.hasReference)
-        }
         includes = {place.value(RQ.href): place for place in file.linked(RQ.hasInclude)}
+        surroundings = Surroundings(
+            FileLinks(self._build, self._visit, Place(owner, file)).link_of,
+            included=lambda href: self._included(href, includes.get(href), (*within, file.iri)),
+        )
+        lines = () if within else shown_lines(file)
+        anchors = {line: Markup('<span id="{}"></span>').format(line_anchor(file, line)) for line in lines}
+        if file.value(RQ.path).lower().endswith((".yml", ".yaml")):
+            html = Markup('<p class="text">{}</p>').format(
+                owner.texts(RQ.hasContent).get(text_language(file), "")
+            )
+            return Markup().join([*anchors.values(), html])
+        if head := self._table_head(owner, file):
+            return Markup().join([*anchors.values(), render_row(head + text, surroundings)])
+        front = split_front_matter(text)
+        start = first_line(file) + front.body_line - 1
+        marks = [Mark(line - start, anchor) for line, anchor in anchors.items()]
+        marks += [mark._replace(line=mark.line - start) for mark in self._item_marks(owner, file)]
+        html = render_markdown(front.body, surroundings, marks)
+        has_own_heading = owner.is_a(RQ.Document) and not within
+        return html if has_own_heading else _title(file, front.body) + html
 
-        def address_of(href: str) -> str | None:
-            target = references.get(unquote(href), "")
-            if self._build.has_subject(target):
-                return page_address(self._build, self._visit, target)
-            return _web_address(file.value(RQ.url), href)
+    def _table_head(self, owner: Subject, file: Subject) -> str:
+        """For an item that is a table's row: the two lines that begin the table."""
+        if not file.value(RQ.endLine) or "|" not in file.value(RQ.markdown).strip().partition("\n")[0]:
+            return ""
+        document = document_at(self._build, owner, file.value(RQ.path))
+        return (
+            self._build.derived(_table_heads, document.file.iri).get(first_line(file), "") if document else ""
+        )
 
-        def included(href: str) -> Markup:
-            return self._included(href, includes.get(href), (*within, file.iri))
+    def _item_marks(self, document: Subject, file: Subject) -> Iterator[Mark]:
+        if not document.is_a(OSLC_RM.RequirementCollection):
+            return
+        included = {place.value(RQ.target) for place in file.linked(RQ.hasInclude)}
+        for item in items_in(self._build, document, file, but=included):
+            name = item.owner.name.rpartition("/")[2]
+            html = Markup('<span class="item"><a href="{}">{}</a>{}</span>').format(
+                self._address(item), name, item_badges(self._build, item, self.failures)
+            )
+            yield Mark(item.line, html, name)
 
-        return render_markdown(split_front_matter(text).body, Surroundings(address_of, included))
+    def _address(self, place: Place) -> str:
+        if self._visit.language:
+            return page_address(self._build, self._visit, place.owner.iri)
+        return place_address(self._build, self._visit, place._replace(line=0))
 
     def _included(self, href: str, place: Subject | None, within: tuple[str, ...]) -> Markup:
         if not place or not (targets := place.linked(RQ.target)):
             return Markup('<div class="included absent">Included from elsewhere: {}</div>').format(href)
         target, path = targets[0], place.value(RQ.path)
-        files = (file for owner in (target, *target.linked(DCTERMS.hasPart)) for file in owner.sources())
-        file = next((file for file in files if file.value(RQ.path) == path), None)
-        if file is None:
+        owners = (target, *target.linked(DCTERMS.hasPart))
+        places = [Place(owner, file) for owner in owners for file in owner.sources()]
+        # The outline of a ReqIF file names no path, and its texts may have several languages.
+        fitting = [each for each in places if path in ("", each.file.value(RQ.path))]
+        if not fitting:
             return Markup('<div class="included absent">Missing: {}</div>').format(path or href)
+        found = max(fitting, key=lambda each: each.file.value(RQ.language) == self._visit.language)
+        is_document = target.is_a(RQ.Document)
         return Markup(
-            '<div class="included {}"><a class="origin" href="{}">{}</a><div lang="{}">{}</div></div>'
+            '<div class="included {}"><span class="origin item"><a href="{}">{}</a>{}</span>'
+            "<div {}>{}</div></div>"
         ).format(
-            "document" if target.is_a(RQ.Document) else "requirement",
-            page_address(self._build, self._visit, target.iri),
+            "document" if is_document else "requirement",
+            self._address(found),
             target.name,
-            text_language(file),
-            self._reason_to_omit(file, within) or self.render(file, within),
+            "" if is_document else item_badges(self._build, found, self.failures),
+            written_in(text_language(found.file)),
+            self._reason_to_omit(found.file, within) or self.render(found.owner, found.file, within),
         )
 
     def _reason_to_omit(self, file: Subject, within: tuple[str, ...]) -> str | None:
@@ -71,14 +121,22 @@ class FileRenderer:
         return "Too much to show in place: follow the link." if full or len(within) > MAX_DEPTH else None
 
 
-def text_language(file: Subject) -> str:
-    return file.value(RQ.contentLanguage) or file.value(RQ.language)
+def _title(file: Subject, body: str) -> Markup:
+    """From the front matter, unless the text opens with the same words."""
+    title = file.value(_TITLE)
+    is_repeated = body.lstrip().partition("\n")[0].strip("#*_ ") == title
+    return Markup('<p class="title">{}</p>').format(title) if title and not is_repeated else Markup()
 
 
-def _web_address(file_url: str, href: str) -> str | None:
-    """A relative link means something only on the repository's host."""
-    try:
-        address = urljoin(file_url, href)
-        return address if urlsplit(address).scheme in ("http", "https", "mailto") else None
-    except ValueError:
-        return None
+def _table_heads(build: Build, file: str) -> dict[int, str]:
+    """By the line of each row in a document's file."""
+    heads, head = {}, ""
+    lines = build.subject(file).value(RQ.markdown).split("\n")
+    for number, (before, line) in enumerate(pairwise(lines), 2):
+        if "|" not in line:
+            head = ""
+        elif head:
+            heads[number] = head
+        elif "|" in before and _TABLE_RULE.fullmatch(line):
+            head = f"{before}\n{line}\n"
+    return heads

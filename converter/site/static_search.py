@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from converter.graph.build import Build
 from converter.graph.requirements import requirements
-from converter.graph.search import searchable
+from converter.model.spellings import spellings
 from converter.model.vocabulary import DCTERMS, RQ
 from converter.site.rendering import render
 from converter.site.visit import View, Visit
@@ -29,8 +29,8 @@ def index_script(build: Build, folder_of: Callable[[str], str]) -> str:
         for each in requirements(build)
     ]
     listed = unicodedata.normalize("NFC", ",\n".join(map(_as_json, entries)))
-    spellings = _as_json(_spellings(listed))
-    return f'const searchIndex = {{"spellings": {spellings}, "entries": [\n{listed}\n]}};\n'
+    known = _as_json(_spellings(listed))
+    return f'const searchIndex = {{"spellings": {known}, "entries": [\n{listed}\n]}};\n'
 
 
 def _texts(build: Build, iri: str) -> dict[str, dict[str, str]]:
@@ -47,8 +47,7 @@ def _spellings(text: str) -> dict[str, list[str]]:
     """The server's spellings of each character, such as `oe` and `o` for `Ö`: the script has no rules."""
     used = "".join(set(text + _TYPED))
     characters = sorted(each for each in {*used, *used.upper(), *used.lower()} if not each.isascii())
-    spellings = {each: searchable(each).split("\n") for each in characters}
-    return {each: spelt for each, spelt in spellings.items() if spelt != [each]}
+    return {each: spelt for each in characters if (spelt := spellings(each)) != [each]}
 
 
 def _as_json(value: object) -> str:

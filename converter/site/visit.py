@@ -1,9 +1,13 @@
 """What a page is asked for, and what it gives."""
 
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
-LANGUAGE = "lang"  # the parameter that lasts from page to page
+from converter.model.languages import normal_tag
+
+# The parameters that last from page to page.
+LANGUAGE, COMPARE = "lang", "compare"
 
 
 class Visit(NamedTuple):
@@ -20,11 +24,17 @@ class Visit(NamedTuple):
 
     @property
     def language(self) -> str:
-        """The reader's. Empty until one is chosen."""
-        return self.parameters().get(LANGUAGE, "") if self.query_string else ""
+        """The reader's. Until one is chosen, it is the one that a list is filtered by, or empty."""
+        parameters = _parameters(self.query_string)
+        return normal_tag(parameters.get(LANGUAGE) or parameters.get("language", ""))
+
+    @property
+    def compared(self) -> list[str]:
+        """The languages that the reader has chosen to see beside that one."""
+        return list(filter(None, self.parameters().get(COMPARE, "").split(",")))
 
     def parameters(self) -> dict[str, str]:
-        return dict(decode_form(self.query_string))
+        return dict(_parameters(self.query_string))
 
 
 class View(NamedTuple):
@@ -37,6 +47,14 @@ class HttpError(Exception):
         super().__init__(message)
         self.status = status
         self.headers = headers
+
+
+@lru_cache(maxsize=8)  # every link of a page asks
+def _parameters(query_string: bytes) -> dict[str, str]:
+    """A form sends each ticked language by itself."""
+    pairs = decode_form(query_string)
+    compared = ",".join(value for name, value in pairs if name == COMPARE)
+    return dict(pairs) | ({COMPARE: compared} if compared else {})
 
 
 def decode_form(encoded: bytes) -> list[tuple[str, str]]:

@@ -15,11 +15,11 @@ _GROUPS = {term("rdfs:Class"): "Classes", term("rdf:Property"): "Properties"}
 
 
 def triples(build: Build, visit: Visit) -> Iterator[Triple]:
-    return (quad.triple for quad in _vocabulary())
+    return (quad.triple for quad in vocabulary_store())
 
 
 def show(build: Build, visit: Visit) -> View:
-    store = _vocabulary()
+    store = vocabulary_store()
     groups: dict[str, list[Subject]] = {"Classes": [], "Properties": [], "Values": []}
     for quad in sorted(store.quads_for_pattern(None, RDF.type, None), key=lambda quad: str(quad.subject)):
         if isinstance(quad.subject, NamedNode) and isinstance(quad.object, NamedNode):
@@ -31,7 +31,7 @@ def show(build: Build, visit: Visit) -> View:
 
 
 @cache
-def _vocabulary() -> Store:
+def vocabulary_store() -> Store:
     store = Store()
     for file in vocabulary_files():
         store.load(path=file)

@@ -6,13 +6,14 @@ made again from it at any time, without the sources.
 
 import json
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from converter.model.findings import Finding
+from converter.store.catalog import CatalogEntry
 from converter.store.turtle import checksum
 
 _SCHEMA = """
@@ -27,6 +28,8 @@ CREATE INDEX IF NOT EXISTS with_findings ON units (file) WHERE findings IS NOT N
 CREATE TABLE IF NOT EXISTS bodies (id INTEGER PRIMARY KEY, body BLOB);
 -- The committed units that this build has taken out, or replaced.
 CREATE TABLE IF NOT EXISTS replaced (file TEXT PRIMARY KEY, checksum BLOB, body BLOB);
+-- Each requirement's lines in the catalog.
+CREATE TABLE IF NOT EXISTS catalog (file TEXT UNIQUE, facts TEXT, words TEXT);
 -- Files that are still to be deleted.
 CREATE TABLE IF NOT EXISTS removals (file TEXT PRIMARY KEY);
 """
@@ -41,6 +44,7 @@ class LedgerEntry(NamedTuple):
     body: bytes
     checksum: bytes
     findings: tuple[Finding, ...]
+    catalog: CatalogEntry | None = None
 
 
 class Holder(NamedTuple):
@@ -141,12 +145,30 @@ class Ledger:
         self._last_id += 1
         self._execute("INSERT INTO units VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [self._last_id, *row])
         self._execute("INSERT INTO bodies VALUES (?, ?)", [self._last_id, entry.body])
+        if entry.catalog:
+            self._execute("INSERT OR REPLACE INTO catalog VALUES (?, ?, ?)", [entry.file, *entry.catalog])
 
     def remove(self, file: str) -> None:
         committed = "SELECT file, checksum, body FROM units JOIN bodies USING (id) WHERE file = ? AND id <= ?"
         self._execute(f"INSERT INTO replaced {committed}", [file, self._last_committed])
         self._execute("DELETE FROM bodies WHERE id = (SELECT id FROM units WHERE file = ?)", [file])
         self._execute("DELETE FROM units WHERE file = ?", [file])
+        self._execute("DELETE FROM catalog WHERE file = ?", [file])
+
+    def redo_catalog(self, entry_of: Callable[[bytes], CatalogEntry | None]) -> None:
+        self._execute("DELETE FROM catalog WHERE true")
+        for (file,) in self._execute("SELECT file FROM units").fetchall():
+            if entry := entry_of(self.body(file)):
+                self._execute("INSERT INTO catalog VALUES (?, ?, ?)", [file, *entry])
+
+    def catalog(self) -> tuple[bytes, ...]:
+        """The content of its two files, whose lines are in the same order."""
+        joined = (
+            f"CAST(group_concat({column}, char(10)) || char(10) AS BLOB)" for column in ("facts", "words")
+        )
+        return tuple(
+            lines or b"" for lines in self._execute(f"SELECT {', '.join(joined)} FROM catalog").fetchone()
+        )
 
     def was_removed(self, file: str) -> bool:
         return bool(self._execute("SELECT 1 FROM replaced WHERE file = ?", [file]).fetchone())

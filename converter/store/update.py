@@ -13,6 +13,7 @@ import pyoxigraph
 from converter.model.credentials import known_secrets
 from converter.model.vocabulary import DCTERMS
 from converter.store import generations
+from converter.store.catalog import CATALOG_FILES, CATALOG_VERSION, CatalogEntry, catalog_entry
 from converter.store.directory import ABOUT_FILE, FINDINGS_FILE, DataDirectory
 from converter.store.generations import Loader
 from converter.store.ledger import Holder, Ledger, LedgerEntry
@@ -38,6 +39,9 @@ class Update:
         self._base = self._intact_generation()
         if not self._recent:
             self._adopt_files(folders)
+        # Another release, or a lost ledger, may have left units that the catalog does not know.
+        if ledger.note("catalog") != _catalog_state(ledger):
+            ledger.redo_catalog(_catalog_entry)
         self.restored = self._finish_last_build(read_all=full)
         if full:
             self._base = None
@@ -93,8 +97,9 @@ class Update:
     ) -> tuple[int, int]:
         """Gives the numbers of files written and deleted. If `gate` raises, nothing changes."""
         written, removed, digest = self.ledger.settle()
+        self.ledger.set_note("catalog", _catalog_state(self.ledger))
         notes = {
-            ABOUT_FILE: json.dumps(about | {"digest": digest}),
+            ABOUT_FILE: json.dumps(about | {"digest": digest, "catalog": CATALOG_VERSION}),
             FINDINGS_FILE: json.dumps(self.ledger.findings()),
         }
         purged = set(json.loads(self.ledger.note("purged") or "[]"))
@@ -111,6 +116,8 @@ class Update:
             folder = self._next_generation(len(written) + len(removed))
             for name, text in notes.items():
                 (folder / name).write_text(text)
+            for name, lines in zip(CATALOG_FILES, self.ledger.catalog(), strict=True):
+                (folder / name).write_bytes(lines)
             if gate:
                 gate(folder)
             inherit(folder)
@@ -228,6 +235,16 @@ def _purges(is_whole: bool) -> set[str]:
     """
     reasons = {"names", *(secret.before.partition("=")[0] + "=" for secret in known_secrets())}
     return reasons | {f"{reason} in all sources" for reason in reasons if is_whole}
+
+
+def _catalog_state(ledger: Ledger) -> str:
+    return f"{CATALOG_VERSION} {ledger.note('digest')}"
+
+
+def _catalog_entry(body: bytes) -> CatalogEntry | None:
+    if b"oslc_rm:Requirement " not in body:
+        return None
+    return catalog_entry(quad.triple for quad in pyoxigraph.parse(HEADER + body, pyoxigraph.RdfFormat.TURTLE))
 
 
 def _identity(turtle: bytes) -> tuple[str | None, str | None]:

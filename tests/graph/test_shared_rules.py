@@ -14,7 +14,7 @@ from tests.repositories import write_files
 def test_the_query_finds_what_the_page_finds(built, words):
     data = built({"de/req0001.md": "Die Größe der Datei ist begrenzt.", "de/req0002.md": "Es ist anders."})
     with open_build(DataDirectory.at(data)) as build:
-        assert len(search(build, words).requirements) == 1
+        assert len(search(build, words)) == 1
         assert [row["id"] for row in bundled_rows(build, "search", text=words)] == ["req0001"]
 
 

@@ -7,7 +7,8 @@ from rdflib.compare import isomorphic
 from selectolax.lexbor import LexborHTMLParser
 
 from converter.graph.bundled import bundled_queries
-from converter.graph.search import search_words, searchable
+from converter.graph.search import search_words
+from converter.model.spellings import searchable
 from tests.servers import Project, serving
 
 
@@ -120,7 +121,9 @@ def test_the_same_iri_gives_the_triples_of_its_file(server, accept):
 
 def test_a_document_has_its_includes_in_place(server):
     tree = page(server, "/document/guide")
-    assert texts(tree, ".included.requirement")[0] == "req0001The user can change the size of each picture."
+    assert texts(tree, ".included.requirement")[0] == (
+        "req0001 CurrentThe user can change the size of each picture."
+    )
     assert "thirty days" in texts(tree, "td .included")[0]
     assert texts(tree, ".absent") == ["Missing: en/requirements/req0999.md"]
     assert "includes itself" in texts(tree, ".included.document")[0]

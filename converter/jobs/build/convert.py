@@ -1,14 +1,16 @@
 """Changed units → their Turtle, in workers."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
 
 from converter.jobs.build.changes import ChangedUnit, Failed
 from converter.jobs.workers import Workers, batched, map_batches
 from converter.model.errors import InputError
-from converter.model.findings import unreadable
+from converter.model.findings import Finding, in_source, unreadable
 from converter.model.units import Description, OpenSource
+from converter.store.catalog import catalog_entry
 from converter.store.ledger import LedgerEntry
 from converter.store.turtle import checksum, turtle_body
 
@@ -23,9 +25,12 @@ class NoTriples(NamedTuple):
     file: str
 
 
+Converted = LedgerEntry | NoTriples | Failed
+
+
 def convert_units(
     changed: Iterable[ChangedUnit], source: OpenSource, workers: Workers
-) -> Iterator[LedgerEntry | NoTriples | Failed]:
+) -> Iterator[Converted]:
     def tasks(batch: list[ChangedUnit]) -> list[Task]:
         payloads = source.load([each.unit.payload for each in batch])
         return [
@@ -39,9 +44,22 @@ def convert_units(
     )
 
 
-def _convert_batch(how: tuple[Describe, object], tasks: list[Task]) -> list[LedgerEntry | NoTriples | Failed]:
+def naming_source(unit: Converted, name: str | None) -> Converted:
+    """With the source in its findings, since another of its kind may have the same path or key."""
+
+    def named(finding: Finding) -> Finding:
+        return replace(finding, message=in_source(finding.message, name))
+
+    if isinstance(unit, Failed):
+        return unit._replace(finding=named(unit.finding))
+    if isinstance(unit, LedgerEntry) and unit.findings:
+        return unit._replace(findings=tuple(map(named, unit.findings)))
+    return unit
+
+
+def _convert_batch(how: tuple[Describe, object], tasks: list[Task]) -> list[Converted]:
     describe, context = how
-    results: list[LedgerEntry | NoTriples | Failed] = []
+    results: list[Converted] = []
     for file, key, fingerprint, payload in tasks:
         try:
             description = describe(context, payload)
@@ -53,7 +71,6 @@ def _convert_batch(how: tuple[Describe, object], tasks: list[Task]) -> list[Ledg
         else:
             body = turtle_body(description.triples)
             iri = description.iri.partition("#")[0]
-            results.append(
-                LedgerEntry(file, iri, fingerprint, body, checksum(body), tuple(description.findings))
-            )
+            findings, catalog = tuple(description.findings), catalog_entry(description.triples)
+            results.append(LedgerEntry(file, iri, fingerprint, body, checksum(body), findings, catalog))
     return results

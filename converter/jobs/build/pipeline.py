@@ -3,7 +3,7 @@
 from converter.jobs.build.changes import Comparison
 from converter.jobs.build.commit import commit_build
 from converter.jobs.build.context import BuildOptions
-from converter.jobs.build.convert import convert_units
+from converter.jobs.build.convert import convert_units, naming_source
 from converter.jobs.build.entries import SourceResult, drop_removed_sources, enter_units, retry_conflicts
 from converter.jobs.build.opening import isolated, open_source, save_checkpoint, unit_prefix
 from converter.jobs.build.settings import BuildSource, Settings
@@ -46,6 +46,8 @@ def _sync_source(
     with open_source(source, update, settings, options) as opened:
         comparison = Comparison(source, opened, update.ledger, unit_prefix(source, opened))
         converted = convert_units(comparison.changed(options), opened, options.workers)
+        if sum(each.kind is source.kind for each in settings.sources) > 1:
+            converted = (naming_source(unit, source.settings.name) for unit in converted)
         result = enter_units(converted, SourceResult(source, opened.commit, opened.note), update)
         result.remarks[:0] = opened.remarks
         result.failed[:0] = comparison.unreadable()

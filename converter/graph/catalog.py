@@ -1,0 +1,71 @@
+"""Which requirements there are, and how each language of them stands. Nothing here scans the graph."""
+
+from collections import Counter
+from functools import cached_property
+from itertools import chain
+
+from converter.graph.build import Build
+from converter.graph.subjects import language_order
+from converter.model.vocabulary import OSLC_RM, RDF
+from converter.store.catalog import CATALOG_FILES, CATALOG_VERSION, catalog_entry
+
+_TRANSLATED = ("present", "current", "outdated")
+
+
+class Catalog:
+    """A requirement is a number here: its place in each of the lists."""
+
+    def __init__(self, build: Build) -> None:
+        self._build = build
+        self._lines = self._read(0).decode().split("\n")[:-1]
+        cells = "\t".join(self._lines).split("\t") if self._lines else []
+        self.sources, self.iris, self._states = cells[0::4], cells[2::4], cells[3::4]
+
+    @cached_property
+    def in_order(self) -> list[int]:
+        """By source, and then with req2 before req10."""
+        return sorted(range(len(self._lines)), key=self._lines.__getitem__)
+
+    @cached_property
+    def words(self) -> list[bytes]:
+        return self._read(1).split(b"\n")
+
+    @cached_property
+    def tally(self) -> Counter[tuple[str, str]]:
+        """How many requirements have each (language, status)."""
+        counts: Counter[tuple[str, str]] = Counter()
+        for states, count in Counter(self._states).items():
+            counts.update(dict.fromkeys(_pairs(states), count))
+        return counts
+
+    @property
+    def languages(self) -> list[str]:
+        """Those that a file stands for, is really in, or is missing in."""
+        return sorted({language for language, _ in self.tally}, key=language_order)
+
+    def with_status(self, requirements: list[int], status: str, language: str) -> list[int]:
+        """An empty language stands for any, and an empty status for any that a file can have."""
+        wanted = {"": (*_TRANSLATED, "untranslated"), "translated": _TRANSLATED}.get(status, (status,))
+        fitting = {
+            states
+            for states in set(self._states)
+            if any(each in wanted and language in ("", tag) for tag, each in _pairs(states))
+        }
+        return [each for each in requirements if self._states[each] in fitting]
+
+    def _read(self, file: int) -> bytes:
+        if self._build.catalog_version() == CATALOG_VERSION:
+            return (self._build.folder / CATALOG_FILES[file]).read_bytes()
+        return self._build.derived(_from_the_graph)[file]
+
+
+def _pairs(states: str) -> list[tuple[str, str]]:
+    return [state.rpartition(":")[::2] for state in states.split()]
+
+
+def _from_the_graph(build: Build) -> list[bytes]:
+    """For the build of another release, until the next one replaces it."""
+    quads = build.store.quads_for_pattern(None, RDF.type, OSLC_RM.Requirement)
+    units = (chain([quad.triple], build.subject(str(quad.subject)[1:-1]).unit_triples()) for quad in quads)
+    entries = list(filter(None, map(catalog_entry, units)))
+    return ["".join(f"{entry[file]}\n" for entry in entries).encode() for file in (0, 1)]

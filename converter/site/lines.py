@@ -1,0 +1,59 @@
+"""Leading to one line of a file: on its page, and on its git host."""
+
+import re
+from urllib.parse import unquote
+
+from converter.graph.build import Build
+from converter.graph.places import Place
+from converter.graph.subjects import Subject
+from converter.model.iris import line_url
+from converter.model.vocabulary import RQ
+from converter.site.addresses import page_address
+from converter.site.languages import file_for
+from converter.site.visit import Visit
+
+_HEADING = re.compile(r"\s*#+\s+(.*?)[\s#]*")
+_OWN_ANCHOR = re.compile(r"""(?:\b(?:id|name)=["']|\{#)([^"'}\s]+)""")
+
+
+def first_line(file: Subject) -> int:
+    return int(file.value(RQ.line) or 1)
+
+
+def shown_lines(file: Subject) -> dict[int, str]:
+    """Those that have an anchor: all but the blank ones."""
+    lines = enumerate(file.value(RQ.markdown).split("\n"), first_line(file))
+    return {number: text for number, text in lines if text.strip()}
+
+
+def line_anchor(file: Subject, line: int) -> str:
+    return f"{file.value(RQ.language)}-L{line}"
+
+
+def line_of_fragment(file: Subject, fragment: str) -> int:
+    """Of the heading or anchor that a link's fragment names, or else 0."""
+    wanted = unquote(fragment).casefold()
+    for number, text in shown_lines(file).items() if wanted else ():
+        names = _OWN_ANCHOR.findall(text)
+        if heading := _HEADING.fullmatch(text[:500]):
+            names.append(re.sub(r"[^\w -]", "", heading[1]).replace(" ", "-"))
+        if wanted in map(str.casefold, names):
+            return number
+    return 0
+
+
+def place_address(build: Build, visit: Visit, place: Place) -> str:
+    """The page that shows this very file, at the line if it has that."""
+    owner, file, line = place
+    if file is owner:
+        return page_address(build, visit, owner.iri)
+    anchor = line_anchor(file, line) if line and line in shown_lines(file) else ""
+    is_first = file_for(owner.sources(), visit.language).iri == file.iri
+    language = visit.language if is_first else file.value(RQ.language)
+    return page_address(build, visit, owner.iri, anchor, lang=language)
+
+
+def host_address(file: Subject, line: int) -> str:
+    """Empty where the repository has no known address."""
+    url = file.value(RQ.url)
+    return line_url(url, line) if url and line else url
