@@ -60,9 +60,9 @@ class LinkMap:
             return None
         if link.url is None or stays_on_page(link.href):
             return None
-        own_site = site if _NO_SITE in self.old_sites else None
-        for url in (*(_spellings(link.url, own_site) if own_site else (link.url,)), *meant):
-            for key, carries_fragment in self._keys(url):
+        urls = _spellings(link.url, site) if _NO_SITE in self.old_sites else [link.url]
+        for url in (*urls, *meant) if meant else urls:
+            for key, carries_fragment in self._keys(url) if site_of(url) in self.old_sites else ():
                 if found := self.entries.get(key):
                     line, _, href, _ = found.split("\0")
                     return (
@@ -70,14 +70,12 @@ class LinkMap:
                         link.label,
                         int(line),
                     )
-        if self.wildcards and (moved := self.wildcards.match(link.href, _spellings(link.url, own_site))):
+        if self.wildcards and (moved := self.wildcards.match(link.href, urls)):
             return carry_fragment(link.href, moved[0]), link.label, moved[1]
         return None
 
     def _keys(self, url: str) -> list[tuple[str, bool]]:
         """What a row may call this URL, best first, and whether that leaves the fragment out."""
-        if site_of(url) not in self.old_sites:
-            return []
         keys = [(page_key(url), True)]
         if self.tells_spellings_apart:
             keys.insert(0, (without_fragment(url), True))

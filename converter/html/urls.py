@@ -10,15 +10,16 @@ import can_ada
 from converter.model.documents import Document
 from converter.model.errors import UsageError
 
-_SCHEME_AND_WWW = re.compile(r"https?://(?:[^/@]*@)?(?:www\.)?")
+_SCHEME_AND_WWW = re.compile(r"https?://(?:[^/@]*+@|)(?:www\.|)")  # `|)` is quicker than `)?`
 _FOLDER_ENDING = re.compile(r"/(?:index\.s?html?)?$")
 
 # Documents without an address stand on this site, so that the links between them still resolve.
 UNKNOWN_SITE = "https://unknown.invalid/"
 
-_ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}|[\[\]|^']")
+# It starts with one set of characters, which is searched for quickly.
+_ESCAPE = re.compile(r"[%\[\]|^'](?:(?<!%)|[0-9A-Fa-f]{2})")
 _DELIMITERS = frozenset("/?#&=+;%")
-_WEB_HOST = re.compile(r"https?://(?:[^/@]*@)?(?:www\.)?([^/]*)")
+_WEB_HOST = re.compile(_SCHEME_AND_WWW.pattern + "([^/]*)")
 _parsed_base = lru_cache(maxsize=8)(can_ada.parse)  # a page's links share one
 
 
