@@ -9,6 +9,8 @@ from converter.html.urls import site_of, star_pattern, without_fragment, without
 from converter.model.errors import InputError
 
 _LETTER = re.compile(r"%[0-9A-Fa-f]{2}|.", re.DOTALL)
+_STAR_BY_NAME = re.compile(r":splat\b|\$\{(\d)\}|\$(\d)")  # as hosting services write their redirects
+_HOST_OR_FOLDER = re.compile(r"(?:[\w-]+\.)+(?!(?:php|aspx?|jsp|cgi|s?html?)/)[a-zA-Z]{2,}/")
 
 
 class WildcardRow(NamedTuple):
@@ -22,6 +24,13 @@ def wildcard_row(line: int, old: str, url: str, new: str) -> WildcardRow:
     site = site_of(url)
     if not site or "*" in site:
         raise InputError(f"in {old!r}, * must follow the host and a slash: https://old.example/*", line=line)
+    for address in filter(_HOST_OR_FOLDER.match, (old, new)):
+        message = f"{address!r} could start with a host or a folder: write https://{address} or ./{address}"
+        raise InputError(message, line=line)
+    numbers = [int(braced or bare) for braced, bare in _STAR_BY_NAME.findall(new) if braced or bare]
+    if numbers != list(range(1, len(numbers) + 1)):
+        raise InputError("the new address must take the stars in their order: $1, then $2", line=line)
+    new = _STAR_BY_NAME.sub("*", new)
     if new.count("*") not in (0, old.count("*")):
         raise InputError("the new address needs as many * as the old one, or none", line=line)
     return WildcardRow(line, old, url, new)

@@ -53,6 +53,11 @@ def test_the_most_exact_row_wins(relinked, href, new):
         assert text == f'<a href="{new}">x</a>'
 
 
+@pytest.mark.parametrize("row", ["/a/*,/z/:splat", "/a/*,/z/$1", "/a/*/*,/z/${1}/${2}"])
+def test_a_star_may_be_named_as_in_a_hosts_redirects(relinked, row):
+    assert relinked('<a href="/a/b/c">', row)[0] == '<a href="/z/b/c">'
+
+
 @pytest.mark.parametrize("header", ["source,target", "Source URL;Target URL", "from,to", "old,new"])
 def test_the_headers_of_redirect_exports(relinked, header):
     rows = MOVE.replace(",", ";") if ";" in header else MOVE
@@ -78,7 +83,15 @@ def test_a_move_that_a_second_run_would_repeat_is_a_chain(relinked, rows, is_cha
 
 
 @pytest.mark.parametrize(
-    "rows", ["https://*.old.example/,/x", "/a/*,/*/*", f"{MOVE}\nhttp://old.example/*,/b"]
+    "rows",
+    [
+        "https://*.old.example/,/x",
+        "/a/*,/*/*",
+        "/*/a/*,/$2/$1",
+        "old.example/*,/a/*",
+        "/a/*,new.example/*",
+        f"{MOVE}\nhttp://old.example/*,/b",
+    ],
 )
 def test_a_faulty_row_is_named(relinked, rows):
     with pytest.raises(converter.InputError, match=r"map\.csv:[23]"):
