@@ -16,13 +16,17 @@ _REFERENCE = re.compile(
     |&\#(?:x0*(?P<hex>[0-9A-Fa-f]{1,4})|0*(?P<decimal>[0-9]{1,5}));""",
     re.DOTALL | re.VERBOSE,
 )
+_RAW_CONTROL = re.compile(rb"[\x01-\x08\x0b\x0c\x0e-\x1f]")
 _STAND_IN_AS_UTF_8 = re.compile(rb"\xef\xb7[\x91-\xaf]")
 _RESERVED = "XML 1.1 with one of the noncharacters U+FDD1 to U+FDEF cannot be read"
 
 
-def with_stand_ins(data: bytes) -> bytes:
+def with_stand_ins(data: bytes, is_utf_8: bool) -> bytes:
+    """Only in UTF-8 can a control character that is not escaped get one."""
     if _STAND_IN_AS_UTF_8.search(data):
         raise InputError(_RESERVED)
+    if is_utf_8:
+        data = _RAW_CONTROL.sub(lambda found: chr(_FIRST_STAND_IN + found[0][0]).encode(), data)
     return _REFERENCE.sub(_stand_in, data)
 
 

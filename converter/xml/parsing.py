@@ -35,7 +35,7 @@ def parse(content: bytes | str) -> Element:
         if gap := declaration["gap"]:  # as templates and here-documents leave it
             data, lines_before = data[declaration.end("gap") :], gap.count(b"\n")
         if declaration["version"] == b"1.1":
-            data = with_stand_ins(data)
+            data = with_stand_ins(data, is_utf_8=parser is _FOR_UTF_8)
     try:
         return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:

@@ -29,6 +29,8 @@ _MARKUP = re.compile(
 )
 _DECLARATION = re.compile(rf"\s(xmlns(?::[^\s=]+)?)\s*=\s*({QUOTED})")
 _BEARS_ON_RECORDS = re.compile(r"""<\?xml\s+version\s*=\s*["']1\.1|<!DOCTYPE""")
+_VERSION_1_1 = '<?xml version="1.1"?>'
+_PLACE_IN_RECORD = re.compile(r" at column \d+| line \d+")  # the parser does not count from the file's start
 _STEP = r"(?:\*|[^\W\d][\w.:-]*)"
 _PATH = re.compile(rf"(?P<steps>/?/?{_STEP}(?://?{_STEP})*)(?P<condition>\[.*\])?", re.DOTALL)
 _BY_POSITION = re.compile(r"\[\s*\d+\s*\]|\b(?:position|last)\s*\(")
@@ -88,8 +90,12 @@ class XmlFile:
                 line, text, fields if not self.condition or self.condition.select(fields.root) else None
             )
         except InputError as error:
+            if not around.prolog.startswith("<?xml"):
+                # Exports hold the control characters that people pasted, which only XML 1.1 has.
+                around = replace(around, prolog=_VERSION_1_1 + around.prolog)
+                return self.parsed(line, text, _VERSION_1_1 + document, around)
             inside = (error.line or 1) - 1 - around.prolog.count("\n")
-            return Record(line + max(inside, 0), text, None, error.message)
+            return Record(line + max(inside, 0), text, None, _PLACE_IN_RECORD.sub("", error.message))
         except UnicodeEncodeError:
             return Record(line, text, None, f"the record has bytes that are not {around.encoding}")
 

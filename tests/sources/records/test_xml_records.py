@@ -173,7 +173,7 @@ def test_records_that_share_a_key_are_each_changed_and_restored(folder):
     assert (folder / "e.xml").read_bytes() == text.encode()
 
 
-@pytest.mark.parametrize("fault", [b"\x03", b"\xff", b"<b>"])
+@pytest.mark.parametrize("fault", [b"\x00", b"\xff", b"<b>"])
 def test_a_bad_record_fails_alone(folder, fault):
     (folder / "e.xml").write_bytes(EXPORT.encode().replace(b"publish", fault))
     findings = []
@@ -249,3 +249,22 @@ def test_memory_does_not_grow_with_the_file(folder):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < (folder / "e.xml").stat().st_size / 2
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "<row><t>\x01</t><b><![CDATA[<a href='/a'>x\x08y</a>]]></b></row>",
+        "<row><t>&#1;</t><b>&lt;a href='/a'>x&#x8;y&lt;/a></b></row>",
+    ],
+)
+def test_control_characters_are_read_and_kept(tmp_path, row):
+    export, text = tmp_path / "a.xml", f'<?xml version="1.0"?><rows>{row}</rows>'
+    export.write_text(text)
+    (tmp_path / "map.csv").write_text("/a,/b")
+    options = {"records": "//row", "column": "b"}
+    assert [link.label for link in converter.extract_links(export, **options)] == ["x\x08y"]
+    converter.relink(export, tmp_path / "map.csv", output=tmp_path / "a.csv", **options)
+    assert "\x01," in (tmp_path / "a.csv").read_text()
+    converter.relink(export, tmp_path / "map.csv", apply=True, journal=tmp_path / "journal", **options)
+    assert export.read_text() == text.replace("'/a'", "'/b'")
