@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from decimal import Decimal
 from functools import partial
@@ -28,9 +28,10 @@ def matching(records: Keyed, dataset: RecordFile, where: str) -> Keyed:
     empty = {column: None if is_csv and _has_nulls(name, where) else "" for name, column in named.items()}
     columns = ["_place INTEGER PRIMARY KEY", *(f"{_quoted(name)} TEXT COLLATE numbers" for name in named)]
     replace = f"REPLACE INTO row VALUES (1{', ?' * len(named)})"
-    select = f"SELECT 1 FROM row WHERE ({where.rstrip().rstrip(';')}\n)"
+    select = f"SELECT 1 FROM row WHERE ({_ordering_only_numbers(where, named).rstrip().rstrip(';')}\n)"
     with closing(sqlite3.connect(":memory:", check_same_thread=False)) as database:
         database.create_collation("numbers", partial(_compare, frozenset(_STRING.findall(where))))
+        database.create_function("leading_number", 1, _leading_number)
         try:
             database.execute(f"CREATE TABLE row ({', '.join(columns)})")
             database.execute(select)  # a fault shows even if there is no row
@@ -59,6 +60,32 @@ def _has_nulls(name: str, where: str) -> bool:
     """CSV spells NULL and '' alike. It means NULL if the condition asks for that, or for a number."""
     beside_number = rf"""{re.escape(name)}["`\]]?\s*(?:[<>!=]+|(?:not\s+)?between)\s*[-+.\d]"""
     return bool(re.search(f"{_NULL}|{beside_number}", _STRING.sub("''", where), re.IGNORECASE))
+
+
+def _ordering_only_numbers(where: str, names: Iterable[str]) -> str:
+    """To SQLite, any word is greater than any number. But n/a is neither more nor less than 3."""
+    spellings = (
+        re.escape(form) for name in names for form in (_quoted(name), f"`{name}`", f"[{name}]", name)
+    )
+    column = rf"(?<![\w.])(?:{'|'.join(spellings) or '(?!)'})(?![\w(])"
+    comparison = (
+        rf"{_STRING.pattern}|(?P<left>{column})(?=\s*(?:[<>]=?|(?:not\s+)?between)\s*[-+.\d])"
+        rf"|(?P<number>(?<![\w.])[\d.]+\s*[<>]=?\s*)(?P<right>{column})"
+    )
+
+    def as_number(found: re.Match[str]) -> str:
+        name = found["left"] or found["right"]
+        return f"{found['number'] or ''}leading_number({name})" if name else found[0]
+
+    return re.sub(comparison, as_number, where, flags=re.IGNORECASE)
+
+
+def _leading_number(value: str | None) -> int | float | None:
+    found = _NUMBER.match(value or "")
+    if found is None:
+        return None
+    number = Decimal(found[0])
+    return int(number) if abs(number) < 2**63 and number == int(number) else float(number)
 
 
 def _quoted(name: str) -> str:

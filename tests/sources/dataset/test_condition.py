@@ -56,6 +56,23 @@ def test_a_dataset_gives_the_rows_that_a_table_gives(folder, where):
     assert keys(folder / "p.csv", where, key="id") == keys(folder / "p.jsonl", where, key="id") == expected
 
 
+@pytest.mark.parametrize(
+    ("where", "expected"),
+    [
+        ("size > 3", ["2", "4"]),
+        ('"Size"<=3', ["1"]),
+        ("3 < size", ["2", "4"]),
+        ("size NOT BETWEEN 1 AND 3", ["2", "4"]),
+        ("size > 11 OR size LIKE 'n%'", ["3", "4"]),
+        ("size != 2", ["2", "3", "4", "5"]),
+        ("body = 'size > 3'", ["5"]),
+    ],
+)
+def test_a_word_is_neither_more_nor_less_than_a_number(tmp_path, where, expected):
+    (tmp_path / "p.csv").write_text("size,body\n2,a\n10,b\nn/a,c\n12 kg,d\n-,size > 3\n")
+    assert keys(tmp_path / "p.csv", where) == expected
+
+
 def test_rows_keep_their_numbers(folder):
     assert keys(folder / "p.csv", "\"post status\" = ''") == ["3"]
 
