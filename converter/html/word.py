@@ -7,6 +7,9 @@ from converter.model.errors import InputError
 
 WORD_SUFFIXES = (".doc", ".docx")
 _WORD_STARTS = (b"\xd0\xcf\x11\xe0", b"PK\3\4", b"{\\rtf")
+# A .docx with a password is no archive, but a stream of this name in the container of Word 97.
+_ENCRYPTED_STREAM = "EncryptedPackage\0".encode("utf-16-le")
+_ENCRYPTED = "this Word file is encrypted; save a copy without a password"
 _WORD_PAGE = r"html[xmlns\:w]:not(:has(link[rel=stylesheet])), meta[name=ProgId i][content^=Word i]"
 _MARKUP_START = re.compile(rb"\W{0,100}<")
 _LIST_LEVEL = re.compile(r"mso-list:\s*l\d+ level([1-9])")
@@ -33,10 +36,12 @@ def word_text(content: bytes) -> str:
         # With any other `ocr`, the library may send a document to its makers' service.
         markdown = anydoc.to_markdown_bytes(content, kind, ocr="reject")
     except anydoc.EncryptedError:
-        raise InputError("this Word file is encrypted; save a copy without a password") from None
+        raise InputError(_ENCRYPTED) from None
     except anydoc.ResourceLimitError as error:
         raise InputError(f"this Word file is too large or too deeply nested once unpacked: {error}") from None
     except anydoc.ConvertError as error:
+        if _ENCRYPTED_STREAM in content:
+            raise InputError(_ENCRYPTED) from None
         raise InputError(f"this is a damaged Word file, or none at all: {error}") from None
     return _RAW_HTML.sub(lambda found: " " * (found[2] == "<br>") if found[2] else found[0], markdown).strip()
 

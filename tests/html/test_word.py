@@ -132,6 +132,15 @@ def test_an_encrypted_file_is_named(tmp_path):
     assert "is encrypted" in text_of(tmp_path, "a.doc", content)
 
 
+def test_an_encrypted_docx_is_not_called_damaged(tmp_path):
+    """It is a container like a .doc, whose one stream has another name."""
+    name, other = (
+        "WordDocument".ljust(17, "\0").encode("utf-16-le"),
+        "EncryptedPackage\0".encode("utf-16-le"),
+    )
+    assert "is encrypted" in text_of(tmp_path, "a.docx", DOC.replace(name, other))
+
+
 def test_an_archive_past_the_limit_is_refused(tmp_path):
     assert "more than 100 MB" in text_of(tmp_path, "a.docx", docx(" " * 100_000_000))
 
