@@ -3,6 +3,8 @@
 import re
 from html import escape
 
+from converter.html.confluence import make_plain_html
+from converter.html.shortcodes import with_shortcodes_as_html
 from converter.html.tree import Element, Node, Text, Tree, parse_text
 
 # A post may well mention <body>; in a page, such a tag comes first, is closed, or has a tag after it.
@@ -35,12 +37,19 @@ def has_tags(text: str) -> bool:
 
 
 def parse_fragment(source: str) -> Tree:
+    source = with_shortcodes_as_html(source)
     closed = {name.lower() for name in _END_TAG.findall(source)}
 
     def tag_or_text(found: re.Match[str]) -> str:
-        return found[0] if found[1] and _is_tag(found, closed) else f"&lt;{found[0][1:]}"
+        if not (found[1] and _is_tag(found, closed)):
+            return f"&lt;{found[0][1:]}"
+        # HTML would leave XML's <ri:page /> open, and put the text after it inside.
+        is_empty = found[2].endswith("/") and (":" in found[1] or found[1] == "time")
+        return f"{found[0]}</{found[1]}>" if is_empty else found[0]
 
     tree = parse_text(f"<body>{_OPENING.sub(tag_or_text, source)}")
+    if "<ac:" in source or "<time" in source:
+        make_plain_html(tree)
     _mark_code_blocks(tree)
     if "\n" in source or "\r" in source:
         _keep_line_ends(tree)
@@ -78,12 +87,11 @@ def _is_tag(opening: re.Match[str], closed: set[str]) -> bool:
 
 
 def _mark_code_blocks(tree: Tree) -> None:
-    """Editors put them in <textarea>, in a loose <code> of several lines, or in Confluence's macro."""
-    for code in tree.select(r"textarea, ac\:plain-text-body, code"):
+    """Editors put them in <textarea>, or in a loose <code> of several lines."""
+    for code in tree.select("textarea, code"):
         is_loose = isinstance(code.parent, Element) and not code.parent.closest(_FLOWING)
         if code.tag != "code" or (is_loose and "\n" in code.text.strip()):
             code.tag = "pre"
-    tree.remove(r"ac\:parameter:not([ac\:name=title])")
 
 
 def _keep_line_ends(tree: Tree) -> None:

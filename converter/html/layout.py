@@ -13,15 +13,19 @@ _LONGEST_CELL = 1000
 
 
 def is_layout(table: Element) -> bool:
-    """True also for a table of data whose cells hold what a Markdown table cannot."""
-    if table.select_one("table, pre, blockquote") or table.attr("role") == "presentation":
+    if table.select_one("table") or table.attr("role") == "presentation":
         return True
-    rows = table.select("tr")
-    if len(rows) > 1 and table.select_one("th"):
+    rows, cells = table.select("tr"), table.select("td, th")
+    has_header = len(rows) > 1 and table.select_one("th") is not None
+    if table.select_one("pre, blockquote"):  # so have a forum's posts, and code beside its line numbers
+        return not has_header or len(cells) <= len(rows) or _holds_a_text(table, cells, HEADINGS)
+    if has_header:
         return False
-    cells = table.select("td, th")
-    return (
-        len(cells) < 2
-        or table.select_one(HEADINGS if len(rows) > 1 else f"{HEADINGS}, p, ul, ol, div, br") is not None
-        or any(len(" ".join(cell.stripped_strings)) > _LONGEST_CELL for cell in cells)
+    blocks = HEADINGS if len(rows) > 1 else f"{HEADINGS}, p, ul, ol, div, br"
+    return len(cells) < 2 or _holds_a_text(table, cells, blocks)
+
+
+def _holds_a_text(table: Element, cells: list[Element], blocks: str) -> bool:
+    return table.select_one(blocks) is not None or any(
+        len(" ".join(cell.stripped_strings)) > _LONGEST_CELL for cell in cells
     )

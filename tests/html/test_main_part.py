@@ -28,6 +28,14 @@ LAYOUTS = {
     f"<div class=sphinxsidebar><h3>Contents</h3>{LINKS}</div>",
     "DocBook": "<meta name=generator content='DocBook XSL'><div class=navheader>Prev</div>"
     f"<div class=chapter>{PART}</div><div class=navfooter>Next</div>",
+    "Texinfo": f"<meta name=Generator content=texi2any>{PART}",
+    "Doxygen": "<meta name=generator content=Doxygen>"
+    f"<div id=top>{LINKS}</div><div id=doc-content>{PART}</div>",
+    "MediaWiki": "<meta name=generator content='MediaWiki 1.39'><div id=content class=mw-body>"
+    + PART.replace("</h2>", "<span class=mw-editsection>[edit]</span></h2>")
+    + f"<div class=printfooter>Retrieved</div></div><div id=mw-navigation>{LINKS}</div>",
+    "Confluence": f"<ol id=breadcrumbs>{LINKS}</ol><div id=main-content class=wiki-content>{PART}</div>"
+    "<div id=footer role=contentinfo>Generated</div>",
     "noscript": f"<div id=app></div><noscript>{PART}</noscript>",
 }
 
@@ -85,3 +93,22 @@ def test_loose_text_between_blocks_is_main_text():
     part = "<h1>The pump</h1>" + PROSE.replace("<p>", "").replace("</p>", "<div class=gap></div>") * 2
     page = f"<html><div class=menu><ul>{LINKS}</ul></div><div class=post>{part}</div><footer>Imprint"
     assert text(page) == text(part)
+
+
+@pytest.mark.parametrize("head", ["", "<meta name=generator content=Docutils>"])
+@pytest.mark.parametrize(
+    "section",
+    [
+        "<div id=footer><h2>Page ends</h2><p>They show the page's number.</p></div>",
+        "<div id=footer>A footer shows the page's number.</div><p>That is all.</p>",
+    ],
+)
+def test_an_id_that_names_a_sections_subject_does_not_make_it_furniture(head, section):
+    part = f"<h1>Printing</h1>{PROSE * 2}{section}"
+    menu = "<div id=menu><h2>Menu</h2><ul><li><a href=/>All our other manuals</a></ul></div>"
+    assert text(f"<html>{head}{menu}{part}<div id=footer><p>Imprint</p></div>") == text(part)
+
+
+def test_a_table_with_code_stays_whole_on_a_page():
+    part = f"<h1>The pump</h1>{PROSE * 2}<table><tr><th>Do<th>How<tr><td>Open<td><pre>a\n b</pre></table>"
+    assert text(f"<html><div class=menu><ul>{LINKS}</ul></div><div class=post>{part}</div>") == text(part)

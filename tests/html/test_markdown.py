@@ -123,6 +123,15 @@ def test_two_kinds_of_emphasis_on_whole_words_are_kept_exactly():
         ("<table><caption>C</caption><tr><th>a<tr><td>1<br>2</table>", "C\n\n| a |\n| --- |\n| 1 2 |"),
         ("<table><tr><th>a<tr><td><img src=y.png></table>", "| a |\n| --- |\n| ![](y.png) |"),
         ("<table><tr><th colspan=3>a b<tr><td>1<td>2</table>", "| a b |  |\n| --- | --- |\n| 1 | 2 |"),
+        (
+            "<table><tr><th>a<th>b<tr><td><pre>x | y</pre><td><blockquote><p>One <p>two</blockquote></table>",
+            "| a | b |\n| --- | --- |\n| `x \\| y` | “One two” |",
+        ),
+        (
+            "<table><tr><th>a<th>b<tr><td>1<td>So:<pre class=lang-sh>x\n\n y</pre></table>",
+            "| a | b |\n| --- | --- |\n| 1 | So: (code 1) |\n\n(code 1)\n\n```sh\nx\n\n y\n```",
+        ),
+        ("<pre data-syntaxhighlighter-params='brush: java; gutter: false'>x</pre>", "```java\nx\n```"),
         ("<table><tr><td><h1>T</h1>a<td><p>b</table>", "# T\n\na\n\nb"),
         (
             "<ol start=9><li>a<pre class=language-sh>x\n\ny</pre></ol>",

@@ -66,8 +66,16 @@ def test_a_heading_outside_the_article_is_kept():
         (
             "<ac:structured-macro ac:name='code'><ac:parameter ac:name='language'>c</ac:parameter>"
             "<ac:plain-text-body><![CDATA[a > b]]></ac:plain-text-body></ac:structured-macro>",
-            "```\na > b\n```",
+            "```c\na > b\n```",
         ),
+        ('[code lang="py"]\nif a &lt; b[0]:\n\n  <go>\n[/code]', "```py\nif a < b[0]:\n\n  <go>\n```"),
+        ("Try [CODE]a<br />  b[/CODE]", "Try\n\n```\na\n  b\n```"),
+        ("Use [code] and [/code]", "Use \\[code\\] and \\[/code\\]"),
+        ("<pre>[code]\na[/code]</pre>", "```\n[code]\na[/code]\n```"),
+        ('[caption id="7"]<img src=/a> A <i>pump</i>[/caption]', "![](https://e.org/a)\n\nA *pump*"),
+        ('[caption caption="A pump"]<img src=/a>[/caption]', "![](https://e.org/a)\n\nA pump"),
+        ("<p>If <script type='math/tex'>x^2</script></p>", "If `x^2`"),
+        ("<p>Hi</p><noscript>&lt;img src=pixel.gif&gt;</noscript>", "Hi"),
         ("<![CDATA[<p>All <i>wrapped</i></p>]]>", "All *wrapped*"),
         ("See<iframe src=//v.example/1 title=Talk></iframe>", "See [Talk](https://v.example/1)"),
         ("<a href=/t/1>this</a>", "[this](https://e.org/t/1)"),

@@ -4,11 +4,11 @@ from itertools import accumulate
 
 import numpy as np
 
-from converter.html.layout import HEADING_TAGS, HEADINGS
+from converter.html.layout import HEADING_TAGS
 from converter.html.main_part.blocks import Outline, outline_of
 from converter.html.main_part.features import features_of
-from converter.html.main_part.furniture import remove_furniture
 from converter.html.main_part.holes import chosen_blocks
+from converter.html.main_part.marked import is_manual_or_wiki, marked_part
 from converter.html.main_part.model import Model, chances, trained_model
 from converter.html.main_part.spans import (
     Array,
@@ -26,30 +26,11 @@ _SHORT_PAGE = 600  # characters: too few for statistics
 _FEW_LINKS = 100  # characters in the menus of a page that is all text
 _FEW_CLASSES = 8  # of its <div> elements
 _UNLIKELY = 0.25
-_DECLARED = "main, [role=main]"
-_MANUAL_TOOLS = ("sphinx", "docutils", "mkdocs", "docbook", "asciidoc", "publican", "antora", "docusaurus")
-_MANUAL = ", ".join(
-    [
-        *(f"meta[name=generator i][content*={tool} i]" for tool in _MANUAL_TOOLS),
-        "a.headerlink, .sphinxsidebar, .rst-content, .md-content",
-        "#mkdocs-search-query, .titlepage, .sectionbody",
-    ]
-)
-_AROUND_A_TEXT = (
-    "aside:not(section *, .section *, :is(main, article) :has(> p)), "
-    "footer:not(blockquote *), [role=banner], [role=contentinfo], "
-    "[role=complementary], .navheader, .navfooter, .docnav, .breadcrumb, .breadcrumbs, "
-    "body > header:not(:only-child, :has(h1)), "
-    ":is(:is(#header, #footer, #nav, #menu, #sidebar):not(main *, [role=main] *, article *), "
-    ".navbar, .nav, .menu, .sidebar, .footer, [hidden], "
-    "[style*='display:none' i], [style*='display: none' i])"
-    f":not(section, .section, .sect1 *, section *, .section *, .chapter *, :has(pre, h1), {HEADINGS})"
-)
 
 
 def main_part(tree: Tree, body: Element, model: Model | None = None) -> Element | None:
     """Takes all else out of the tree. None if the page has no main text."""
-    is_manual = tree.select_one(_MANUAL) is not None
+    is_manual = is_manual_or_wiki(tree)
     if is_manual or is_short(body) or _is_bare(outline := outline_of(body)):
         return _whole_text(body, is_manual)
     page = features_of(outline, title_of(tree))
@@ -78,9 +59,7 @@ def _is_bare(outline: Outline) -> bool:
 
 def _whole_text(body: Element, is_manual: bool) -> Element | None:
     """All but what is marked as furniture, and the menus before and after the text."""
-    remove_furniture(body, _AROUND_A_TEXT)
-    declared = body.select(_DECLARED)
-    part = max(reversed(declared), key=lambda element: len(element.text.split()), default=body)
+    part = marked_part(body)
     for fallback in part.select("noscript"):
         if len(one_line(fallback.text)) < _SHORT_PAGE:  # a longer one holds the page
             fallback.extract()

@@ -31,6 +31,8 @@ def chosen_blocks(outline: Outline, page: Features, chance: Array) -> Array:
     keep = chance >= min(_LIKELY, _NEAR_THE_BEST * chance.max())
     main = blocks_of(page.spans, _main_box(outline, page, keep, tags))
     keep |= (between(keep & main) & (chance >= _POSSIBLE)) | (tags == "pre")
+    for number in np.flatnonzero(tags == "table"):
+        keep[number] |= outline.boxes[page.box[number]].element.select_one("pre") is not None
     keep |= _running_text(outline, page, box_tags, keep, main, is_text)
     keep |= _rest_of_lists(page, box_tags, keep)
     if (keep & is_text).any():

@@ -1,13 +1,13 @@
-"""Paragraphs, headings, lists, quotations, code and tables."""
+"""Paragraphs, headings, lists, quotations and tables."""
 
 import re
 
 from converter.html.grid import MAX_CELLS, grid_of
 from converter.html.layout import BLOCK_ELEMENTS, is_layout
+from converter.html.markdown.code import code_block, code_of, language_of
 from converter.html.markdown.inline import (
     Piece,
     Style,
-    fence_for,
     line_break,
     one_line_of,
     paragraph_of,
@@ -20,7 +20,6 @@ _LEVELS = {f"h{level}": level for level in range(1, 7)}
 _MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*", "var": "*", "s": "~~", "del": "~~", "strike": "~~"}
 _CODE_TAGS = frozenset(("code", "kbd", "samp", "tt"))
 _MAX_DEPTH = 9  # of lists and quotations; markdown-it drops what lies deeper
-_LANGUAGE = re.compile(r"(?:\blang(?:uage)?-|\bhighlight-(?:source-)?|\bbrush: ?)(?!default|none)([\w+#-]+)")
 _LIST_START = re.compile(r"(?:[-+]|\d+[.)]) ")
 _CLOSING_HASHES = re.compile(r"(?<![^ ])#+$")
 
@@ -90,12 +89,14 @@ class _Writer:
             text = _CLOSING_HASHES.sub(r"\\\g<0>", _line(element, style))
             self._append(text and f"{'#' * _LEVELS[tag]} {text}")
         elif tag == "pre":
-            self._append(_code_block(element))
+            self._append(code_block(element))
         elif tag == "hr":
             self._append("***")
         elif tag == "table" and not is_layout(element):
             self.add(list(element.iter_elements("caption")), style)
+            listings = _take_listings(element)
             self._append(_table(element, style))
+            self.add(listings, style)
         elif tag == "blockquote" and self.depth < _MAX_DEPTH:
             quoted = "\n\n".join(self._inner(list(element), style))
             self._append(quoted and "\n".join(f"> {line}" if line else ">" for line in quoted.split("\n")))
@@ -167,30 +168,28 @@ def _line(element: Element, style: Style) -> str:
     return one_line_of(writer.pieces)
 
 
-def _code_block(pre: Element) -> str:
-    for element in pre.select("br"):
-        element.replace_with(Text("\n"))
-    for line in reversed(pre.select("div, p, li, tr")):
-        following = line.next_sibling
-        if not line.text.endswith("\n") and not (following and following.text.startswith("\n")):
-            line.append(Text("\n"))
-    code = pre.text.replace("\r", "\n").strip("\n")
-    if not code.strip():
-        return ""
-    named = [
-        pre.select_one("code"),
-        pre,
-        *(parent for parent, _ in zip(pre.ancestors, range(2), strict=False)),
-    ]
-    classes = " ".join(element.attr("class") or "" for element in named if isinstance(element, Element))
-    language, fence = _LANGUAGE.search(classes), fence_for(code, 3)
-    return f"{fence}{language[1] if language else ''}\n{code}\n{fence}"
+def _take_listings(table: Element) -> list[Node]:
+    """A cell is one line. Longer code leaves a number there, and follows the table under that number."""
+    listings: list[Node] = []
+    for pre in table.select("pre:not(pre *)"):
+        code = code_of(pre)
+        if "\n" in code:
+            number = f"(code {len(listings) // 2 + 1})"
+            listing = Element("pre", {"class": f"language-{language_of(pre)}"}, [Text(code)])
+            listings += [Element("p", children=[Text(number)]), listing]
+            pre.replace_with(Element("p", children=[Text(number)]))
+    return listings
 
 
 def _table(table: Element, style: Style) -> str:
     """A spanning cell stays in the first of its places, and empty cells take the others."""
     for image in table.select("img"):
         image.append(Text("picture"))  # never written; the grid would leave out a row without text
+    for quotation in table.select("blockquote"):
+        words = [node for node in quotation.descendants if isinstance(node, Text) and node.data.strip()]
+        if words:
+            words[0].data = f"“{words[0].data.lstrip()}"
+            words[-1].data = f"{words[-1].data.rstrip()}”"
     seen: set[Element | None] = {None}
     rows = []
     for row in grid_of(table, MAX_CELLS):

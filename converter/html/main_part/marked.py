@@ -1,0 +1,58 @@
+"""The main part as a page's own marks tell it, which in manuals and wikis can be trusted."""
+
+from converter.html.layout import HEADINGS
+from converter.html.main_part.furniture import remove_furniture
+from converter.html.tree import Element, Tree, one_line
+
+_GENERATORS = (
+    *("sphinx", "docutils", "mkdocs", "docbook", "asciidoc", "publican", "antora", "docusaurus"),
+    *("texi2any", "makeinfo", "doxygen", "javadoc", "mediawiki"),
+)
+_MANUAL_OR_WIKI = ", ".join(
+    [
+        *(f"meta[name=generator i][content*={tool} i]" for tool in _GENERATORS),
+        "a.headerlink, .sphinxsidebar, .rst-content, .md-content",
+        "#mkdocs-search-query, .titlepage, .sectionbody",
+        ".topNav .skipNav",  # older Javadoc
+        "#main-content.wiki-content",  # Confluence
+    ]
+)
+_DECLARED = "main, [role=main], #doc-content, #content.mw-body"
+_OUTSIDE_SECTIONS = (
+    f":not(section, .section, .sect1 *, section *, .section *, .chapter *, :has(pre, h1), {HEADINGS})"
+)
+_AROUND_A_TEXT = (
+    "aside:not(section *, .section *, :is(main, article) :has(> p)), "
+    "footer:not(blockquote *), [role=banner], [role=contentinfo], "
+    "[role=complementary], .navheader, .navfooter, .docnav, .breadcrumb, .breadcrumbs, ol#breadcrumbs, "
+    "body > header:not(:only-child, :has(h1)), "
+    ".mw-editsection, .mw-jump-link, .mw-indicators, .printfooter, .catlinks, .mw-body :is(.noprint, #toc), "
+    ":is(.navbar, .nav, .menu, .sidebar:not(.mw-body *), .footer, [hidden], "
+    "[style*='display:none' i], [style*='display: none' i])"
+    f"{_OUTSIDE_SECTIONS}:not(:has(> math))"
+)
+_NAMED_LIKE_FURNITURE = (
+    f":is(#header, #footer, #nav, #menu, #sidebar):not(main *, [role=main] *, article *){_OUTSIDE_SECTIONS}"
+)
+_RUNNING_TEXT = f"{HEADINGS}, p, pre"
+
+
+def is_manual_or_wiki(tree: Tree) -> bool:
+    return tree.select_one(_MANUAL_OR_WIKI) is not None
+
+
+def marked_part(body: Element) -> Element:
+    """What the page declares as its main part, or else the body, less what is marked as furniture."""
+    remove_furniture(body, _AROUND_A_TEXT)
+    remove_furniture(body, _NAMED_LIKE_FURNITURE, unless=_is_section)
+    return max(reversed(body.select(_DECLARED)), key=lambda element: len(element.text.split()), default=body)
+
+
+def _is_section(element: Element) -> bool:
+    """An ID may only say what a section is about: one with a heading and prose, or amid running text."""
+    linked = sum(len(one_line(link.text)) for link in element.select("a[href]"))
+    if linked > len(one_line(element.text)) / 2:
+        return False
+    if element.select_one(f":is({HEADINGS}) ~ :is(p, dl, table, ul, ol)"):
+        return True
+    return element.matches(f":is({_RUNNING_TEXT}) ~ :has(~ :is({_RUNNING_TEXT}))")
