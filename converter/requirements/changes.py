@@ -68,21 +68,29 @@ def marked_changes(changes: list[WordChange]) -> str:
 
 def replacements(old: Sequence[str], new: Sequence[str]) -> Iterator[Replacement]:
     """In order, the stretches in which two lists of words differ."""
-    old_start = new_start = 0
-    anchors = _anchors(old, new) if len(old) * len(new) > _MOST_PAIRS else []
-    for old_end, new_end in [*anchors, (len(old), len(new))]:
+    old_start, old_stop, new_start, new_stop = _without_common_ends(old, new, 0, len(old), 0, len(new))
+    ends = [(old_stop, new_stop)]
+    if (old_stop - old_start) * (new_stop - new_start) > _MOST_PAIRS:
+        anchors = _anchors(old[old_start:old_stop], new[new_start:new_stop])
+        ends[:0] = [(old_start + old_place, new_start + new_place) for old_place, new_place in anchors]
+    for old_end, new_end in ends:
         if old[old_start:old_end] != new[new_start:new_end]:
             yield from _replacements_within(old, new, old_start, old_end, new_start, new_end)
         old_start, new_start = old_end, new_end
 
 
-def _replacements_within(
+def _without_common_ends(
     old: Sequence[str], new: Sequence[str], old_start: int, old_end: int, new_start: int, new_end: int
-) -> Iterator[Replacement]:
+) -> tuple[int, int, int, int]:
     while old_start < old_end and new_start < new_end and old[old_start] == new[new_start]:
         old_start, new_start = old_start + 1, new_start + 1
     while old_start < old_end and new_start < new_end and old[old_end - 1] == new[new_end - 1]:
         old_end, new_end = old_end - 1, new_end - 1
+    return old_start, old_end, new_start, new_end
+
+
+def _replacements_within(old: Sequence[str], new: Sequence[str], *bounds: int) -> Iterator[Replacement]:
+    old_start, old_end, new_start, new_end = _without_common_ends(old, new, *bounds)
     if (old_end - old_start) * (new_end - new_start) > _MOST_PAIRS:
         yield Replacement(slice(old_start, old_end), slice(new_start, new_end))
         return

@@ -22,6 +22,9 @@ _COMPARED_WORDS = 500
 # Chinese and Japanese have no spaces: each character counts as a word.
 _WORD = re.compile(r"[^\W\u2e80-\u9fff]+|\w")
 
+# Among a file's lineages, it stands before the ID of an item that has left the file.
+_GONE = "\0"
+
 # ID → lineage
 Lineages = dict[str, str]
 # A file's path, its lineage, and the step at which it was deleted, if it was.
@@ -68,11 +71,16 @@ class ItemHistory:
         for step, time, blob, is_minor in versions:
             if (items := self._split(path, blob)) is None:
                 continue
-            before, lineages = lineages, {}
+            before = lineages
+            lineages = {
+                _GONE + name.removeprefix(_GONE): lineage
+                for name, lineage in before.items()
+                if name.removeprefix(_GONE) not in items
+            }
             new = {name: found[0] for name, found in items.items() if name not in before}
             moved = self._moved_here(new, step) if new and step > 1 else {}
             for name, (excerpt, *_) in items.items():
-                lineage = before.get(name) or moved.get(name, "")
+                lineage = before.get(name) or moved.get(name) or _restored(excerpt, before.get(_GONE + name))
                 version = version_name(excerpt, blob, lineage)
                 if not lineage.endswith(f",{version} "):
                     lineage = extend_lineage(lineage, step, str(time), version, is_minor)
@@ -118,6 +126,11 @@ class ItemHistory:
                 length += len(written) + 1
                 changes[step].append((path, lineage[:length], version.blob, blob))
         return changes
+
+
+def _restored(excerpt: Excerpt, lineage: str | None) -> str:
+    """An item that comes back just as it left goes on with its past, as after a table was broken."""
+    return lineage if lineage and lineage.endswith(f",{version_name(excerpt, '', lineage)} ") else ""
 
 
 def _likeness(old: Excerpt, new: Excerpt) -> float:

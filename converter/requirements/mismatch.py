@@ -8,6 +8,7 @@ from converter.requirements.item import Item
 from converter.requirements.markdown import Block
 from converter.requirements.numbers import (
     Number,
+    absent_from,
     are_grouped_otherwise,
     lacking_in,
     not_written_out,
@@ -46,7 +47,9 @@ def _numbers(own: Item, original: Item) -> Iterator[Mismatch]:
     if not ours:
         return
     theirs = numbers_in(_with_worded_cells(original))
-    added, dropped = lacking_in(ours, theirs), lacking_in(theirs, ours)
+    # A translator may well repeat a number more often, or less. Equal counts show that this one did not.
+    unmatched = lacking_in if len(ours) == len(theirs) else absent_from
+    added, dropped = unmatched(ours, theirs), unmatched(theirs, ours)
     if added and dropped:
         added, dropped = not_written_out(added, original.content), not_written_out(dropped, own.content)
     if added and dropped and not are_grouped_otherwise(added, dropped):

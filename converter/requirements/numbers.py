@@ -5,11 +5,11 @@ from collections import Counter
 from typing import NamedTuple
 
 from converter.requirements.markdown import Block
-from converter.requirements.words import MINUS, in_plain_characters, words_of
+from converter.requirements.words import MARKS, MINUS, in_plain_characters, words_of
 
 _GROUPED = r"[1-9]\d{0,2}(?:,\d\d)*(?P<mark>[.,'’ \xa0\u202f\u2009])\d{3}(?:(?P=mark)\d{3})*(?!\d)"
 _NUMBER = re.compile(
-    rf"(?=[-\d])(?P<sign>{MINUS})?"
+    rf"(?=[-\d])(?:(?P<sign>{MINUS})|(?P<hyphen>(?<=[^\W\d]|[{MARKS}])-))?"
     rf"(?P<digits>(?P<whole>{_GROUPED})(?P<fraction>[.,]\d+)?(?![.,]\d)|\d+(?:\.\d+){{2,}}|\d+(?:[.,]\d+(?!,\d))?)"
     r"(?=\s?(?P<unit>[万萬만亿億억千천]|(?i:p\.?m\b|mi[lo]\w*|млн|k\b|thousand|tausend))?)"
 )
@@ -55,7 +55,10 @@ def numbers_in(blocks: list[Block]) -> list[Number]:
             continue
         for line, text in enumerate(in_plain_characters(block.text).split("\n"), block.line):
             text = _DATE.sub(lambda date: date[0].replace(".", "/"), text)
-            numbers += [Number(match[0], line, _readings(match)) for match in _NUMBER.finditer(text)]
+            numbers += [
+                Number((match["sign"] or "") + match["digits"], line, _readings(match))
+                for match in _NUMBER.finditer(text)
+            ]
     return numbers
 
 
@@ -69,6 +72,12 @@ def lacking_in(numbers: list[Number], others: list[Number]) -> list[Number]:
         else:
             lacking.append(number)
     return lacking
+
+
+def absent_from(numbers: list[Number], others: list[Number]) -> list[Number]:
+    """However often either side has them."""
+    readings = {reading for other in others for reading in other.readings}
+    return [number for number in numbers if readings.isdisjoint(number.readings)]
 
 
 def are_grouped_otherwise(numbers: list[Number], others: list[Number]) -> bool:
@@ -93,7 +102,9 @@ def _readings(match: re.Match[str]) -> tuple[str, ...]:
     elif unit:
         zeros = next(zeros for letters, zeros in _ZEROS.items() if unit in letters)
         values += [_times_ten(value, count) for value in values for count in zeros]
-    return tuple(dict.fromkeys((match["sign"] or "") + value for value in values))
+    # A hyphen after a letter is a minus in a script without spaces, and looks like one once it is set apart.
+    signs = ("", "-") if match["hyphen"] else (match["sign"] or "",)
+    return tuple(dict.fromkeys(sign + value for sign in signs for value in values))
 
 
 def _decimal(digits: str) -> str:

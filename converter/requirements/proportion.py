@@ -33,7 +33,8 @@ def answers(own: Edit, original: Edit, together: bool) -> bool:
     Where one commit edits them `together`, a respelling in one answers a respelling in the other.
     """
     dropped, brought = _numbers(original.removed), _numbers(original.added)
-    if brought and dropped & set(own.after) and not brought & set(own.after):
+    stated = _numbers(set(own.after))
+    if brought and dropped & stated and not brought & stated:
         return False
     needed = _size(original, set() if together else None)
     # HTTP → HTTPS would pass for a respelling, but for the original's having it too.
@@ -46,7 +47,8 @@ def is_respelling(edit: Edit) -> bool:
 
 
 def _numbers(words: set[str]) -> set[str]:
-    return {word for word in words if word[-1].isdecimal()}
+    """Without separators, which differ between languages."""
+    return {word.replace(",", "").replace(".", "") for word in words if word[-1].isdecimal()}
 
 
 def _size(edit: Edit, meant: set[str] | None) -> int:

@@ -46,9 +46,18 @@ class _InStep:
 
     own: Wording
     original: list[Wording]  # its last wording, after those from which only minor edits led there
+    before_clearing: "_InStep | None" = None  # what a revert of the text's last catching up brings back
 
     def matches(self, original: Wording) -> bool:
         return any(each is original or each.words == original.words for each in reversed(self.original))
+
+    def is_answered(self, own: Wording, original: Wording, together: bool) -> bool:
+        """A row's text and cells count apart: a column is often changed in all languages at once."""
+        translated = self.original[-1]
+        texts = Edit(self.own.text_words, own.text_words), Edit(translated.text_words, original.text_words)
+        cells = Edit(self.own.cell_words, own.cell_words), Edit(translated.cell_words, original.cell_words)
+        cells_agree = own.cell_words == original.cell_words
+        return answers(*texts, together) and (cells_agree or answers(*cells, together))
 
 
 def replay(
@@ -117,12 +126,14 @@ class _Texts:
         last, is_edited = self._in_step[language].get(original), language in self._edited
         if last is None or self._is_translating(language, original):
             return _InStep(own, [theirs])
+        is_together, earlier = original in self._edited, last.before_clearing
         if last.matches(theirs) or (is_harmless and last.matches(self._before[original])):
-            return _InStep(own, [theirs] if is_edited and not is_harmless else [*last.original, theirs])
-        if is_edited:
-            edits = Edit(last.own.words, own.words), Edit(last.original[-1].words, theirs.words)
-            if answers(*edits, together=original in self._edited):
-                return _InStep(own, [theirs])
+            if earlier and is_edited and not is_together and own.words == earlier.own.words:
+                return earlier
+            originals = [theirs] if is_edited and not is_harmless else [*last.original, theirs]
+            return _InStep(own, originals, earlier)
+        if is_edited and last.is_answered(own, theirs, is_together):
+            return _InStep(own, [theirs], _InStep(self._before[language], last.original))
         return last
 
     def _is_translating(self, language: str, original: str) -> bool:

@@ -21,14 +21,22 @@ class Wording:
 
     @cached_property
     def words(self) -> Words:
-        """Of the text, and of the other cells of its table row."""
+        return self.text_words + self.cell_words
+
+    @cached_property
+    def text_words(self) -> Words:
         plain = _NO_WORDING.sub("", self.item.content)
         # An ID before the title is a label, which changes with a renumbering or when it becomes a link.
         first, *rest = plain.split(maxsplit=1) or [""]
         label = first.rstrip(":")
         if self.shape.in_series(label) or (label[-1:].isdigit() and folded(label) == folded(self.item.id)):
             plain = "".join(rest)
-        return words_of("|".join([plain, *(text for _, text in self.item.cells)]).rstrip("|"))
+        return words_of(plain)
+
+    @cached_property
+    def cell_words(self) -> Words:
+        """Of the other cells of its table row."""
+        return words_of("".join(f"|{text}" for _, text in self.item.cells).rstrip("|"))
 
     def text_beside(self, other: "Wording") -> str:
         """The content, and a line for each cell in which the other version differs."""

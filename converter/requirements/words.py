@@ -14,7 +14,7 @@ MARKS = (
     r"\u0d00-\u0d57\u0d81-\u0ddf"
 )
 # After a word or a number, a dash is a hyphen or a range.
-MINUS = r"(?<![\w)%-])(?<!\d )-"
+MINUS = rf"(?<![\w{MARKS})%-])(?<!\d )-"
 
 _PUNCTUATION = r".,;:!?¡¿'\"`´‘-‟«»‹›()\[\]\-—―·•_、。「-】〈-》・،؛؟۔।॥"
 _WORD = re.compile(

@@ -165,3 +165,55 @@ def test_coverage_adds_up_with_stray_and_empty_texts(translated):
         converter.Coverage("de", 3, 1, 1, 0, 1, 1),
         converter.Coverage("en", 3, 2, 2, 0, 1, 0),
     ]
+
+
+def test_a_reverted_translation_is_outdated_again_until_the_original_is_reverted_too(translated):
+    translated.commit({EN: LONGER})
+    translated.commit({DE: GERMAN + " und wird nach jedem Leck geändert"})
+    translated.commit({DE: GERMAN})
+    assert translated.outdated() == ["req1 de"]
+    translated.commit({EN: ENGLISH})
+    assert translated.outdated() == []
+
+
+def test_an_edit_that_keeps_a_replaced_number_in_its_own_notation_clears_nothing(project):
+    project.commit({EN: "At most 1,000 users are served"})
+    project.commit({DE: "Höchstens 1.000 Nutzer werden bedient"})
+    project.commit({EN: "At most 2,000 users are served"})
+    project.commit({DE: "Höchstens 1.000 Kunden werden bedient"})
+    assert project.outdated() == ["req1 de"]
+
+
+def test_a_file_that_is_deleted_and_restored_keeps_its_past(translated):
+    translated.commit({EN: LONGER})
+    for path, text in ((EN, LONGER), (DE, GERMAN)):
+        translated.commit({path: None, "en/req2.md": "Logs are kept", "de/req2.md": "Logs bleiben"})
+        translated.build()
+        translated.commit({path: text})
+        assert translated.outdated() == ["req1 de"]
+
+
+ROWS = 'pattern = "{lang}/*.md"'
+
+
+def test_rows_keep_their_past_over_a_broken_table(project):
+    project.commit({"en/all.md": table(f"{ENGLISH} | 1", "Logs are kept | 2")})
+    german = table(f"{GERMAN} | 1", "Logs bleiben | 2")
+    project.commit({"de/all.md": german})
+    project.commit({"en/all.md": table(f"{LONGER} | 1", "Logs are kept | 2")})
+    project.commit({"de/all.md": "Anforderungen"})
+    project.commit({"de/all.md": german})
+    assert project.outdated(ROWS) == ["REQ-1 de"]
+
+
+def test_a_cell_that_changes_in_all_languages_does_not_clear_the_text(project):
+    def rows(text, cwe):
+        return table(f"{text} | {cwe}", "Logs | 2")
+
+    project.commit({"en/all.md": rows(ENGLISH, 16)})
+    project.commit({"de/all.md": rows(GERMAN, 16)})
+    project.commit({"en/all.md": rows(ENGLISH.replace("least", "most"), 16)})
+    project.commit({"en/all.md": rows(ENGLISH.replace("least", "most"), 521), "de/all.md": rows(GERMAN, 521)})
+    assert project.outdated(ROWS) == ["REQ-1 de"]
+    project.commit({"de/all.md": rows(GERMAN.replace("mindestens", "höchstens"), 521)})
+    assert project.outdated(ROWS) == []

@@ -21,6 +21,7 @@ CREATE TABLE IF NOT EXISTS walk (basis TEXT);
 CREATE TABLE IF NOT EXISTS commits (step INTEGER PRIMARY KEY, hash TEXT, edited TEXT);
 CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, folded TEXT, lineage TEXT) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS deleted (path TEXT, lineage TEXT, step INTEGER);
+CREATE INDEX IF NOT EXISTS deleted_paths ON deleted (path);
 """
 
 
@@ -121,6 +122,7 @@ def _catch_up(history: History, tip: str, edges: list[str], suffixes: tuple[str,
         gone = commit.deleted - set(commit.moved_from.values())
         rows = [(path, lineages[path], number) for path in sorted(gone) if lineages.get(path)]
         database.executemany("INSERT INTO deleted VALUES (?, ?, ?)", rows)
+        lineages |= _restored(database, commit)
         _apply(commit, number, lineages, minor.get(commit.hash, {}))
         edited = None if commit.added or commit.deleted else json.dumps(list(commit.written))
         database.execute("INSERT INTO commits VALUES (?, ?, ?)", [number, commit.hash, edited])
@@ -131,6 +133,17 @@ def _catch_up(history: History, tip: str, edges: list[str], suffixes: tuple[str,
         "INSERT OR REPLACE INTO files VALUES (?, ?, ?)",
         [(path, _folded(path), lineage) for path, lineage in sorted(lineages.items()) if lineage],
     )
+
+
+def _restored(database: sqlite3.Connection, commit: Commit) -> dict[str, str]:
+    """The lineages of the files that come back just as they were deleted."""
+    query = "SELECT lineage FROM deleted WHERE path = ? ORDER BY step DESC LIMIT 1"
+    return {
+        path: lineage
+        for path in commit.added - commit.moved_from.keys()
+        for (lineage,) in database.execute(query, [path])
+        if lineage.endswith(f",{commit.written[path]} ")
+    }
 
 
 def _apply(commit: Commit, step: int, lineages: dict[str, str], minor: dict[str, list[FileEdit]]) -> None:
