@@ -29,7 +29,7 @@ def by_source(build: Build, kind: str) -> dict[str, list[str]]:
 
 
 def fields(build: Build, source: str) -> list[Field]:
-    records, columns = build.derived(by_source, RQ.Record.value)[source], Columns(build.store)
+    records, columns = build.derived(by_source, RQ.Record.value).get(source, []), Columns(build.store)
     found: dict[str, Field] = {}
     for predicate in map(NamedNode, build.derived(properties_of, RQ.Record.value)):
         column = columns.whole(predicate)

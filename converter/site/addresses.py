@@ -52,7 +52,8 @@ def with_prefix_as_path(build: Build, visit: Visit) -> Visit:
     """A proxy may have taken its prefix off already, and what looks like it be a source of that name."""
     if visit.mount == "/" or visit.path in RESERVED or requested_subject(build, visit):
         return visit
-    return visit._replace(path=visit.mount[1:] + visit.path, mount="/")
+    whole = visit._replace(path=visit.mount[1:] + visit.path, mount="/")
+    return whole if requested_subject(build, whole) else visit
 
 
 def candidate_iris(build: Build, visit: Visit) -> Iterator[str]:

@@ -54,6 +54,8 @@ def render_markdown(text: str, surroundings: Surroundings, marks: Sequence[Mark]
         elif token.children is not None:
             if parsed[place - 1].tag == "p" and any(child.type == "include" for child in token.children):
                 parsed[place - 1].tag = parsed[place + 1].tag = "div"  # a <p> cannot hold blocks
+            if parsed[place - 1].tag == "td" and len(token.content) > 2 * _SHORT_CELL:
+                parsed[place - 1].attrJoin("class", "long")
             for mark in reversed(_due(pending, token)):
                 _put_in(token.children, mark)
         elif token.type in _BLOCKS_WITHOUT_INLINE_TEXT:

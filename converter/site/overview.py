@@ -11,7 +11,7 @@ from converter.site.rendering import render, sections
 from converter.site.visit import View, Visit
 
 # Findings and traces take a pass over the graph. With more requirements, the page does not wait for that.
-MOST_COUNTED_AT_ONCE = 5_000
+MOST_COUNTED_AT_ONCE = 2_000
 
 
 def show(build: Build, visit: Visit) -> View:

@@ -20,9 +20,9 @@ from converter.site.visit import HttpError, View, Visit
 
 _MAX_SEARCH_WORDS = 50
 _STATUSES = {**TEXT_STATUSES, "translated": "Has text"}
-_MISSING = Badge("missing", TEXT_STATUSES["missing"])
 _CONTEXT = 70  # characters on each side of a match
 _MATCHES_SHOWN = 3
+_LANGUAGES_NAMED = 3
 
 Pieces = list[tuple[str, bool]]  # of a text, each with whether the search matched it
 
@@ -34,7 +34,7 @@ class _ListEntry(NamedTuple):
     link_language: str
     title: Pieces
     excerpt: Pieces
-    badges: list[tuple[str, Badge]]
+    badges: list[Badge]
 
 
 def show(build: Build, visit: Visit) -> View:
@@ -104,12 +104,22 @@ def _entry(requirement: Subject, words: list[str], visit: Visit, failures: Failu
         language,
         visit.language or (language if words and has_own_file else ""),
         marked(title, words),
-        _excerpt(marked(text.removeprefix(title), words)),
-        [
-            (each.language, text_badge(Place(requirement, each.file), failures) if each.file else _MISSING)
-            for each in translations(requirement)
-        ],
+        _excerpt(marked(text.removeprefix(title.removesuffix(" …")), words)),
+        _badges(requirement, failures),
     )
+
+
+def _badges(requirement: Subject, failures: Failures) -> list[Badge]:
+    """One for each language. Many with the same status share one, which counts them."""
+    by_status: dict[str, list[str]] = {}
+    for language, status, file in translations(requirement):
+        kind = text_badge(Place(requirement, file), failures).kind if file else status
+        by_status.setdefault(kind, []).append(language)
+    return [
+        Badge(kind, name if kind in ("", "current") else f"{name} {kind}")
+        for kind, languages in by_status.items()
+        for name in (languages if len(languages) <= _LANGUAGES_NAMED else [f"{len(languages)} languages"])
+    ]
 
 
 def _shortened(title: str) -> str:

@@ -91,7 +91,7 @@ def _compared(found: list[LanguageState], visit: Visit) -> list[Subject]:
     others = {language: file for language, file in files.items() if file is not own}
     if len(files) > _SIDE_BY_SIDE:
         usual = [language for language in (*own.texts(RQ.earlierContent), *others) if language in others]
-        chosen = visit.compared or usual[:1]
+        chosen = others.keys() & visit.compared or set(usual[:1])
         others = {language: file for language, file in others.items() if language in chosen}
     return [own, *others.values()]
 

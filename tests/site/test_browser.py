@@ -7,6 +7,8 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
+from tests.servers import Project, serving
+
 FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync --disable-dev-shm-usage"
@@ -19,6 +21,8 @@ PATHS = [
     "query?example=outdated",
     "vocab",
     "findings",
+    "translate?language=de",
+    "requirements?q=backups",
 ]
 
 
@@ -64,6 +68,10 @@ def test_a_page_fits_a_phone_and_needs_nothing_from_elsewhere(browser, server, p
     set_width(browser, 360)
     browser.get(server.url + path)
     assert browser.execute_script("return document.documentElement.scrollWidth") <= 360
+    right_edges = (
+        "return [...document.querySelectorAll('.bar a, svg')].map(e => e.getBoundingClientRect().right)"
+    )
+    assert max(browser.execute_script(right_edges)) <= 360
     loaded = browser.execute_script(
         "return performance.getEntriesByType('resource').map(entry => entry.name)"
     )
@@ -85,7 +93,7 @@ def test_hostile_markdown_stays_text(browser, server):
     assert "<script>" in prose.text and "onerror=" in prose.text and "javascript:alert(1)" in prose.text
     assert "private remark" not in prose.text
     assert not find(browser, "script, main img, .prose b, [style]")
-    assert [link.get_attribute("href") for link in find(browser, ".prose a")] == [
+    assert [link.get_attribute("href") for link in find(browser, ".prose a[href]")] == [
         "https://pictures.example/t.png"
     ]
     assert browser.title != "owned" and browser.get_log("browser") == []
@@ -125,3 +133,78 @@ def test_a_query_has_a_shareable_address_and_linked_results(browser, server):
     (link,) = find(browser, ".result a")
     link.click()
     wait_for(browser, "requirement/req0001")
+
+
+def submit(browser):
+    """Waits for a new page, which a mere jump within the old one would not bring."""
+    browser.execute_script("window.isOld = true")
+    find(browser, "button")[0].click()
+    WebDriverWait(browser, 30).until(
+        lambda _: browser.execute_script("return !window.isOld && document.readyState == 'complete'")
+    )
+
+
+def test_run_asks_again_and_the_result_is_in_view(browser, server):
+    set_width(browser, 1280)
+    browser.get(f"{server.url}query?query=SELECT+(STRUUID()+AS+?u)+{{}}")
+    answers = set()
+    for _ in range(3):
+        submit(browser)
+        answers.add(find(browser, ".result td")[0].text)
+    assert len(answers) == 3
+    browser.get(f"{server.url}query?example=missing")
+    assert find(browser, ".result td")[0].rect["y"] < 700
+
+
+def test_the_editor_numbers_its_lines_and_marks_the_wrong_one(browser, server):
+    browser.get(f"{server.url}query")
+    editor = find(browser, "textarea")[0]
+    editor.clear()
+    editor.send_keys("SELECT *\nWHERE {\n  ?a ?b\n} }\n")
+    assert find(browser, ".editor pre")[0].text.split() == list("12345")
+    submit(browser)
+    assert f"line {find(browser, '.editor mark')[0].text}," in find(browser, ".problem")[0].text
+    browser.get_log("browser")  # it holds the status 400
+
+
+def test_after_back_the_form_agrees_with_the_list(browser, server):
+    browser.get(f"{server.url}requirements?q=backups")
+    assert [mark.text for mark in find(browser, "mark")] == ["Backups"]
+    find(browser, "[name=q]")[0].send_keys(" picture")
+    find(browser, "[name=status]")[0].send_keys("Missing")
+    submit(browser)
+    browser.back()
+    values = "return [...document.querySelectorAll('[name=q], [name=status]')].map(field => field.value)"
+    WebDriverWait(browser, 10).until(lambda _: browser.execute_script(values) == ["backups", ""])
+    assert [name.text for name in find(browser, ".name")] == ["req0002"]
+
+
+def test_of_many_languages_the_reader_chooses_and_each_runs_its_own_way(browser, tmp_path):
+    written = {
+        "en": "The API must answer every request within one second.",
+        "de": "Die API muss jede Anfrage innerhalb einer Sekunde beantworten.",
+        "fr": "L'API doit répondre à chaque demande en moins d'une seconde.",
+        "fa": "API باید به هر درخواست در کمتر از یک ثانیه پاسخ دهد و هیچ درخواستی را رها نکند.",
+    }
+    files = {f"{tag}/requirements/req000{n}.md": text for tag, text in written.items() for n in (1, 2)}
+    with serving(Project(tmp_path).commit(files).build()) as server:
+        browser.get(f"{server.url}requirement/req0001")
+        browser.find_element(By.LINK_TEXT, "fa").click()
+        wait_for(browser, "lang=fa")
+        assert [text.value_of_css_property("direction") for text in find(browser, ".prose")] == ["rtl", "ltr"]
+        for control in ("summary", "[value=en]", "[value=de]", "[value=fr]"):
+            find(browser, f".compare {control}")[0].click()
+        submit(browser)
+        for label in ("Requirements", "req0002"):
+            browser.get(browser.find_element(By.LINK_TEXT, label).get_attribute("href"))
+        assert [name.text for name in find(browser, ".file .language")] == ["FA", "DE", "FR"]
+
+
+def test_the_overview_of_a_large_graph_counts_its_findings_afterwards(browser, tmp_path):
+    rows = "".join(f"| DOOR-{n} | Door {n} must open when the card is valid. |\n" for n in range(1, 2002))
+    files = {"en/doors.md": f"| ID | Requirement |\n|---|---|\n{rows}\nSee DOOR-9999.\n"}
+    with serving(Project(tmp_path).commit(files).build()) as server:
+        assert "Count the findings" in server.request("/").text
+        browser.get(server.url)
+        WebDriverWait(browser, 30).until(lambda _: not find(browser, "[data-follow]"))
+        assert find(browser, ".tile")[-1].text.split() == ["1", "open", "finding"]

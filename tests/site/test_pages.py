@@ -10,16 +10,7 @@ from converter.graph.bundled import bundled_queries
 from converter.graph.search import search_words
 from converter.model.spellings import searchable
 from tests.servers import Project, serving
-
-
-def page(server, path, status=200, **headers):
-    reply = server.request(path, accept="text/html", **headers)
-    assert reply.status == status, (path, reply.text)
-    return LexborHTMLParser(reply.text)
-
-
-def texts(tree, selector):
-    return [" ".join(node.text().split()) for node in tree.css(selector)]
+from tests.site.reading import page, texts
 
 
 def listed(server, **parameters):
