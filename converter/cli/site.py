@@ -30,5 +30,7 @@ def command(
 
     report = write_site(folder, include=include or (), jobs=jobs, data=data)
     print_findings(report.findings, quiet)
+    for kind in report.left_out:
+        say(f"The [[{kind}]] sources stay out, since a site is public. --include {kind} adds them.", quiet)
     others = f"{report.unchanged:,} unchanged, {report.removed:,} removed"
     say(f"{count(report.written, 'file')} written, {others}. Open {report.start_page}", quiet)

@@ -8,6 +8,7 @@ from pyoxigraph import Store
 
 from converter.graph.build import Build
 from converter.graph.last_build import LastBuild
+from converter.model.credentials import redact
 from converter.model.findings import Finding
 from converter.model.vocabulary import RQ, SCHEMA
 
@@ -22,35 +23,40 @@ class Selection(Build):
 
     def __init__(self, whole: Build, left_out: Collection[str]) -> None:
         vars(self).update(vars(whole), store=Store(), derivations={})
-        self._whole, self._left_out = whole, left_out
         classes = [each for kind in left_out for each in OPTIONAL_KINDS[kind]]
         query = "SELECT ?unit ?key {{ ?unit a {} OPTIONAL {{ ?unit dcterms:identifier ?key }} }}"
         keys = dict(row for each in classes for row in whole.select(query.format(each)))
-        units = set(map(_without_fragment, keys))
+        units, keys_left_out = set(map(_without_fragment, keys)), set(keys.values())
         quads: Iterable[Any] = whole.store
         self.store.extend(quad for quad in quads if _without_fragment(quad.subject.value) not in units)
-        self._keys_left_out = set(keys.values())
+
+        self._findings = [each for each in whole.findings() if redact(each.path) not in keys_left_out]
+        paths = set(self.column("SELECT DISTINCT ?path { ?file rq:path ?path }")) - keys_left_out
+        last = whole.last_build()
+        self._last_build = last and _without_causes(last, left_out, paths)
 
     def findings(self) -> list[Finding]:
-        return [each for each in self._whole.findings() if each.path not in self._keys_left_out]
+        return self._findings
 
     def last_build(self) -> LastBuild | None:
-        """Only what it says about files of this graph. The rest may name any source, server or row."""
-        if not (last := self._whole.last_build()):
-            return None
-        paths = set(self.column("SELECT DISTINCT ?path { ?file rq:path ?path }")) - self._keys_left_out
-        sources = [
-            replace(source, source=source.name or source.kind, failure=source.failure and _SEE_STATUS)
-            for source in last.report.sources
-            if source.kind not in self._left_out
-        ]
-        report = replace(
-            last.report,
-            sources=sources,
-            findings=[each for each in last.report.findings if each.path in paths],
-            failure=last.report.failure and _SEE_STATUS,
-        )
-        return LastBuild(report, last.outcome)
+        return self._last_build
+
+
+def _without_causes(last: LastBuild, left_out: Collection[str], paths: set[str]) -> LastBuild:
+    """Only what it says about these files stays. The rest may name any server, folder or row."""
+    sources = [
+        replace(source, source=source.name or source.kind, failure=source.failure and _SEE_STATUS)
+        for source in last.report.sources
+        if source.kind not in left_out
+    ]
+    report = replace(
+        last.report,
+        sources=sources,
+        findings=[each for each in last.report.findings if each.path in paths],
+        failure=last.report.failure and _SEE_STATUS,
+        exit_code=last.report.exit_code or 0,  # that the next build is under way will not stay true
+    )
+    return LastBuild(report, last.outcome)
 
 
 def _without_fragment(iri: str) -> str:

@@ -25,4 +25,7 @@ PAGES = {
     "resource": "resource",
 }
 
-RESERVED = {*ENDPOINT, HEALTH, *ASSETS, *PAGES}
+# Only a static site has these.
+SEARCH, SEARCH_INDEX = "search", "static/search-index.js"
+
+RESERVED = {*ENDPOINT, HEALTH, *ASSETS, *PAGES, SEARCH, SEARCH_INDEX}

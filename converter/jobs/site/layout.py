@@ -6,13 +6,13 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from converter.graph.build import Build
+from converter.graph.catalog import Catalog
 from converter.graph.lookups import members
 from converter.model.findings import Finding
 from converter.model.vocabulary import OSLC_RM, RQ, SCHEMA
 from converter.site.addresses import page_address
-from converter.site.paths import ASSETS, PAGES, RESERVED
-from converter.site.static_search import SEARCH, SEARCH_INDEX
-from converter.site.visit import Visit
+from converter.site.paths import ASSETS, PAGES, RESERVED, SEARCH, SEARCH_INDEX
+from converter.site.visit import LANGUAGE, Visit
 
 # Where two want one folder, the earlier kind gets it.
 _KINDS_AT_THEIR_IRI = (OSLC_RM.Requirement, RQ.Part, RQ.Document, SCHEMA.WebPage, RQ.Record)
@@ -36,6 +36,7 @@ class SiteLayout:
         self.findings: list[Finding] = []
         self.unit_addresses: list[str] = []
         self._build = build
+        self._first_language = next(iter(build.derived(Catalog).languages), "")
         self._folders = {(path, ""): path for path in (*PAGES, SEARCH) if path != "resource"}
         self._taken = {*ASSETS, SEARCH_INDEX}
         for folder in self._folders.values():
@@ -56,8 +57,7 @@ class SiteLayout:
         if parameters.get("format") == "ttl":
             name, parameters = folder + _TURTLE, {"format": "ttl"}
         else:
-            if parameters.get("page") == "1":
-                del parameters["page"]
+            parameters = self._without_defaults(parameters)
             name = _within(folder, _page_name(parameters))
         query = urlencode(sorted((parameters | {"iri": iri} if iri else parameters).items()))
         return SiteFile(name, Visit(path, query.encode(), static=True))
@@ -65,6 +65,11 @@ class SiteLayout:
     def folder_of(self, iri: str) -> str:
         path, named, _ = _split(self._address_of(iri))
         return self._folder(path, named)
+
+    def _without_defaults(self, parameters: dict[str, str]) -> dict[str, str]:
+        """A reader who has chosen no language gets the one that a list is filtered by, or else the first."""
+        defaults = {"page": "1", LANGUAGE: parameters.get("language", self._first_language)}
+        return {name: value for name, value in parameters.items() if value != defaults.get(name)}
 
     def _folder(self, path: str, iri: str) -> str:
         folder = self._folders.get((path, iri))
