@@ -70,9 +70,9 @@ def _holders(build: Build, path: str, line: int) -> Iterator[tuple[Subject, Subj
 
 def _files_at(build: Build, path: str) -> list[tuple[str, int, int]]:
     """Each with its first and last line, which are 0 for a whole file. A file of many has one an item."""
-    query = f"""SELECT ?file ?first ?last {{ ?file rq:path {Literal(path)}
-        OPTIONAL {{ ?file rq:line ?first ; rq:endLine ?last }} }}"""
-    return [(file, int(first or 0), int(last or 0)) for file, first, last in build.select(query)]
+    files = map(build.subject, _having(build, RQ.path, Literal(path)))
+    ends = ((file, int(file.value(RQ.endLine) or 0)) for file in files)
+    return [(file.iri, int(file.value(RQ.line)) if last else 0, last) for file, last in ends]
 
 
 def _having(build: Build, predicate: NamedNode, value: Any, most: int | None = None) -> list[str]:

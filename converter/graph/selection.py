@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from pyoxigraph import Store
 
 from converter.graph.build import Build
 from converter.graph.last_build import LastBuild
+from converter.graph.subjects import Subject
 from converter.model.credentials import redact
 from converter.model.findings import Finding
 from converter.model.vocabulary import RQ, SCHEMA
@@ -15,6 +17,7 @@ from converter.model.vocabulary import RQ, SCHEMA
 # The kinds of input that can be left out, with the classes of their units.
 OPTIONAL_KINDS = {"html": (SCHEMA.WebPage, RQ.PictureFolder), "xml": (RQ.Record,)}
 
+_SUBJECTS_KEPT = 5_000  # each is on several pages and lists
 _SEE_STATUS = "`reqs2ttl status` tells why"
 
 
@@ -29,11 +32,15 @@ class Selection(Build):
         units, keys_left_out = set(map(_without_fragment, keys)), set(keys.values())
         quads: Iterable[Any] = whole.store
         self.store.extend(quad for quad in quads if _without_fragment(quad.subject.value) not in units)
+        self._recent_subject = lru_cache(_SUBJECTS_KEPT)(super().subject)
 
         self._findings = [each for each in whole.findings() if redact(each.path) not in keys_left_out]
         paths = set(self.column("SELECT DISTINCT ?path { ?file rq:path ?path }")) - keys_left_out
         last = whole.last_build()
         self._last_build = last and _without_causes(last, left_out, paths)
+
+    def subject(self, iri: str) -> Subject:
+        return self._recent_subject(iri)
 
     def findings(self) -> list[Finding]:
         return self._findings

@@ -1,6 +1,7 @@
 """Reading the graph one subject at a time."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, cast
 from urllib.parse import unquote
 
@@ -70,6 +71,10 @@ class Subject:
         return {key: sorted({term.value for term in self.properties[named[key]]}) for key in named if key}
 
     def sources(self) -> list["Subject"]:
+        return list(self._sources)
+
+    @cached_property
+    def _sources(self) -> list["Subject"]:
         return sorted(self.linked(RQ.hasSource), key=lambda file: language_order(file.value(RQ.language)))
 
     def owns(self, term: object) -> bool:

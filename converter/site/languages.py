@@ -1,5 +1,7 @@
 """Showing a text in its language, and choosing the version for a reader."""
 
+from functools import lru_cache
+
 from markupsafe import Markup
 
 from converter.graph.subjects import Subject
@@ -17,6 +19,7 @@ def direction(language: str) -> str:
     return "ltr" if language else "auto"
 
 
+@lru_cache(maxsize=256)
 def written_in(language: str) -> Markup:
     """The attributes of an element that holds such a text."""
     return Markup('lang="{}" dir="{}"').format(language, direction(language))
