@@ -14,8 +14,8 @@ from converter.jobs.site.folder import ReadyFile, SiteFolder
 from converter.jobs.site.layout import SiteFile, SiteLayout
 from converter.jobs.workers import Workers, map_batches
 from converter.site import static_search
-from converter.site.paths import ASSETS, PAGES
-from converter.site.rendering import SEARCH, SEARCH_INDEX, error_page
+from converter.site.paths import ASSETS, PAGES, SEARCH, SEARCH_INDEX
+from converter.site.rendering import error_page
 from converter.site.visit import HttpError, Visit
 
 _BATCH = 64
