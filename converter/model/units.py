@@ -39,6 +39,7 @@ class Description(NamedTuple):
     iri: str
     triples: list[Statement]  # in a fixed order, grouped by subject, with canonical literals
     findings: Sequence[Finding] = ()  # with an error among them, it is published only if it is new
+    checkpoint: bytes | None = None  # what spares work when this unit is next described
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class OpenSource:
     describe: Callable[[Any, Any], Description | None]
     # Completes the payloads of a batch of changed units, so that unchanged ones need not be read.
     load: Callable[[list[Any]], list[Any]] = list
+    keep: Callable[[str, bytes], None] | None = None  # is given a unit's key and its description's checkpoint
     total: int | None = None
     commit: str | None = None
     has_uncommitted: bool = False  # some of what is read differs from `commit`

@@ -1,5 +1,7 @@
 """The stages after `find.py`, as a worker runs them for one requirement or document."""
 
+import pickle
+
 from converter.model.errors import InputError
 from converter.model.units import Description
 from converter.requirements.conventions import Conventions
@@ -11,7 +13,11 @@ from converter.requirements.triples import triples_of
 
 
 def describe(conventions: Conventions, payload: tuple[UnitFiles, Versions]) -> Description:
-    return triples_of(merged(conventions, payload), conventions.in_scope(payload[0].scope))
+    requirement = merged(conventions, payload)
+    description = triples_of(requirement, conventions.in_scope(payload[0].scope))
+    if not requirement.pasts:
+        return description
+    return description._replace(checkpoint=pickle.dumps(requirement.pasts))
 
 
 def merged(conventions: Conventions, payload: tuple[UnitFiles, Versions]) -> Requirement:
@@ -31,4 +37,5 @@ def merged(conventions: Conventions, payload: tuple[UnitFiles, Versions]) -> Req
             item.findings.extend(many_requirements(item, file.path, conventions.layout))
         return item
 
-    return merge(unit, split, conventions)
+    pasts = pickle.loads(unit.past.state) if unit.past and unit.past.state else None
+    return merge(unit, split, conventions, pasts)

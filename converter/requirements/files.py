@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from converter.model.errors import InputError
+from converter.model.revisions import lineage_blobs, versions_of
 from converter.requirements.shapes.excerpt import Excerpt
 
 # A language, or "" for all → the step at which the settings declare it up to date
@@ -44,12 +45,28 @@ class File(NamedTuple):
         return f"{blob} {self.path}" if self.excerpt else blob
 
 
+class KeptPast(NamedTuple):
+    """What an earlier build made of a requirement's versions up to a step: see past.py."""
+
+    step: int = -1
+    state: bytes = b""
+
+
 class UnitFiles(NamedTuple):
     identifier: str
     is_document: bool
     files: list[File]
     accepted: Accepted
     scope: str = ""
+    past: KeptPast | None = None  # None where none is kept for the next build either
+
+    def blobs_to_read(self, file: File) -> list[str]:
+        """The last version that the kept past covers, and all later ones."""
+        blobs = lineage_blobs(file.lineage)
+        if not self.past:
+            return blobs
+        covered = sum(version.step <= self.past.step for version in versions_of(file.lineage))
+        return blobs[max(covered - 1, 0) :]
 
 
 # By `File.key`: each version of a unit's files that is needed, or why it cannot be had.

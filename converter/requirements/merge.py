@@ -15,14 +15,17 @@ from converter.requirements.files import Accepted, File, UnitFiles
 from converter.requirements.identifiers import folded
 from converter.requirements.item import Item
 from converter.requirements.mismatch import Mismatch, mismatches
+from converter.requirements.past import Past, Wordings
 from converter.requirements.rewording import Rewording, has_parents, last_in_step, last_rewording
-from converter.requirements.translation import Freshness, TranslationStatus, WordingOf, replay
+from converter.requirements.translation import Freshness, Replay, TranslationStatus
 from converter.requirements.wording import Wording
 
 _UNKNOWN = TranslationStatus(Freshness.UNKNOWN)
 
 # (file, one of its blobs, ID) → the item. Raises InputError where that version does not give it.
 Split = Callable[[File, str, str], Item]
+# By a part's folded name, or "" for the requirement's own texts
+Pasts = dict[str, Past]
 
 
 class Translation(NamedTuple):
@@ -50,18 +53,22 @@ class Requirement:
     parts: dict[str, "Requirement"] = field(default_factory=dict)  # by folded name
     missing_languages: tuple[str, ...] = ()
     findings: Sequence[Finding] = ()
+    pasts: Pasts | None = None  # for the next build
 
 
-def merge(unit: UnitFiles, split: Split, conventions: Conventions) -> Requirement:
+def merge(unit: UnitFiles, split: Split, conventions: Conventions, earlier: Pasts | None) -> Requirement:
     by_part: dict[str, list[File]] = {}
     for file in unit.files:
         by_part.setdefault(folded(file.part), []).append(file)
     parts, findings = {}, []
+    pasts: Pasts = {}
     for part, files in sorted(by_part.items()):
         identifier = f"{unit.identifier}/{files[0].part}" if part else unit.identifier
         translations = _translations(identifier, files, split, conventions)
         if not unit.is_document:
-            translations = _with_statuses(translations, split, unit.accepted, conventions)
+            past = earlier[part] if earlier else Past()
+            translations, later = _with_statuses(translations, split, unit, past, conventions)
+            pasts |= {part: later} if later else {}
             translations = _with_mismatches(translations, conventions)
         parts[part] = Requirement(identifier, unit.is_document, translations)
         for each in translations:
@@ -71,7 +78,8 @@ def merge(unit: UnitFiles, split: Split, conventions: Conventions) -> Requiremen
     own = parts.pop("").translations if "" in parts else []
     present = {each.file.language for each in own}
     missing = () if unit.is_document else tuple(tag for tag in conventions.languages if tag not in present)
-    return Requirement(unit.identifier, unit.is_document, own, parts, missing, findings)
+    kept = pasts if len(pasts) == len(by_part) else None
+    return Requirement(unit.identifier, unit.is_document, own, parts, missing, findings, kept)
 
 
 def _translations(
@@ -98,27 +106,36 @@ def text_per_language(translations: list[Translation]) -> list[Translation]:
 
 
 def _with_statuses(
-    translations: list[Translation], split: Split, accepted: Accepted, conventions: Conventions
-) -> list[Translation]:
+    translations: list[Translation], split: Split, unit: UnitFiles, past: Past, conventions: Conventions
+) -> tuple[list[Translation], Past | None]:
+    """And their past, if the unit keeps one."""
     by_language = {translation.file.language: translation for translation in translations}
-    known: dict[tuple[str, str], Wording | None] = {}
 
-    def wording_of(language: str, blob: str) -> Wording | None:
-        if (language, blob) not in known:
-            known[language, blob] = _wording(by_language[language], blob, split, conventions)
-        return known[language, blob]
+    def read(language: str, blob: str) -> Wording | None:
+        file, item = by_language[language].file, by_language[language].item
+        version = item if blob == file.blob else _earlier_item(file, blob, item.id, split)
+        return Wording(version, conventions.shape) if version else None
 
-    first = 0 if len(translations) > 1 else -1  # alone, a text cannot fall behind
+    def is_translated(language: str, wording: Wording) -> bool:
+        now, item = by_language[language], wording.item
+        if item is now.item or (item.prose, item.first("lang")) == (now.item.prose, now.item.first("lang")):
+            return now.is_translated
+        return _language_of(item, now.file, conventions) == language
+
+    is_alone = len(translations) == 1  # then it cannot fall behind
     tags = sorted(by_language, key=lambda tag: tag != conventions.default_language)
-    histories = {tag: by_language[tag].versions[first:] for tag in tags if by_language[tag].file.lineage}
-    statuses = replay(histories, wording_of, conventions.source_language, accepted)
     # A file that git has never seen may be new, or moved, or a link.
+    histories = {tag: by_language[tag].versions for tag in tags if by_language[tag].file.lineage}
+    followed = {tag: versions[-1:] for tag, versions in histories.items()} if is_alone else histories
+    wordings, replay = Wordings(read, past), past.replay or Replay(conventions.source_language)
+    statuses = replay.follow(followed, wordings.of, is_translated, unit.accepted)
     translations = [each._replace(status=statuses.get(each.file.language, _UNKNOWN)) for each in translations]
-    return _with_rewordings(translations, wording_of, accepted, conventions)
+    translations = _with_rewordings(translations, wordings, unit.accepted, conventions)
+    return translations, wordings.past(histories, None if is_alone else replay) if unit.past else None
 
 
 def _with_rewordings(
-    translations: list[Translation], wording_of: WordingOf, accepted: Accepted, conventions: Conventions
+    translations: list[Translation], wordings: Wordings, accepted: Accepted, conventions: Conventions
 ) -> list[Translation]:
     """Between a parent and a child only the originals count: to translate changes nothing."""
     leading = conventions.default_language
@@ -129,11 +146,11 @@ def _with_rewordings(
     marked = {each.file.language: each for each in translations}
     if known and len(known[0].versions) > 1:
         tag = known[0].file.language
-        rewording = last_rewording(known[0].versions, partial(wording_of, tag))
+        rewording = last_rewording(known[0].versions, partial(wordings.digest, tag))
         marked[tag] = marked[tag]._replace(rewording=rewording)
     if child := next((each for each in known if has_parents(each.item)), None):
         tag = child.file.language
-        version = last_in_step(child.versions, partial(wording_of, tag))
+        version = last_in_step(child.versions, partial(wordings.of, tag))
         if (step := accepted.get("", 0)) > version.step:
             version = version._replace(step=step, time=conventions.accepted_times.get(step, version.time))
         marked[tag] = marked[tag]._replace(in_step=version)
@@ -156,20 +173,6 @@ def _earlier_item(file: File, blob: str, identifier: str, split: Split) -> Item 
         return split(file, blob, identifier)
     except InputError:
         return None
-
-
-def _wording(translation: Translation, blob: str, split: Split, conventions: Conventions) -> Wording | None:
-    file = translation.file
-    item = translation.item if blob == file.blob else _earlier_item(file, blob, translation.item.id, split)
-    if item is None:
-        return None
-
-    def is_translated() -> bool:
-        if item.content == translation.item.content:
-            return translation.is_translated
-        return _language_of(item, file, conventions) == file.language
-
-    return Wording(item, is_translated, conventions.shape)
 
 
 def _with_mismatches(translations: list[Translation], conventions: Conventions) -> list[Translation]:

@@ -27,7 +27,7 @@ class Rewording(NamedTuple):
     same_before: list[tuple[int, int]]  # from which step and until which it had its present words already
 
 
-def last_rewording(versions: list[Version], wording_at: WordingAt) -> Rewording | None:
+def last_rewording(versions: list[Version], digest_at: Callable[[str], bytes | None]) -> Rewording | None:
     """It reads backwards, and no further than it must."""
     # An item's version is named by its digest, and after an @ by its file's.
     has_revert = len({version.blob.partition("@")[0] for version in versions}) < len(versions)
@@ -36,11 +36,11 @@ def last_rewording(versions: list[Version], wording_at: WordingAt) -> Rewording 
     following: Version | None = None
     is_following_same = True
     for version in reversed(versions):
-        if not (wording := wording_at(version.blob)):
+        if not (words := digest_at(version.blob)):
             continue
         if not following or (is_following_same and following.is_minor):
-            present.add(wording.words)
-        is_following_same = wording.words in present
+            present.add(words)
+        is_following_same = words in present
         if last and following and is_following_same:
             same_before.append((version.step, following.step))
         elif not last and not is_following_same:

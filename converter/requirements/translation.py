@@ -1,7 +1,7 @@
 """Which translations are out of date, replayed from the history of one requirement's texts."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
@@ -60,54 +60,63 @@ class _InStep:
         return answers(*texts, together) and (cells_agree or answers(*cells, together))
 
 
-def replay(
-    histories: Mapping[str, list[Version]],
-    wording_of: WordingOf,
-    source_language: str | None,
-    accepted: Accepted,
-) -> dict[str, TranslationStatus]:
-    """Each language's status. Of several originals that a text lags behind, the first is named."""
-    steps: dict[int, dict[str, _Arrival]] = defaultdict(dict)
-    first_texts: dict[str, int] = {}  # the step at which a language first had a text of its own
-    for language, versions in histories.items():
-        for step, _, blob, is_minor in versions:
-            if not (wording := wording_of(language, blob)):
-                continue
-            earlier = steps[step].get(language)  # a merge may bring several versions
-            steps[step][language] = _Arrival(wording, is_minor and (not earlier or earlier.is_minor))
-            if language not in first_texts and not wording.item.is_placeholder and wording.is_translated():
-                first_texts[language] = step
-    texts = _Texts(first_texts, source_language)
-    for step in sorted({*steps, *accepted.values()}):
-        texts.advance(step, steps[step])
-        for language in texts.now if accepted else ():
-            if step in (accepted.get(language), accepted.get("")):
-                texts.accept(language)
-    return {language: texts.status(language) for language in texts.now}
+class Replay:
+    """The languages of one requirement, as history goes by. It can be stored, and go on later."""
 
-
-class _Texts:
-    """The languages of one requirement, as history goes by."""
-
-    def __init__(self, first_texts: dict[str, int], source_language: str | None) -> None:
-        first = min(first_texts.values(), default=0)
-        earliest = [language for language, step in first_texts.items() if step == first]
-        self._originals = [source_language] if source_language in first_texts else earliest
-        # At the edge of a shallow clone, any language may have been first.
-        self._is_certain = first > 0 or len(self._originals) == 1
-        self._first_texts = first_texts
+    def __init__(self, source_language: str | None) -> None:
+        self._source_language = source_language
+        self._first_texts: dict[str, int] = {}  # the step at which a language first had a text of its own
+        self._originals: list[str] = []
         self._in_step: dict[str, dict[str, _InStep]] = defaultdict(dict)  # by language and original
-        self._unproven: set[str] = set()  # not edited since that edge
-        self._step = 0
+        self._unproven: set[str] = set()  # not edited since the edge of a shallow clone
+        self._step = -1
         self._before: dict[str, Wording] = {}
         self._edited: set[str] = set()
-        self.now: dict[str, Wording] = {}
+        self._now: dict[str, Wording] = {}
 
-    def advance(self, step: int, arrivals: Mapping[str, _Arrival]) -> None:
-        self._step, before = step, self.now
-        self._before, self.now = before, before | {tag: each.wording for tag, each in arrivals.items()}
+    def follow(
+        self,
+        histories: Mapping[str, list[Version]],
+        wording_of: WordingOf,
+        is_translated: Callable[[str, Wording], bool],
+        accepted: Accepted,
+    ) -> dict[str, TranslationStatus]:
+        """Each language's status. Of several originals that a text lags behind, the first is named."""
+        steps: dict[int, dict[str, _Arrival]] = defaultdict(dict)
+        for language, versions in histories.items():
+            for step, _, blob, is_minor in versions:
+                if step <= self._step or not (wording := wording_of(language, blob)):
+                    continue
+                earlier = steps[step].get(language)  # a merge may bring several versions
+                steps[step][language] = _Arrival(wording, is_minor and (not earlier or earlier.is_minor))
+                is_first = language not in self._first_texts and not wording.item.is_placeholder
+                if is_first and is_translated(language, wording):
+                    self._first_texts[language] = step
+        self._originals = self._found_originals()
+        for step in sorted({*steps, *(step for step in accepted.values() if step > self._step)}):
+            self._advance(step, steps[step])
+            for language in self._now if accepted else ():
+                if step in (accepted.get(language), accepted.get("")):
+                    self._accept(language)
+        return {language: self._status(language) for language in self._now}
+
+    def has_lasting_originals(self, languages: Container[str]) -> bool:
+        """No later version of these languages can make another one the original."""
+        if self._source_language in languages:
+            return self._source_language in self._first_texts
+        return bool(self._originals)
+
+    def _found_originals(self) -> list[str]:
+        if self._source_language in self._first_texts:
+            return [self._source_language]
+        first = min(self._first_texts.values(), default=0)
+        return [language for language, step in self._first_texts.items() if step == first]
+
+    def _advance(self, step: int, arrivals: Mapping[str, _Arrival]) -> None:
+        self._step, before = step, self._now
+        self._before, self._now = before, before | {tag: each.wording for tag, each in arrivals.items()}
         self._edited = {
-            tag for tag in arrivals if tag not in before or before[tag].words != self.now[tag].words
+            tag for tag in arrivals if tag not in before or before[tag].words != self._now[tag].words
         }
         self._unproven = self._unproven - self._edited if step else self._edited
         # An edit asks for no translation where it says so, or is itself one.
@@ -116,13 +125,13 @@ class _Texts:
             for tag in self._edited.intersection(before, self._originals)
             if arrivals[tag].is_minor or self._missed(tag, before)
         }
-        for original in filter(self.now.__contains__, self._originals):
-            for language in self.now if original in self._edited else self._edited:
+        for original in filter(self._now.__contains__, self._originals):
+            for language in self._now if original in self._edited else self._edited:
                 if language != original:
-                    self._in_step[language][original] = self._follow(language, original, original in harmless)
+                    self._in_step[language][original] = self._paired(language, original, original in harmless)
 
-    def _follow(self, language: str, original: str, is_harmless: bool) -> _InStep:
-        own, theirs = self.now[language], self.now[original]
+    def _paired(self, language: str, original: str, is_harmless: bool) -> _InStep:
+        own, theirs = self._now[language], self._now[original]
         last, is_edited = self._in_step[language].get(original), language in self._edited
         if last is None or self._is_translating(language, original):
             return _InStep(own, [theirs])
@@ -146,10 +155,10 @@ class _Texts:
         has_begun = self._first_texts.get(language, self._step) < self._step
         return has_begun and not self._before[language].item.is_placeholder
 
-    def accept(self, language: str) -> None:
+    def _accept(self, language: str) -> None:
         self._unproven.discard(language)
         for original in self._in_step[language]:
-            self._in_step[language][original] = _InStep(self.now[language], [self.now[original]])
+            self._in_step[language][original] = _InStep(self._now[language], [self._now[original]])
 
     def _missed(self, language: str, texts: dict[str, Wording]) -> MissedEdits | None:
         for original, last in self._in_step[language].items():
@@ -157,10 +166,11 @@ class _Texts:
                 return MissedEdits(original, last.original[-1], texts[original])
         return None
 
-    def status(self, language: str) -> TranslationStatus:
+    def _status(self, language: str) -> TranslationStatus:
         is_original = language in self._originals
-        if missed := self._missed(language, self.now):
-            if self._is_certain:
+        if missed := self._missed(language, self._now):
+            # At the edge of a shallow clone, any language may have been first.
+            if len(self._originals) == 1 or self._first_texts[missed.original] > 0:
                 return TranslationStatus(Freshness.OUTDATED, is_original, missed)
         elif language not in self._unproven or not self._in_step[language]:
             return TranslationStatus(Freshness.CURRENT, is_original)

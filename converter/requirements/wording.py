@@ -1,9 +1,9 @@
 """One version of an item, as far as a translator cares."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import blake2b
 
 from converter.requirements.identifiers import IdShape, folded
 from converter.requirements.item import Item
@@ -16,12 +16,16 @@ _NO_WORDING = re.compile(r"\(https?://\S+\)|[\[\]`]|(?m:^)[*#]++|\*\*++|(?<!\S)\
 @dataclass
 class Wording:
     item: Item
-    is_translated: Callable[[], bool]  # in the language of its place; slow to tell, so seldom asked
     shape: IdShape
 
     @cached_property
     def words(self) -> Words:
         return self.text_words + self.cell_words
+
+    @property
+    def digest(self) -> bytes:
+        """Of its words."""
+        return blake2b(" ".join(self.words).encode(errors="replace"), digest_size=12).digest()
 
     @cached_property
     def text_words(self) -> Words:

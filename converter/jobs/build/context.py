@@ -26,6 +26,7 @@ class SourceContext:
     cache: Path  # the source's own folder in the data directory; it may not exist yet
     workers: Workers
     checkpoint: bytes | None = None  # what the last run left, if that had these settings and no failure
+    is_full: bool = False  # nothing that an earlier run worked out is to be trusted
     is_fetched: bool = False  # the cache has been brought up to date in this build
     label: str = ""  # tells sources of one kind apart that have no name: "", "2/", "3/" …
     kinds: frozenset[str] = frozenset()  # of all the build's sources

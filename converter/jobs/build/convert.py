@@ -28,6 +28,11 @@ class NoTriples(NamedTuple):
 Converted = LedgerEntry | NoTriples | Failed
 
 
+class _Checkpoint(NamedTuple):
+    key: str
+    state: bytes
+
+
 def convert_units(
     changed: Iterable[ChangedUnit], source: OpenSource, workers: Workers
 ) -> Iterator[Converted]:
@@ -39,9 +44,12 @@ def convert_units(
         ]
 
     batches = map(tasks, batched(changed, lambda each: each.unit.size, count=512))
-    return chain.from_iterable(
-        map_batches(_convert_batch, (source.describe, source.context), batches, workers)
-    )
+    results = map_batches(_convert_batch, (source.describe, source.context), batches, workers)
+    for result in chain.from_iterable(results):
+        if not isinstance(result, _Checkpoint):
+            yield result
+        elif source.keep:
+            source.keep(*result)
 
 
 def naming_source(unit: Converted, name: str | None) -> Converted:
@@ -57,9 +65,9 @@ def naming_source(unit: Converted, name: str | None) -> Converted:
     return unit
 
 
-def _convert_batch(how: tuple[Describe, object], tasks: list[Task]) -> list[Converted]:
+def _convert_batch(how: tuple[Describe, object], tasks: list[Task]) -> list[Converted | _Checkpoint]:
     describe, context = how
-    results: list[Converted] = []
+    results: list[Converted | _Checkpoint] = []
     for file, key, fingerprint, payload in tasks:
         try:
             description = describe(context, payload)
@@ -73,4 +81,6 @@ def _convert_batch(how: tuple[Describe, object], tasks: list[Task]) -> list[Conv
             iri = description.iri.partition("#")[0]
             findings, catalog = tuple(description.findings), catalog_entry(description.triples)
             results.append(LedgerEntry(file, iri, fingerprint, body, checksum(body), findings, catalog))
+            if description.checkpoint:
+                results.append(_Checkpoint(key, description.checkpoint))
     return results

@@ -7,7 +7,6 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from converter.model.findings import Finding
-from converter.model.revisions import lineage_blobs
 from converter.model.units import DOCUMENTS_FOLDER, FailedUnit, Unit
 from converter.requirements.definitions import Inventory
 from converter.requirements.files import Accepted, Entry, File, Listing, UnitFiles
@@ -144,7 +143,7 @@ class ItemUnits:
         earlier = {}
         for file in unit.files:
             if file.excerpt and self.history:
-                for version in set(lineage_blobs(file.lineage)) - {file.blob}:
+                for version in set(unit.blobs_to_read(file)) - {file.blob}:
                     if excerpt := self.history.excerpt(file.path, file.excerpt.key, version):
                         earlier[file.key(version)] = in_columns_of(file.excerpt, excerpt)
         return earlier

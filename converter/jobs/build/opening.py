@@ -61,6 +61,7 @@ def open_source(
         update.directory.cache(source.beside or source.key),
         options.workers,
         checkpoint,
+        is_full=options.full,
         is_fetched=bool(source.beside) or source in linked,
         outlines=[outline for _, outline in filter(None, others)] if source in linked else None,
         label=source.label,

@@ -13,12 +13,12 @@ from converter.jobs.build.accepted import accepted_steps, accepted_times, unknow
 from converter.jobs.build.checkpoint import Checkpoint, checkpoint_of, edited_part, touched_items
 from converter.jobs.build.context import SourceContext
 from converter.jobs.build.items import ItemUnits
+from converter.jobs.build.pasts import KeptPasts
 from converter.jobs.workers.fingerprint import code_fingerprint
 from converter.jobs.workers.head_start import head_start
 from converter.model.credentials import redact
 from converter.model.errors import InputError
 from converter.model.findings import Finding, unreadable
-from converter.model.revisions import lineage_blobs
 from converter.model.settings.requirements import RequirementSettings
 from converter.model.units import DOCUMENTS_FOLDER, Description, FailedUnit, OpenSource, Unit
 from converter.requirements.conventions import Conventions
@@ -93,12 +93,16 @@ def _list_units(
     else:
         checkpoint = checkpoint_of(tree, found, items, cache_key, context.outlines)
     is_checkout = tree.commit and not tree.folder.is_relative_to(context.cache)
+    conventions = replace(
+        found.conventions,
+        history=settings.name or context.label,
+        accepted_times=accepted_times(accepted, history) if context.outlines else {},
+    )
+    pasts = (
+        KeptPasts(stack.enter_context(history.database), conventions, context.is_full) if history else None
+    )
     return OpenSource(
-        context=replace(
-            found.conventions,
-            history=settings.name or context.label,
-            accepted_times=accepted_times(accepted, history) if context.outlines else {},
-        ),
+        context=conventions,
         units=chain(
             _unread_documents(found),
             () if edited else unknown_accepted(found, settings),
@@ -107,7 +111,8 @@ def _list_units(
             items.documents(documents),
         ),
         describe=_describe,
-        load=partial(load, tree, items=items),
+        load=partial(load, tree, items=items, pasts=pasts),
+        keep=pasts.keep if pasts else None,
         total=len(found.requirements) + len(found.documents) + len(holders) + len(found.items.documents),
         commit=tree.commit,
         has_uncommitted=tree.has_uncommitted([*paths, *found.items.files]),
@@ -177,8 +182,9 @@ def _unread_documents(found: FoundFiles) -> Iterator[FailedUnit]:
 
 
 def load(
-    tree: Tree, bundles: list[UnitFiles], items: ItemUnits | None = None
+    tree: Tree, bundles: list[UnitFiles], items: ItemUnits | None = None, pasts: KeptPasts | None = None
 ) -> list[tuple[UnitFiles, Versions]]:
+    bundles = list(map(pasts.attach, bundles)) if pasts else bundles
     wanted = [_needed_blobs(bundle) for bundle in bundles]
     contents = tree.read(blob for blobs in wanted for blob in blobs)
     return [
@@ -194,7 +200,7 @@ def _needed_blobs(bundle: UnitFiles) -> list[str]:
         blob
         for file in bundle.files
         if file.blob and not file.excerpt and not (file.listing and file.listing.markdown)
-        for blob in (file.blob, *lineage_blobs(file.lineage)[first:])
+        for blob in (file.blob, *bundle.blobs_to_read(file)[first:])
     ]
 
 
