@@ -47,7 +47,9 @@ def command(
         columns = (*_COLUMNS, "level") if id else _COLUMNS
         print_records(columns, ([_plain(getattr(each, name)) for name in columns] for each in traces), format)
     lacking, tags = sum(bool(each.lacks) for each in traces), sum(len(each.tags) for each in traces)
-    say(f"{count(len(traces), 'requirement')}, {count(tags, 'tag')}, {lacking:,} uncovered", quiet)
+    summary = f"{count(len(traces), 'requirement')}, {count(tags, 'tag')}, {lacking:,} uncovered"
+    untagged = sum(not (each.covered or each.lacks) for each in traces)
+    say(summary + f", {untagged:,} with neither needs nor tags" * bool(untagged), quiet)
 
 
 def _plain(value: object) -> object:

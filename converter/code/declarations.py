@@ -29,6 +29,7 @@ _DECLARATIONS = [
     for patterns in (_GROUPS, _TESTS)
     for pattern in patterns
 ]
+_DISPLAY_NAME = re.compile(rf"(?:@DisplayName\(|\b(?:DisplayName|TestName) *=|\[TestMethod\()\s*{_QUOTED}")
 _PACKAGE = re.compile(r"(?m)^(?:package|namespace) +([\w.\\]+)")
 # What a runner fills in: ${n}, %i, $name, #{n} and Gherkin's <n>.
 _PLACEHOLDER = re.compile(r"[$#]\{[^{}]*\}|%[sdifjop#$](?!\w)|\$[a-zA-Z][\w.]*|<[\w ]+>")
@@ -44,6 +45,7 @@ class Declaration:
     line: int
     first_line: int  # of the comments and annotations above it
     last_line: int
+    display_name: str  # what an annotation tells runners to call it; else its name
     groups: list["Declaration"] = field(default_factory=list)  # around it, outermost first
 
 
@@ -63,7 +65,8 @@ def declarations(text: str) -> list[Declaration]:
             whole_file = lines[start - 1].startswith("Feature:")
             last = len(lines) if whole_file else _last_line(lines, indents, named, indents[start - 1])
             first = _first_line(lines, indents, start)
-            found.setdefault(named, Declaration(match["name"], is_test, named, first, last))
+            display = _DISPLAY_NAME.search(text, line_starts[first - 1], match.start("name")) or match
+            found.setdefault(named, Declaration(match["name"], is_test, named, first, last, display["name"]))
     around: list[Declaration] = []
     ordered = [found[line] for line in sorted(found)]
     for each in ordered:
@@ -120,16 +123,27 @@ def reported_names(test: Declaration, path: str, package: str) -> list[str]:
 
     A name with placeholders also gives globs, with * for each.
     """
+    declared = tuple(group.name for group in test.groups)
+    displayed = tuple(group.display_name for group in test.groups)
+    names = [
+        reported
+        for groups in dict.fromkeys((declared, displayed))
+        for name in dict.fromkeys((test.name, test.display_name))
+        for reported in _with_places(name, list(groups), path, package)
+    ]
+    return list(dict.fromkeys(names))
+
+
+def _with_places(name: str, groups: list[str], path: str, package: str) -> list[str]:
     *folders, stem = re.sub(r"\.\w+$", "", path).split("/")
-    groups = [group.name for group in test.groups]
     is_in_file = not path.endswith(".go") and groups[:1] != [stem]
     place = [*folders, *[stem] * is_in_file, *groups]
     starts = [place[start:] for start in range(len(place) + 1)] + [[package, *groups]] * bool(package)
-    names = [plain_name(*start, test.name) for start in starts]
+    names = [plain_name(*start, name) for start in starts]
     # A name that is nothing but placeholders would fit its neighbours too.
-    if plain_name(_PLACEHOLDER.sub("", test.name)) and _PLACEHOLDER.search(" ".join([*groups, test.name])):
-        names += [_glob(" ".join([*start, test.name])) for start in starts if len(start) >= len(groups)]
-    return list(dict.fromkeys(names))
+    if plain_name(_PLACEHOLDER.sub("", name)) and _PLACEHOLDER.search(" ".join([*groups, name])):
+        names += [_glob(" ".join([*start, name])) for start in starts if len(start) >= len(groups)]
+    return names
 
 
 def _glob(name: str) -> str:

@@ -23,7 +23,8 @@ _READ_BY_OPENFASTTRACE = (
 
 _PASSED_OVER = re.compile(
     r"(?i)(?:^|/)(?:(?:node_modules|bower_components|vendor|vendored|third[-_]?party|3rd[-_]?party|Pods"
-    r"|site-packages|\.?venv|dist|generated|__generated__|lcov-report|htmlcov|\.git|\.kiro|\.specify)/"
+    r"|site-packages|\.?venv|dist|generated|__generated__|lcov-report|htmlcov|\.git|\.kiro|\.specify"
+    r"|\.[\w-]+/(?:commands|prompts))/"  # spec-kit installs its instructions there, with IDs as examples
     r"|(?:package-lock\.json|pnpm-lock\.yaml|reqs2ttl\.toml|changelog|changes|news|readme)$)"
     r"|(?:[.-]min\.(?:js|css)|\.pb\.\w+|_pb2\.py|[._]generated\.\w+|\.designer\.cs)$"
 )

@@ -44,7 +44,10 @@ _OPENFASTTRACE = re.compile(
     rf"(?P<type>[A-Za-z]++)~(?P<item>{_ITEM_NAME})~(?P<revision>[0-9]{{1,9}}) *"
     r"(?:>> *(?P<needs>[A-Za-z]++(?: *, *[A-Za-z]++)*+) *)?\]".replace(" *", r"[ \t]*+")
 )
-_STRICTDOC = re.compile(r"@relation[({]([^(){}]{1,2000})[)}]")
+_SKIP = r"@relation[({]skip, *scope="
+_STRICTDOC = re.compile(
+    rf"{_SKIP}(?:range_start|file)(?s:.*?)(?:{_SKIP}range_end|\Z)|@relation[({{]([^(){{}}]{{1,2000}})[)}}]"
+)
 _STRICTDOC_ROLES = {"implementation": IMPLEMENTATION, "verification": TEST}
 _MARKER = re.compile(
     r"(?:\.mark\.(?:req|requirement|covers?|verifies)s?\(|[@\[][Rr]equirements?\("
@@ -61,13 +64,19 @@ _MARKER_WORDS = (
 )
 _GHERKIN = re.compile(rf"(?<!\S)@(?:REQ|[Rr]eq(?:uirement)?)(?:[:=(]|[-_](?=[0-9]+\.[0-9]))({_ID})")
 
-_NUMBER = r"[0-9]{1,4}(?:\.[0-9]{1,4})*+(?![^\W_])"
-_NUMBER_RANGE = rf"({_NUMBER})(?: ?(?:[-–]|\.\.|to|through) ?({_NUMBER}))?"
+_NUMBER = r"[0-9]{1,4}(?:\.[0-9]{1,4})*+(?![A-Za-z0-9])"
+_NUMBER_RANGE = rf"({_NUMBER})(?: ?(?:[-–〜~]|\.\.|to|through) ?({_NUMBER}))?"
 _REMARK = r"(?: ?\([^()\n]{0,200}\))?"
-_NUMBER_LIST = rf"{_NUMBER_RANGE}(?:{_REMARK}(?:,? (?:and|&) |, ?){_NUMBER_RANGE})*"
+_NUMBER_LIST = rf"{_NUMBER_RANGE}(?:{_REMARK}(?:,? (?:and|&|und|et|y|e) |[,，、] ?){_NUMBER_RANGE})*"
 _COMMENT_LINE = r"\n[ \t]*+[*#/]*+[ \t]*+(?:- )?"
+# Kiro writes its tags in the language of the specification.
+_KIRO_WORDS = (
+    *("requirement", "req ", "reqs", "req. ", "req:", "requisito", "exigence", "anforderung"),
+    *("ребовани", "要件", "需求", "요구사항"),
+)
 _KIRO = re.compile(
-    r"(?<![^\W_])(?:[Rr]equirements?|Req\.?)\**:?\**[ \t]*+"
+    r"(?:(?<![^\W_])(?:(?:[Rr]equirement|Req|[Rr]equisito|[Ee]xigence)s?|Req\.|Anforderung(?:en)?|[Тт]ребовани[ея])"
+    r"|要件|需求|요구사항)\**(?: ?[:：])?\**[ \t]*+"
     rf"(?:(?P<list>{_NUMBER_LIST})|(?P<lines>(?:{_COMMENT_LINE}[0-9]+\.[0-9].*)+))"
 )
 
@@ -84,7 +93,7 @@ def _openfasttrace(match: re.Match[str]) -> Iterator[Mention]:
 
 
 def _strictdoc(match: re.Match[str]) -> Iterator[Mention]:
-    parts = [part.strip(" \t\n*#/") for part in match[1].split(",")]
+    parts = [part.strip(" \t\n*#/") for part in (match[1] or "").split(",")]
     options = {key.strip(): value.strip() for key, _, value in (part.partition("=") for part in parts)}
     role = options["role"].lower() if options.get("role", "").isidentifier() else ""
     if options.get("scope") != "range_end":
@@ -185,5 +194,5 @@ def tag_forms(ids: IdForms, templates: tuple[str, ...] = ()) -> list[TagForm]:
         TagForm(("@req",), _GHERKIN, _first_group),
     ]
     if ids.has_outline_numbers:
-        forms.append(TagForm(("requirement", "req ", "req. ", "req:"), _KIRO, _kiro))
+        forms.append(TagForm(_KIRO_WORDS, _KIRO, _kiro))
     return forms + (_series_forms(ids) if ids.series else [])

@@ -16,6 +16,9 @@ _FEATURE = re.compile(
     r"|specs/([0-9]+-[\w-]++|[\w.-]++(?=/(?:spec|requirements|design|plan|tasks)\.md))",
     re.MULTILINE,
 )
+# A feature's number says too little to reach further than the tags that follow it on its line.
+_FEATURE_NUMBER = re.compile(r"(?i)\b(?:feature|spec)[ :#-]{0,3}([0-9]{3})\b|(?<![\w-])([0-9]{3}):(?=[A-Z])")
+_NUMBER_REACH = 200  # characters
 
 
 class CodeTag(NamedTuple):
@@ -58,7 +61,9 @@ def find_tags(path: str, text: str, forms: Iterable[TagForm], is_generated: bool
         taken.add((line, identifier))
         role = role or (TEST if 0 <= tests_from <= offset else IMPLEMENTATION)
         if not scope and revision is None:
-            scope = _feature_at(features, line_starts[line] if line < len(line_starts) else len(text))
+            end_of_line = line_starts[line] if line < len(line_starts) else len(text)
+            before = text[max(line_starts[line - 1], offset - _NUMBER_REACH) : offset + 1]
+            scope = _feature_number(before) or _feature_at(features, end_of_line)
         tags[CodeTag(line, identifier, scope or None, role, revision, defines)] = None
     return sorted(tags, key=lambda tag: tag.line)
 
@@ -97,6 +102,11 @@ def _features(text: str) -> list[tuple[int, str]]:
     if "Feature" not in text and "specs/" not in text:
         return []
     return [(match.start(), match[match.lastindex or 0].rstrip(".")) for match in _FEATURE.finditer(text)]
+
+
+def _feature_number(before_tag: str) -> str:
+    numbers = _FEATURE_NUMBER.findall(before_tag)
+    return "".join(numbers[-1]) if numbers else ""
 
 
 def _feature_at(features: list[tuple[int, str]], end_of_line: int) -> str:

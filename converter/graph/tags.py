@@ -1,6 +1,5 @@
 """The tags of a build, which requirement each one means, and the results of the tests that they stand at."""
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
@@ -53,10 +52,11 @@ def meant(candidates: list[Candidate], scope: str, source: str) -> list[Candidat
 
 
 def _is_in(identifier: str, scope: str) -> bool:
-    """A feature is often named without the folders above its own, or without that folder's number."""
+    """A feature is often named without the folders above its own, or by only its number or its words."""
     whole = identifier.rpartition("/")[0]
     last = whole.rpartition("/")[2]
-    return not whole or scope in (whole, last, re.sub(r"^[0-9]+-", "", last))
+    number, _, words = last.partition("-")
+    return not whole or scope in (whole, last) or (number.isdecimal() and scope in (number, words))
 
 
 def file_of(iri: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from converter.graph.build import Build
-from converter.graph.tags import TagIndex, file_of
+from converter.graph.tags import TagIndex, file_of, without_scope
 from converter.graph.tracing import Trace, Tracing, artifact_type
 from converter.model.findings import Finding, in_source
 from converter.model.settings.check import DEFAULT_SEVERITY
@@ -17,8 +17,9 @@ def trace_findings(build: Build) -> Iterator[Finding]:
     tracing = build.derived(Tracing)
     if not tracing.is_used():
         return
+    duplicates = _duplicates(build)
     for tag in tracing.columns.whole(RQ.requirementId):
-        if problem := _tag_problem(tracing.index, tag):
+        if problem := _tag_problem(tracing.index, tag, duplicates):
             place = tracing.index.as_tag(tag)
             yield _finding(*problem, place.path, place.line, place.source)
     for trace in tracing.all():
@@ -37,10 +38,19 @@ def _finding(code: str, message: str, path: str, line: int, source: str | None) 
     return Finding(code, DEFAULT_SEVERITY[code] or "error", path, line, in_source(message, source))
 
 
-def _tag_problem(index: TagIndex, tag: str) -> tuple[str, str] | None:
+def _duplicates(build: Build) -> set[str]:
+    """The IDs, without their scopes, that the last build refused as defined twice."""
+    last = build.last_build()
+    findings = last.report.findings if last else []
+    return {without_scope(each.message.partition(" ")[0]) for each in findings if each.code == "duplicate"}
+
+
+def _tag_problem(index: TagIndex, tag: str, duplicates: set[str]) -> tuple[str, str] | None:
     """The finding's code and message."""
     targets, scope = index.targets(tag), index.columns.value(tag, RQ.scope)
     name = (f"{scope}/" if scope else "") + index.columns.value(tag, RQ.requirementId)
+    if not targets and without_scope(name) in duplicates:
+        return "unknown-requirement", f"{name} is defined twice, so the build has left it out"
     if not targets:
         return "unknown-requirement", f"there is no requirement {name}"
     if len(targets) > 1:

@@ -15,6 +15,8 @@ def trace(
 ) -> list[Trace]:
     """Every requirement of the newest build. With `id`: that one first, then all above it, then all below."""
     with open_build(DataDirectory.at(data)) as build:
+        if (last := build.last_build()) and last.report.exit_code:
+            warn("the last build had errors, so some of this may be missing or old. See `reqs2ttl check`.")
         tracing = Tracing(build)
         if id is None:
             traces = list(tracing.all())

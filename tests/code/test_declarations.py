@@ -94,3 +94,32 @@ def test_a_table_of_tests_is_known_by_a_glob():
 def test_other_xml_is_refused():
     with pytest.raises(InputError, match="no JUnit report"):
         list(read_cases(etree.Element("coverage")))
+
+
+DISPLAYED = """package shop;
+@DisplayName("A cart")
+class CartTest {
+  @Test
+  @DisplayName("adds an item (twice)")
+  void adds() {}
+
+  @Test
+  void removes() {}
+}"""
+XUNIT = """namespace shop;
+public class CartTest {
+  [Fact(DisplayName = "adds an item (twice)")]
+  public void Adds() {}
+  [Fact]
+  public void Removes() {}
+}"""
+
+
+@pytest.mark.parametrize(
+    ("text", "classname"), [(DISPLAYED, "shop.CartTest"), (DISPLAYED, "A cart"), (XUNIT, "shop.CartTest")]
+)
+def test_a_test_is_known_by_its_display_name_too(text, classname):
+    tests = [each for each in declarations(text) if each.is_test]
+    adds, removes = (reported_names(test, "test/CartTest.java", package_of(text)) for test in tests)
+    assert case_name(classname, "adds an item (twice)") in set(adds) - set(removes)
+    assert case_name("shop.CartTest", "adds()") in adds

@@ -236,3 +236,25 @@ def test_an_unknown_id_is_refused(shop, tmp_path):
     converter.build(shop.url, data=tmp_path / "data")
     with pytest.raises(converter.UsageError, match="no requirement 'FR-9'"):
         converter.trace("FR-9", data=tmp_path / "data")
+
+
+def test_a_features_number_is_a_scope(tmp_path):
+    project = Repository(tmp_path / "project")
+    spec = "- **FR-001**: It MUST add.\n- **FR-002**: It MUST remove.\n- **FR-003**: It MUST pay.\n"
+    specs = {f"specs/{name}/spec.md": spec for name in ("001-cart", "002-pay")}
+    project.commit(specs | {"pay.py": "# Feature 002: FR-001\n"})
+    converter.build(project.url, data=tmp_path / "data")
+    assert [each.id for each in converter.trace(data=tmp_path / "data") if each.tags] == ["002-pay/FR-001"]
+    assert values(tmp_path / "data", "tags")[0][0] == "002-pay/FR-001"
+
+
+def test_a_requirement_that_is_defined_twice_is_not_missed_in_silence(tmp_path):
+    project, data = Repository(tmp_path / "project"), tmp_path / "data"
+    spec = "".join(f"- **FR-00{n}**: It MUST do job {job}.\n" for job, n in enumerate((1, 2, 3, 4, 2)))
+    project.commit({"requirements.md": spec, "pay.py": "# FR-001, FR-002\n"})
+    assert CliRunner().invoke(app, ["build", project.url, "--data", str(data)]).exit_code == 1
+    said = CliRunner().invoke(app, ["trace", "--data", str(data)]).stderr
+    assert "the last build had errors" in said
+    assert "3 requirements, 1 tag, 0 uncovered, 2 with neither needs nor tags" in said
+    messages = [each.message for each in converter.check(data=data).findings if each.path == "pay.py"]
+    assert messages == ["FR-002 is defined twice, so the build has left it out"]
