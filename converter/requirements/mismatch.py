@@ -95,6 +95,9 @@ def _table_cells(own: Item, original: Item) -> Iterator[Mismatch]:
 
 
 def _cells_differ(ours: str, theirs: str) -> bool:
+    # An x may say yes or no, so it differs only from nothing.
+    if {ours.lower(), theirs.lower()} == {"x", ""}:
+        return True
     if ours == theirs or _LETTER.search(ours + theirs):
         return False
     own_numbers, original_numbers = numbers_in([Block(0, ours)]), numbers_in([Block(0, theirs)])

@@ -32,6 +32,8 @@ def answers(own: Edit, original: Edit, together: bool) -> bool:
 
     Where one commit edits them `together`, a respelling in one answers a respelling in the other.
     """
+    if own.before == own.after:
+        return original.before == original.after
     dropped, brought = _numbers(original.removed), _numbers(original.added)
     stated = _numbers(set(own.after))
     if brought and dropped & stated and not brought & stated:

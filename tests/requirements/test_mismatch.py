@@ -30,6 +30,7 @@ def found(english, other):
         ("at 10:30", "um 10.30 Uhr"),
         ("levels 1,2,3", "Stufen 1, 2, 3"),
         ("5-10 days", "5 bis 10 Tage"),
+        (TABLE % "Guest | 0 | x", TABLE % "Gast | 0 | ✓"),
         ("down to -5 degrees", "温度为-5度"),
         ("see NET-1", "देखें नेट -1"),
         ("Use 3.1, as 3.1 and later work. 3.1 is free", "Nimm 3.1 oder neuer. Übersetzt 2020"),
@@ -46,6 +47,7 @@ def test_how_a_language_writes_is_no_mismatch(english, other):
     ("english", "other", "values"),
     [
         ("12 characters", "8 Zeichen", ("8", "12")),
+        (TABLE % "Guest | 0 | X", TABLE % "Gast | 0 | ", ("", "X")),
         ("8 letters and 12 digits", "8 Buchstaben und 8 Ziffern", ("8", "12")),
         ("12 characters", "٨ أحرف", ("8", "12")),
         ("a key of 2 parts", "ein Schlüssel aus 3 Teilen", ("3", "2")),

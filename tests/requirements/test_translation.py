@@ -206,14 +206,15 @@ def test_rows_keep_their_past_over_a_broken_table(project):
     assert project.outdated(ROWS) == ["REQ-1 de"]
 
 
-def test_a_cell_that_changes_in_all_languages_does_not_clear_the_text(project):
+@pytest.mark.parametrize("english", [ENGLISH.replace("least", "most"), ENGLISH.replace("has", "had")])
+def test_a_cell_that_changes_in_all_languages_does_not_clear_the_text(project, english):
     def rows(text, cwe):
         return table(f"{text} | {cwe}", "Logs | 2")
 
     project.commit({"en/all.md": rows(ENGLISH, 16)})
     project.commit({"de/all.md": rows(GERMAN, 16)})
-    project.commit({"en/all.md": rows(ENGLISH.replace("least", "most"), 16)})
-    project.commit({"en/all.md": rows(ENGLISH.replace("least", "most"), 521), "de/all.md": rows(GERMAN, 521)})
+    project.commit({"en/all.md": rows(english, 16)})
+    project.commit({"en/all.md": rows(english, 521), "de/all.md": rows(GERMAN, 521)})
     assert project.outdated(ROWS) == ["REQ-1 de"]
     project.commit({"de/all.md": rows(GERMAN.replace("mindestens", "höchstens"), 521)})
     assert project.outdated(ROWS) == []
