@@ -11,10 +11,10 @@ from converter.graph.subjects import Subject
 from converter.model.spellings import plain, searchable, spelt_out
 from converter.model.vocabulary import DCTERMS, RQ
 
-_QUOTES = '"„“”«»「」'
-_PHRASE_OR_WORD = re.compile(rf"[{_QUOTES}]([^{_QUOTES}]+)[{_QUOTES}]|([^\s{_QUOTES}]+)")
+QUOTES = '"„“”«»「」'
+_PHRASE_OR_WORD = re.compile(rf"[{QUOTES}]([^{QUOTES}]+)[{QUOTES}]|([^\s{QUOTES}]+)")
 # Not + and #, for C++ and C#.
-_PUNCTUATION = " .,;:!?¿¡()[]{}<>'‘‚‹›`*_、。،؟"
+PUNCTUATION = " .,;:!?¿¡()[]{}<>'‘‚‹›`*_、。،؟"
 # What a word counts where it is first found, as part of a longer one or whole.
 _THE_ID, _IN_ID, _IN_TITLE, _IN_TEXT = 100, (6, 12), (2, 6), (1, 3)
 
@@ -23,7 +23,7 @@ def search_words(query: str) -> list[str]:
     """Words, and phrases in quotes, to look for in a `searchable` text."""
     found = (" ".join((phrase or word).split()) for phrase, word in _PHRASE_OR_WORD.findall(spelt_out(query)))
     typed = list(filter(None, found))
-    bare = [word for each in typed if (word := each.strip(_PUNCTUATION))]
+    bare = [word for each in typed if (word := each.strip(PUNCTUATION))]
     return list(dict.fromkeys(bare or typed))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from converter.graph.build import Build
 from converter.graph.requirements import requirements
+from converter.graph.search import PUNCTUATION, QUOTES
 from converter.model.spellings import spellings
 from converter.model.vocabulary import DCTERMS, RQ
 from converter.site.rendering import render
@@ -18,7 +19,7 @@ _TYPED = "".join(map(chr, [*range(0xA0, 0x180), *range(0x2010, 0x2020)]))
 
 
 def show(build: Build, visit: Visit) -> View:
-    return render("search.html", build, visit, language=visit.language)
+    return render("search.html", build, visit)
 
 
 def index_script(build: Build, folder_of: Callable[[str], str]) -> str:
@@ -28,8 +29,8 @@ def index_script(build: Build, folder_of: Callable[[str], str]) -> str:
         for each in requirements(build)
     ]
     listed = unicodedata.normalize("NFC", ",\n".join(map(_as_json, entries)))
-    known = _as_json(_spellings(listed))
-    return f'{_MARK}const searchIndex = {{"spellings": {known}, "entries": [\n{listed}\n]}};\n'
+    rules = _as_json({"quotes": QUOTES, "punctuation": PUNCTUATION, "spellings": _spellings(listed)})
+    return f"{_MARK}const searchRules = {rules};\nconst searchEntries = [\n{listed}\n];\n"
 
 
 def _texts(build: Build, iri: str) -> dict[str, dict[str, str]]:

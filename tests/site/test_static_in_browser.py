@@ -65,6 +65,7 @@ def test_a_search_leads_to_the_page_in_the_readers_language_and_back(browser, ad
         "cafe",
         "Gro\u0308ße",
         "backups,",
+        "`backups` !",
         "„sieben Tage“",
         '"Tage sieben"',
         "tape thirty",
@@ -89,7 +90,7 @@ def test_an_id_comes_before_a_mention_and_a_long_list_comes_in_pieces(browser, s
 
 
 def test_texts_and_queries_stay_text(browser, site):
-    assert look_for(browser, site, "<i>") == ["req0004"]
+    assert look_for(browser, site, "<i> left") == ["req0004"]
     look_for(browser, site, "<img src=x onerror=alert(1)>")
     assert find(browser, "main img, #hits i, #hits script") == [] and "owned" not in browser.title
 

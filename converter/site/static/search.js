@@ -1,10 +1,12 @@
-// The search of a static site. `searchIndex` comes from search-index.js; see static_search.py.
+// The search of a static site. `searchRules` and `searchEntries` come from search-index.js; see static_search.py.
 "use strict";
 {
   const SHOWN_AT_ONCE = 50;
   const EXCERPT = { before: 60, length: 220 };
-  const PHRASE_OR_WORD = /["„“”«»「」]([^"„“”«»「」]+)["„“”«»「」]|([^\s"„“”«»「」]+)/gu;
-  const OUTER_PUNCTUATION = /^[.,;:!?'‚‘’()[\]{}…¿¡。、，؟،]+|[.,;:!?'‚‘’()[\]{}…。、，؟،]+$/gu;
+  const { quotes } = searchRules;
+  const punctuation = searchRules.punctuation.replace(/[\]\\^-]/g, "\\$&");
+  const PHRASE_OR_WORD = new RegExp(`[${quotes}]([^${quotes}]+)[${quotes}]|([^\\s${quotes}]+)`, "gu");
+  const OUTER_PUNCTUATION = new RegExp(`^[${punctuation}]+|[${punctuation}]+$`, "gu");
 
   const input = document.querySelector("input[name=q]");
   const [count, list, more] = ["count", "hits", "more"].map((id) => document.getElementById(id));
@@ -16,13 +18,13 @@
   const SPELLINGS = [0, -1];
   const spelt = (text, spelling) =>
     text
-      .replace(/[^\0-\x7f]/gu, (letter) => searchIndex.spellings[letter]?.at(spelling) ?? letter)
+      .replace(/[^\0-\x7f]/gu, (letter) => searchRules.spellings[letter]?.at(spelling) ?? letter)
       .replace(/[A-Z]+/g, (letters) => letters.toLowerCase())
       .replace(/\s/g, " ");
   const searchable = (text) => [...new Set(SPELLINGS.map((spelling) => spelt(text, spelling)))].join("\n");
   const oneLine = (text) => text.replace(/\s+/g, " ").trim();
 
-  const entries = searchIndex.entries.map((entry) => {
+  const entries = searchEntries.map((entry) => {
     const languages = [...new Set([...Object.keys(entry.texts), ...Object.keys(entry.titles)])];
     const versions = (languages.length ? languages : [""]).map((language) => {
       const [title, text] = [entry.titles, entry.texts].map((texts) => oneLine(texts[language] ?? ""));
@@ -32,10 +34,10 @@
   });
 
   function wordsOf(query) {
-    const found = [...query.normalize("NFC").matchAll(PHRASE_OR_WORD)].map(
-      ([, phrase, word]) => phrase ?? (word.replace(OUTER_PUNCTUATION, "") || word),
-    );
-    return [...new Set(found.map((word) => oneLine(spelt(word, 0))).filter(Boolean))];
+    const found = [...spelt(query.normalize("NFC"), 0).matchAll(PHRASE_OR_WORD)];
+    const typed = found.map(([, phrase, word]) => oneLine(phrase ?? word)).filter(Boolean);
+    const bare = typed.map((each) => each.replace(OUTER_PUNCTUATION, "")).filter(Boolean);
+    return [...new Set(bare.length ? bare : typed)];
   }
 
   // Null unless the entry holds all the words. An ID counts most, then a title, then a text.

@@ -182,3 +182,13 @@ def test_two_runs_do_not_share_a_folder(project, site):
     site.mkdir()
     with locked(site), pytest.raises(converter.EnvironmentFailure, match="another run"):
         converter.write_site(site, data=project.data)
+
+
+def test_a_site_beside_the_code_covers_no_requirement(tmp_path):
+    table = "| ID | Requirement |\n|---|---|\n" + "".join(
+        f"| FEE-00{n} | {'A long title. ' * 12}Code says `// Implements: FEE-00{n}`. |\n" for n in range(1, 5)
+    )
+    project = Project(tmp_path).commit({"requirements.md": table, "fees.py": "# Implements: FEE-001\n"})
+    converter.write_site(project.folder / "docs", data=project.build())
+    traces = converter.trace(data=project.commit({}).build())
+    assert [tag.path for trace in traces for tag in trace.tags] == ["fees.py"]
