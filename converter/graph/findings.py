@@ -77,7 +77,8 @@ def findings_of_run(last: LastBuild | None) -> Iterator[Finding]:
     if not last:
         return
     run = last.report
-    yield from (finding for finding in run.findings if finding.severity == "error")
+    # Files that were not read belong to no unit, so the graph holds no finding about them.
+    yield from (each for each in run.findings if each.severity == "error" or each.code == "unknown-language")
     for source in run.sources:
         if source.failure:
             message = f"the last build could not read this source: {source.failure}"

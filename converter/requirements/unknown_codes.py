@@ -61,7 +61,7 @@ def unknown_code_findings(layout: Layout) -> list[Finding]:
             "unknown-language",
             "warning",
             example,
-            None,
+            1,
             f"{code} is no known language code, so its files are not read: "
             f'set language_codes = {{ {code} = "{likely}" }}',
         )

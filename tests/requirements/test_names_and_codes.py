@@ -137,6 +137,7 @@ def test_an_unknown_code_is_named_and_can_be_mapped(built, tmp_path, original, t
     (finding,) = report.findings
     assert (report.sources[0].units, finding.code, finding.path) == (1, "unknown-language", translation)
     assert f'language_codes = {{ {code} = "el" }}' in finding.message
+    assert finding in converter.check(data=tmp_path / "first").findings
     ask = built({}, f'pattern = {pattern}\nlanguage_codes = {{ {code} = "el" }}')
     assert (ask(IDS), ask(TAGS)) == (["rule"], ["el", "en"])
 

@@ -22,6 +22,7 @@ DEFAULT_SEVERITY: dict[str, Severity | None] = {
     "no-history": "warning",
     "many-requirements": "warning",
     "different-ids": "warning",
+    "unknown-language": "warning",
     "uncovered": "warning",
     "unknown-requirement": "warning",
     "ambiguous-tag": "warning",
