@@ -12,6 +12,8 @@ from converter.model.errors import UsageError
 from converter.model.iris import DEFAULT_BASE_IRI
 from converter.model.settings.requirements import RequirementSettings
 from converter.requirements.find import FoundFiles, find_files
+from converter.requirements.identifiers import without_title
+from converter.requirements.places import scope_pattern
 from converter.sources.git.trees import Tree, fetch, open_tree
 
 
@@ -33,6 +35,9 @@ def init(source: AnyPath = ".") -> InitReport:
         with open_tree(settings, Path(name)) as tree:
             found = find_files(tree, settings, DEFAULT_BASE_IRI)
             fixed = _fixed(tree, found)
+            if scoped := _with_file_scopes(fixed, found):
+                found = find_files(tree, scoped, DEFAULT_BASE_IRI)
+                fixed = scoped
     report = InitReport(file, len(found.requirements) + found.items.count, found.summary)
     with file.open("x", encoding="utf-8") as output:
         output.write(_toml(os.fspath(source), fixed, found, report))
@@ -51,6 +56,20 @@ def _fixed(tree: Tree, found: FoundFiles) -> RequirementSettings:
     wider = find_files(tree, fixed, DEFAULT_BASE_IRI)
     unwanted = (_read_files(wider) | set(wider.items.repeating)) - _read_files(found)
     return replace(fixed, exclude=(*fixed.exclude, *(f"/{path}" for path in sorted(unwanted))))
+
+
+def _with_file_scopes(fixed: RequirementSettings, found: FoundFiles) -> RequirementSettings | None:
+    """For files that each count from 1. A build takes no scope from a clash, but one written down stays."""
+    first_with: dict[tuple[str, str], str] = {}
+    scoped = set()
+    for file in found.items.files.values():
+        if file.ids and not file.place.scope:
+            other = first_with.setdefault((file.language, file.ids[0]), file.place.pattern)
+            scoped.add(scope_pattern(other, file.place.pattern))
+    if not fixed.pattern or not (patterns := sorted(filter(None, scoped))):
+        return None
+    replaced = {own for own in fixed.pattern if any(scope_pattern(own, each) == each for each in patterns)}
+    return replace(fixed, pattern=(*patterns, *(own for own in fixed.pattern if own not in replaced)))
 
 
 def _read_files(found: FoundFiles) -> set[str]:
@@ -90,6 +109,9 @@ def _toml(source: str, fixed: RequirementSettings, found: FoundFiles, report: In
     ]
     if fixed.id_from == "prefix":
         parts.append(setting("id_from", "prefix", "Of REQ-001-sign-in.md, the ID is REQ-001."))
+    elif 2 * sum(without_title(name) != name for name in found.requirements) > len(found.requirements):
+        comment = 'The ID is all of REQ-001-sign-in. "prefix" takes REQ-001, so that names may differ.'
+        parts.append(setting("id_from", "name", comment))
     if fixed.default_language != "en":
         parts.append(setting("default_language", fixed.default_language, "Of files whose path names none."))
     if found.items.files:

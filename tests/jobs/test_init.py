@@ -5,6 +5,7 @@ import pytest
 import converter
 from tests.repositories import ttl_files, values, write_files
 
+IDS = "SELECT ?id { ?r a oslc_rm:Requirement ; dcterms:identifier ?id }"
 ITEMS = "- **FR-1**: The door must lock.\n- **FR-2**: The door must open.\n- **FR-3**: It must shut.\n"
 
 
@@ -48,3 +49,21 @@ def test_nothing_is_written_over_a_file_or_without_requirements(tmp_path, reqs2t
     assert (reqs2ttl("init").returncode, list(tmp_path.iterdir())) == (1, [])
     write_files(tmp_path, {"doors.md": ITEMS, "reqs2ttl.toml": "# mine"})
     assert (reqs2ttl("init").returncode, (tmp_path / "reqs2ttl.toml").read_text()) == (2, "# mine")
+
+
+@pytest.mark.parametrize("path", ["reqs/{}.md", "docs/{}/srs.md", "en/{}.md"])
+def test_files_that_each_count_from_one_get_scopes(tmp_path, monkeypatch, path):
+    monkeypatch.chdir(tmp_path)
+    write_files(tmp_path, {path.format(name): ITEMS.replace("door", name) for name in ("door", "gate")})
+    assert converter.init().requirements == 6
+    converter.build(data="data")
+    assert values(tmp_path / "data", IDS)[2:4] == ["door/FR-3", "gate/FR-1"]
+
+
+def test_a_first_translation_with_another_title_renames_nothing(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_files(tmp_path, {"en/REQ-001-sign-in.md": "Sign in", "de/REQ-001-sign-in.md": "Anmelden"})
+    converter.init()
+    write_files(tmp_path, {"en/REQ-002-sign-out.md": "Sign out", "de/REQ-002-abmelden.md": "Abmelden"})
+    converter.build(data="data")
+    assert "REQ-001-sign-in" in values(tmp_path / "data", IDS)
