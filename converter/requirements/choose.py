@@ -17,6 +17,7 @@ from converter.requirements.splitter import Splitter
 from converter.requirements.survey import Member, Survey, survey
 
 _SAMPLES = 100
+_FEWEST_IN_SPECIFICATION = 10
 
 
 class WholeFiles(NamedTuple):
@@ -76,7 +77,7 @@ class _Chooser:
         samples = [own[0][0] for own in members.values() if not is_named_by_id(own[0][0])]
         samples = samples[:: len(samples) // _SAMPLES + 1]
         if not self.settings.shape and not any(map(_may_hold_many, self._stock(samples).values())):
-            return _having_consulted(as_files, samples)
+            return having_consulted(as_files, samples)
         return self._weighed(as_files, self._items(self.paths, _named(members)))
 
     def _without_language_folders(self, nothing: Choice) -> Choice:
@@ -94,7 +95,9 @@ class _Chooser:
         # A specification elsewhere is better evidence than pages that merely fit a pattern.
         if elsewhere > len(named) and not any(path_rank(members[name][0][0]) > 1 for name in named):
             return self._as_items(items)
-        return self._weighed(as_files, items, elsewhere > 0) if members else nothing._replace(items=items)
+        if not members:
+            return nothing._replace(items=items)
+        return self._weighed(as_files, items, elsewhere > 0 or _is_manual_with_specification(members, items))
 
     def _weighed(self, as_files: Choice, items: ItemFiles, wants_items: bool = False) -> Choice:
         """Each file is one requirement, unless some hold more items than there are files without any."""
@@ -107,7 +110,7 @@ class _Chooser:
         if not items.files or not (is_many or wants_items or self.settings.item_shapes):
             owned = _paths_of(others)
             unread = [problem for problem in items.unread if problem.path in owned]
-            return _having_consulted(
+            return having_consulted(
                 as_files, [path for path in self.paths if not is_named_by_id(path)]
             )._replace(items=ItemFiles(self.splitter, unread=unread))
         stock = self._stock(own[0][0] for own in others.values())
@@ -151,7 +154,14 @@ def _named(members: dict[str, list[Member]]) -> set[str]:
     return {name for name, own in members.items() if is_named_by_id(own[0][0])}
 
 
-def _having_consulted(choice: Choice, paths: list[str]) -> Choice:
+def _is_manual_with_specification(members: dict[str, list[Member]], items: ItemFiles) -> bool:
+    """Few of the pages say by their path that they are requirements, and those hold many."""
+    announced = [own for own in members.values() if path_rank(own[0][0]) > 1 or is_named_by_id(own[0][0])]
+    count = items.count_in({path for own in announced for path, _, _ in own})
+    return 2 * len(announced) < len(members) and count >= _FEWEST_IN_SPECIFICATION
+
+
+def having_consulted(choice: Choice, paths: list[str]) -> Choice:
     return choice._replace(whole=choice.whole._replace(consulted=choice.whole.consulted + paths))
 
 

@@ -8,7 +8,7 @@ from converter.model.errors import InputError
 from converter.model.languages import primary
 from converter.model.settings.requirements import RequirementSettings
 from converter.model.text import decode
-from converter.requirements.choose import Choice
+from converter.requirements.choose import Choice, having_consulted
 from converter.requirements.detection import clear_language, count_words, obvious_language
 from converter.requirements.evidence import Reader
 from converter.requirements.patterns import is_markdown
@@ -21,7 +21,30 @@ _FILES = 20
 def choose_in_own_language(
     choose: Callable[[RequirementSettings], Choice], settings: RequirementSettings, read: Reader
 ) -> tuple[Choice, list[str]]:
-    """With the default language settled. Also gives English, if some texts are in it and most are not."""
+    """With the default language settled. Also gives the languages that texts are in and no path names."""
+    choice, unnamed = _with_default_language(choose, settings, read)
+    marked = _files_of_only_language(choice) if settings.language_check else []
+    samples = marked[:: len(marked) // _FILES + 1]
+    # As where a German team has taken over a template's en/ folder.
+    votes = Counter(obvious_language(text) for _, text in _decoded(read(samples)))
+    unnamed += [language for language, count in votes.items() if language and 2 * count > len(samples)]
+    return having_consulted(choice, samples), unnamed
+
+
+def _files_of_only_language(choice: Choice) -> list[str]:
+    """Those whose path names it."""
+    found, files = choice.whole.found, choice.items.files
+    if len(found.languages | {file.language for file in files.values()}) != 1:
+        return []
+    whole = {own[0][0] for own in found.members.values()}.difference(found.unmarked)
+    holding_items = (path for path, file in files.items() if "{lang}" in file.place.pattern)
+    return sorted([*whole, *filter(is_markdown, holding_items)])
+
+
+def _with_default_language(
+    choose: Callable[[RequirementSettings], Choice], settings: RequirementSettings, read: Reader
+) -> tuple[Choice, list[str]]:
+    """Also gives English, if some texts are in it and most are not."""
     if settings.default_language:
         return choose(settings), []
     listed = {primary(tag): tag for tag in reversed(settings.languages)}
@@ -36,8 +59,7 @@ def choose_in_own_language(
     language = (listed.get(found[0]) if listed else found[0]) if is_other else None
     if language:
         choice = choose(replace(settings, default_language=language))
-    whole = choice.whole._replace(consulted=choice.whole.consulted + samples)
-    return choice._replace(whole=whole), ["en"] if language and "en" in found else []
+    return having_consulted(choice, samples), ["en"] if language and "en" in found else []
 
 
 def _unmarked_files(choice: Choice) -> list[str]:

@@ -21,6 +21,8 @@ from converter.requirements.shapes.wording import is_binding, reads_as_one_requi
 _FEWEST_IDS = 3
 _COMPARED = 20
 _NUMBERED = re.compile(r"[A-Za-z_-]*[-_]\d[\d._-]*[a-z]?|[A-Za-z]*\d[\d.]*")
+_EDITION = re.compile(r"(?i)[-_. ]v(\d{1,4}(?:\.\d{1,4})*)(?=[-_. ])")
+_CURRENT_EDITION = 10_000  # of a file that names none
 # The acceptance criteria and test cases of one requirement.
 _CRITERIA = ("AC", "AK", "CA", "TC")
 # Tests, risks, tasks and the like are numbered as requirements are.
@@ -189,8 +191,11 @@ def defining_files(
     return sorted(defining, key=lambda file: file.path), sorted(repeating)
 
 
-def _precedence(file: Candidate) -> tuple[bool, tuple[bool, int, bool], int, str]:
-    return file.place.scope != "", file.likelihood, file.holds.size, file.path
+def _precedence(file: Candidate) -> tuple[bool, tuple[bool, int, bool], list[int], int, str]:
+    """Of srs-v1.2.md and srs-v2.md, the later edition defines."""
+    edition = _EDITION.search(posixpath.basename(file.path))
+    numbers = list(map(int, edition[1].split("."))) if edition else [_CURRENT_EDITION]
+    return file.place.scope != "", file.likelihood, numbers, file.holds.size, file.path
 
 
 def _are_peers(file: Candidate, other: Candidate, is_guess: bool) -> bool:

@@ -10,12 +10,14 @@ from converter.requirements.places import feature_folder
 
 NAMES_REQUIREMENTS = re.compile(
     r"(?i)requirement|anforderung|lastenheft|pflichtenheft|exigence|requisit|requerimiento|требован|要件|需求|요구"
+    r"|wymagani|yêu cầu|gereksinim|機能(?:一覧|仕様)|功能(?:列表|清单|规格)|기능 ?명세"
+    r"|use[-_ ]?cases|casos[-_ ]de[-_ ]uso"
     r"|(?<![a-z])(?:reqs?|srs|prd|frd|brd|nfrs?)(?![a-z])"
 )
 ABOUT_REQUIREMENTS = re.compile(r"(?i)(?<![a-z])(?:traceability|rtm|matrix|checklist|template)(?![a-z])")
 
 _NAMES_SPECIFICATION = re.compile(
-    r"(?i)(?<![a-z])(?:specs?|spe[cz]ifi[ck]ations?|user[-_ ]?stories)(?![a-z])"
+    r"(?i)(?<![a-z])(?:specs?|spe[cz]ifi[ck]ations?|user[-_ ]?stories)(?![a-z])|仕様|规格|명세"
 )
 _OTHER_FOLDERS = re.compile(
     r"(?i)(?:^|/)(?:\.(?!kiro/)[^/]*|_?(?:archived?s?|templates?|tests?|testdata|fixtures?|examples?|samples?"

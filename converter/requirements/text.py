@@ -35,14 +35,18 @@ def read_text(
     own_names: set[str],
     stated_title: str = "",
     variables: Mapping[str, str] | None = None,
+    column: int = 0,
 ) -> tuple[str, str, list[Block]]:
-    """Title, content and blocks of Markdown that starts at this line. A link to an own name is no text."""
+    """Title, content and blocks of Markdown that starts at this line and column.
+
+    A link to an own name is no text.
+    """
     try:
         blocks = read_blocks(_as_meant(body), line, variables)
     except InputError as error:
         raise InputError(error.message, path=path, line=error.line) from None
     refuse_conflict(body, blocks, path, line)
-    _set_off_title(blocks, own_names)
+    _set_off_title(blocks, own_names, column)
     for block in blocks:
         if not block.is_code:
             block.text = _TASK_BOX.sub("", block.text)
@@ -83,7 +87,7 @@ def opens_with_link(block: Block) -> bool:
     return bool(block.links) and block.links[0].end >= 0 and not block.text[: block.links[0].start].strip()
 
 
-def _set_off_title(blocks: list[Block], own_names: set[str]) -> None:
+def _set_off_title(blocks: list[Block], own_names: set[str], column: int) -> None:
     """Drops the self-link and gives the first line a block of its own, as it would have as a heading."""
     for index, block in enumerate(blocks):
         if opens_with_link(block) and _is_self_link(block, block.links[0], own_names):
@@ -97,7 +101,7 @@ def _set_off_title(blocks: list[Block], own_names: set[str]) -> None:
         )
         if block.text:
             first, _, rest = block.text.partition("\n")
-            if rest and not block.rank and not _runs_on(first.strip(), rest.strip()):
+            if rest and not block.rank and not _runs_on(first.strip(), rest.strip(), column):
                 block.text = first
                 blocks.insert(index + 1, Block(block.line + 1, rest))
             return
@@ -116,8 +120,8 @@ def _is_self_link(block: Block, link: MarkdownLink, own_names: set[str]) -> bool
     return names_itself and points_at_itself and following.isupper()
 
 
-def _runs_on(line: str, following: str) -> bool:
+def _runs_on(line: str, following: str, column: int) -> bool:
     if line.endswith((".", "!", "?", ":", "。")):
         return False
     goes_on = following[:1].islower() or _EARS_CLAUSE.match(following)
-    return bool(goes_on) or line.endswith(",") or len(line) >= _WRAPPED_WIDTH
+    return bool(goes_on) or line.endswith(",") or column + len(line) >= _WRAPPED_WIDTH

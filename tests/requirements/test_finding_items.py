@@ -245,3 +245,33 @@ def test_a_sheet_names_each_items_place(built, tmp_path):
     built({"srs.md": listed("R-1", "R-2")})
     rows = converter.export(tmp_path / "all.csv", data=tmp_path / "data").read_text("utf-8-sig").splitlines()
     assert (rows[0].split(",")[-1], rows[2].split(",")[-1]) == ("place", '"srs.md:2"')
+
+
+@pytest.mark.parametrize("path", ["docs/機能仕様書.md", "docs/use-cases.md"])
+def test_a_list_of_functions_or_use_cases_is_a_specification(built, path):
+    files = {"srs.md": listed("FR-1", "FR-2", "FR-3"), path: listed("F-1", "F-2", "F-3", verb="opens")}
+    assert len(built(files)(IDS)) == 6
+
+
+def test_of_two_editions_the_later_defines(built):
+    earlier, later = listed("R-1", "R-2", "R-3", verb="must always lock"), listed("R-1", "R-2", "R-3")
+    ask = built({"old-srs/srs-v1.9.md": earlier, "srs-v1.10.md": later})
+    assert ask("SELECT DISTINCT ?p { ?f rq:path ?p }") == ["srs-v1.10.md"]
+
+
+def test_the_pages_of_a_translated_manual_give_way_to_its_specification(built):
+    names = [f"FR-{number}" for number in range(10, 20)]
+    pages = {f"docs/page-{name}{code}.md": "Read on." for name in "abcdefghijkl" for code in ("", ".de")}
+    assert built(pages | {"docs/requirements.md": listed(*names)})(IDS) == names
+
+
+def test_an_id_with_a_space_is_built(built):
+    assert built({"srs.md": listed("RF 01", "RF 02", "RF 03")})(IDS) == ["RF 01", "RF 02", "RF 03"]
+
+
+@pytest.mark.parametrize("start", ["", "- **FR-{}**: "])
+def test_german_in_the_only_folder_en_is_tagged_german(built, start):
+    text = "Die Tür muss sich nach dem Schließen verriegeln und darf nicht von außen zu öffnen sein.\n"
+    files = {f"en/{name}.md": (start + text).format(number) for number, name in enumerate("abc")}
+    files = {"en/srs.md": "".join(files.values())} if start else files
+    assert built(files)("SELECT DISTINCT (LANG(?t) AS ?l) { ?r rq:hasContent ?t }") == ["de"]

@@ -196,7 +196,7 @@ def _unit(files: UnitFiles) -> Unit:
     # Plain tuples are several times as quick to spell out as named ones.
     facts = [(*file[:5], file.listing, *(file.excerpt or ())) for file in files.files]
     fingerprint = blake2b(
-        ascii((files.identifier, files.accepted, files.scope, facts)).encode(), digest_size=16
+        repr((files.identifier, files.accepted, files.scope, facts)).encode(), digest_size=16
     ).digest()
     size = _WEIGHT * len(files.files) * (10 if files.is_document else 1)
     return Unit(files.identifier, fingerprint, files, size, DOCUMENTS_FOLDER if files.is_document else "")

@@ -2,7 +2,7 @@
 
 import re
 
-from converter.requirements.markup.edits import FILLER, SET_ASIDE, has_own_lines, in_place_of
+from converter.requirements.markup.edits import FILLER, SET_ASIDE, in_place_of
 from converter.requirements.markup.myst import DIRECTIVE, OPTIONS, directive_caption, holds, role_markup
 
 # How a comment opens → how it closes.
@@ -37,21 +37,6 @@ _OPENING = re.compile(
 # Generators take these out even within code.
 _ESCAPE_IN_CODE = re.compile(rf"{_RAW_TAG}|(?<=\{{\{{[<%])/\*|\*/(?=[>%]\}}\}})")
 _PIECE = re.compile(f"{SET_ASIDE}([0-9]+){SET_ASIDE}")
-
-
-def commented_lines(markdown: str) -> set[int]:
-    """The indexes of the lines that lie wholly within a comment."""
-    scan = CodeAndComments(markdown)
-    scan.prose()
-    found: set[int] = set()
-    index = counted = 0
-    for start, end in scan.comments:
-        index += markdown.count("\n", counted, start)
-        counted, last = start, index + markdown.count("\n", start, end)
-        found.update(
-            range(index, last + 1) if has_own_lines(markdown, start, end) else range(index + 1, last)
-        )
-    return found
 
 
 class CodeAndComments:

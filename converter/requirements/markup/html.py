@@ -70,6 +70,17 @@ def without_hidden_elements(text: str) -> str:
     return "".join([*pieces, text[position:]])
 
 
+def hidden_elements(text: str) -> list[tuple[int, int]]:
+    """Where each starts and ends."""
+    tags = list(_ANY_TAG.finditer(text))
+    ends, spans = _element_ends(tags), [(0, 0)]
+    for tag in tags:
+        is_outermost = tag.start() in ends and tag.start() >= spans[-1][1]
+        if is_outermost and _is_unseen(tag["name"], tag["attributes"] or ""):
+            spans.append((tag.start(), ends[tag.start()]))
+    return spans[1:]
+
+
 def _written_out(element: re.Match[str]) -> str:
     """Links, code and whole remarks are set in small print like this too, and stay as they are."""
     text = unescape(element[2]).strip(_EMPHASIS) or element[2]

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from converter.requirements.markup.code_and_comments import CodeAndComments
-from converter.requirements.markup.edits import MARKERS
+from converter.requirements.markup.edits import MARKERS, has_own_lines
 from converter.requirements.markup.extensions import without_extensions
-from converter.requirements.markup.html import without_hidden_elements
+from converter.requirements.markup.html import hidden_elements, without_hidden_elements
 from converter.requirements.markup.templates import without_templates
 
 # A text with none of these is plain Markdown already, as most are.
@@ -13,6 +13,23 @@ _MARKS = (
     *("{", "<", "~", "^", "%", "==", "++", ":::", "!!!", "???", "///", "[[", "[!", "]:", ")=", "[TOC]"),
     *("import ", "export ", ":material-", ":octicons-", ":fontawesome-", ":simple-"),
 )
+
+
+def unseen_lines(markdown: str) -> set[int]:
+    """The indexes of the lines that lie wholly within a comment, or a hidden or struck element."""
+    scan = CodeAndComments(markdown)
+    prose = scan.prose()
+    return _lines_within(markdown, scan.comments) | _lines_within(prose, hidden_elements(prose))
+
+
+def _lines_within(text: str, spans: list[tuple[int, int]]) -> set[int]:
+    found: set[int] = set()
+    index = counted = 0
+    for start, end in spans:
+        index += text.count("\n", counted, start)
+        counted, last = start, index + text.count("\n", start, end)
+        found.update(range(index, last + 1) if has_own_lines(text, start, end) else range(index + 1, last))
+    return found
 
 
 def visible_markdown(markdown: str, variables: Mapping[str, str] | None = None) -> str:

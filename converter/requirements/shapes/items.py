@@ -38,7 +38,7 @@ def item_in(file: File, content: bytes | Excerpt, identifier: str) -> Item:
 
 
 def read_excerpt(excerpt: Excerpt, path: str, identifier: str) -> Item:
-    text = read_text(excerpt.body, path, excerpt.line, set(), _plain(excerpt.title))
+    text = read_text(excerpt.body, path, excerpt.line, set(), _plain(excerpt.title), column=_column(excerpt))
     attributes: Properties = {}
     for name, written in excerpt.attributes:
         shown = _plain(str(written)) if excerpt.shape == "table" else written
@@ -50,6 +50,15 @@ def read_excerpt(excerpt: Excerpt, path: str, identifier: str) -> Item:
     cells = tuple([(_plain(header), _plain(cell)) for header, cell in columns])
     lines = excerpt.line, excerpt.end_line
     return Item(identifier, excerpt.markdown, *text, attributes, links, [], *lines, cells)
+
+
+def _column(excerpt: Excerpt) -> int:
+    """The ID takes up room in a wrapped line. A line that ends in bold, or above a field, is a title."""
+    if excerpt.shape != "paragraph":
+        return 0
+    first, _, rest = excerpt.body.partition("\n")
+    is_title = first.endswith(("**", "__", " ")) or rest.lstrip().startswith(("*", "_"))
+    return 0 if is_title else len(excerpt.markdown.partition("\n")[0]) - len(first)
 
 
 def many_requirements(item: Item, path: str, layout: Layout) -> list[Finding]:

@@ -4,26 +4,32 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-NUMBER = re.compile(r"\d{1,4}(?:\.\d{1,4})*[a-z]?")
+NUMBER = re.compile(r"\d{1,4}(?:\.\d{1,4})*(?:-?[a-z])?")
 _DIGIT = re.compile(r"\d")
 _BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?:\s|$))|(?=[#>]|[-+*](?:\s|$)|[-*_=]{3,}$|\[[^\]]+\]: )")
 
-# FR-001, SRS_X_01_001, R1, C.1, FR-1.2a and req0001, but no ordinary word that ends in a digit.
+# FR-001, SRS_X_01_001, R1, C.1, FR-1.2a, RF 01 and req0001, but no ordinary word that ends in a digit.
 _CAPITAL = r"[^\W\d_a-zß-ÿа-я]"
 _ID = (
     rf"(?:{_CAPITAL}(?:{_CAPITAL}|\d){{0,15}}|[A-Z]?[a-z]{{1,5}}(?=[-_]?\d\d\d)|[Rr]eq(?=[-_.]?\d))"
     rf"(?:[-_.][^\W_]{{1,30}}){{0,7}}?[-_.]?\d{{1,8}}(?:[a-z]|[-_.][a-zA-Z]|(?<=\d\d)[A-Z])?(?:[-_.]\d{{1,8}}[a-z]?){{0,5}}"
-    rf"|{NUMBER.pattern}"
+    rf"|(?:N?FR|RN?F|RN|REQ|UC) \d{{1,3}}(?:\.\d{{1,3}})*|{NUMBER.pattern}"
 )
 # Standards, algorithms, priorities, quarters and versions are named like IDs.
 _OTHER_NAME = re.compile(
     r"(?:UTF|SHA|MD|AES|RSA|ISO|IEC|IEEE|DIN|RFC|PEP|CVE|CWE|TLS|HTTP|FIPS|NIST|WCAG|GPT|DO|ADR|ES|X)[-_.]?\d"
     r"|[PQLHV]\d$"
+    # Scripts without capitals set no space in "Step 1" either.
+    r"|(?!要|需求|機能|功能|요구|기능)[^\x00-\u2fff]+[1-9]\d?$"
+)
+_KIND = re.compile(
+    r"^([*_]*)(?i:requirement|anforderung|requisito|requerimiento|exigence|(?:user )?story|use case"
+    r"|caso de uso):? +(?=[*_`\[]*[^\W\d])"
 )
 _ANCHOR = r"(?:<(?:a|span) [^<>]*>|</(?:a|span)>)"
 _EMOJI = r"[\u2600-\u27bf\u2b50\U0001f300-\U0001faff]\ufe0f?"
 _MARKS = r"(?:[*_~`]|</?(?:b|strong|code|del|s)>)"
-_SEPARATOR = r"[ \t\xa0]*(?:[:：.)|]|[–—-]+(?=\s|$)|[–—·])?"
+_SEPARATOR = r"[ \t\xa0]*(?:[:：.)|]|[–—-]+(?=[*_]{0,2}(?:\s|$))|[–—·])?"
 _FURTHER_ID = re.compile(
     r"(?:[,/&+~…→]|\.\.|->|to |and |bis |und )?\s*[*_`]*[A-Z][A-Z_-]*[-_]\d+[*_`]*\s*(?:$|[:,(|])"
 )
@@ -51,9 +57,14 @@ def opening_label(text: str, id_regex: str | None) -> Label | None:
     still_open = match["open"]
     for mark in re.findall(_MARKS, match["close"] + match["late"]) if still_open else ():
         still_open = still_open.replace(mark.replace("/", ""), "", 1)
-    marks = match["open"] + (match["bracket"] or "")
+    marks = match["open"] + (match["bracket"] or match["slash"] or "")
     # In "**FR-1: Sign in** …" the rest needs the marks that the ID took.
     return Label(match["id"], still_open + rest if rest else "", marks, bool(match["separator"].strip()))
+
+
+def without_kind(text: str) -> str:
+    """Of "Requirement FR-1: …", what starts with the ID."""
+    return _KIND.sub(r"\1", text)
 
 
 def as_inline(text: str) -> str:
@@ -72,8 +83,9 @@ def series_of(identifier: str) -> str:
 def _label_regex(id_regex: str | None) -> re.Pattern[str]:
     return re.compile(
         rf"(?:(?:{_ANCHOR}|{_EMOJI}) *){{0,6}}"
-        rf"(?P<open>{_MARKS}{{0,6}})(?P<bracket>\\?\[)?(?P<id>(?:{id_regex or _ID}))"
-        rf"(?![^\W_]|[-_./][^\W_]|['’]s)(?(bracket)\\?\](?![(\[]))"
+        rf"(?P<open>{_MARKS}{{0,6}})(?:(?P<bracket>\\?\[)|(?P<slash>/)(?=[A-Z]))?"
+        rf"(?P<id>(?:{id_regex or _ID}))"
+        rf"(?![^\W_]|[-_./][^\W_]|['’]s)(?(bracket)\\?\](?![(\[]))(?(slash)/)"
         rf"(?P<close>{_MARKS}{{0,6}})(?: *{_ANCHOR})*(?P<separator>{_SEPARATOR})"
         rf"(?P<late>{_MARKS}{{0,6}}(?=\s|$|[^\x00-\x7f])|)"
     )

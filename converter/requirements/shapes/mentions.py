@@ -14,16 +14,34 @@ _REPEATING_SECTION = re.compile(
     r"(?i)trace|matrix|mapping|coverage|overview|summary|index|status|history|change ?log|priorit|acceptance"
     r"|verification|übersicht|nachverfolg|abnahme|trazabilidad|rastreabilidade|受け入れ|追溯|验收"
 )
+# What a specification numbers beside its requirements.
+_OTHER_THINGS = (
+    r"(?:known |key |project |technical )?risks?|risi(?:ken|kos?)|riscos|riesgos|risques|риски"
+    r"|リスク|风险|風險|리스크"
+    r"|(?:open|unresolved) (?:questions|issues|points|items)|offene (?:fragen|punkte)"
+    r"|questões (?:em aberto|abertas)|(?:preguntas|cuestiones) abiertas|未決事項|未解決事項"
+    r"|assumptions|annahmen|premissas|supuestos|hypothèses|допущения|前提(?:条件)?|假设"
+    r"|glossar[yi]?o?|references|(?:revision|document|change) history|milestones|stakeholders"
+)
+# The heading says nothing else: "Risk scoring" is a feature.
+_SECTION_OF_OTHER_THINGS = re.compile(
+    rf"(?i)[\W\d]*+(?:{_OTHER_THINGS})"
+    rf"(?:(?: and | und | e | y | et |\W+|と|与)(?:{_OTHER_THINGS}|mitigations?|dependencies|対策))*"
+    r"(?:\W*| \([^()]*\))"
+)
 _PLAIN_ID = re.compile(r"\D+[-_][\d._-]+[a-zA-Z]?|\D*\d{3}[\d._-]*[a-z]?|[\d.]+")
 
 
 def definitions(page: Outline, found: list[Excerpt], is_id_fixed: bool) -> list[Excerpt]:
     """A file may list its IDs again in another form or section: as an overview, or to trace them to tests."""
     found = _without_chapters(page, found)
+    found = found if is_id_fixed else _without_other_things(page, found)
     repeating = page.lines_under(_REPEATING_SECTION.search)
     groups: dict[tuple[str, str, bool], list[Excerpt]] = defaultdict(list)
     for excerpt in found:
-        groups[excerpt.form, series_of(excerpt.id), excerpt.line in repeating].append(excerpt)
+        # A table is judged as a whole, whatever series its rows are of.
+        series = "" if excerpt.shape == "table" else series_of(excerpt.id)
+        groups[excerpt.form, series, excerpt.line in repeating].append(excerpt)
     sections = [excerpt for excerpt in found if excerpt.shape == "heading"]
     enclosed = {line for each in sections for line in range(each.line + 1, each.end_line + 1)}
 
@@ -70,6 +88,15 @@ def _without_chapters(page: Outline, found: list[Excerpt]) -> list[Excerpt]:
         return len(inner) > len(own) and inner[: len(own)] == own
 
     return [excerpt for excerpt in found if excerpt.shape != "heading" or not is_chapter(excerpt)]
+
+
+def _without_other_things(page: Outline, found: list[Excerpt]) -> list[Excerpt]:
+    """Under "Risks" only a series counts that is worded as requirements, or goes on elsewhere in the file."""
+    aside = page.lines_under(_SECTION_OF_OTHER_THINGS.fullmatch)
+    if not aside or is_binding([excerpt.body for excerpt in found if excerpt.line in aside]):
+        return found
+    elsewhere = {series_of(excerpt.id) for excerpt in found if excerpt.line not in aside}
+    return [excerpt for excerpt in found if series_of(excerpt.id) in elsewhere]
 
 
 def _in_series(excerpts: list[Excerpt]) -> list[Excerpt]:

@@ -17,6 +17,8 @@ LIST_MARKER = re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)])[ \t\xa0]+")
 _FENCE = re.compile(r"[ \t]*(?:[-*+] +)?(`{3,}(?=[^`]*$)|~{3,}(?=[^~]*$))[ \t]*(.*)")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t\xa0]+(.*)")
 _UNDERLINE = re.compile(r" {0,3}(?:={2,}|-{2,})[ \t]*$")
+# A generator's comment, or an element that closes at the start of a line.
+_MAY_HIDE_LINES = re.compile(r"\{(?:[%{#]|/\*|::)|%%|\n[ \t]*</")
 _MAY_BE_MARKUP = frozenset("#`~<=-*+")
 
 
@@ -42,7 +44,7 @@ class Outline:
     path: str
     text: str
     lines: list[str]
-    visible: list[str]  # the lines, blank within front matter, fences and comments
+    visible: list[str]  # the lines, blank within front matter, fences, comments and hidden elements
     headings: list[Heading]
     fences: list[Fence]
 
@@ -83,10 +85,10 @@ def outline(text: str, path: str) -> Outline:
     index = split_front_matter(text).body_line - 1
     visible = [""] * index + lines[index:]
     headings, fences = [], []
-    commented = _in_generators_comments(text)
+    unseen = _unseen(text)
     while index < len(lines):
         line, last = lines[index], index
-        if index in commented:
+        if index in unseen:
             visible[index] = ""
         elif line.lstrip()[:1] not in _MAY_BE_MARKUP:
             pass
@@ -108,12 +110,12 @@ def outline(text: str, path: str) -> Outline:
     return Outline(path, text, lines, visible, headings, fences)
 
 
-def _in_generators_comments(text: str) -> set[int]:
-    if not any(mark in text for mark in ("{%", "{{", "{#", "{/*", "{::", "%%")):
+def _unseen(text: str) -> set[int]:
+    if not _MAY_HIDE_LINES.search(text):
         return set()
-    from converter.requirements.markup.code_and_comments import commented_lines
+    from converter.requirements.markup.visible import unseen_lines
 
-    return commented_lines(text)
+    return unseen_lines(text)
 
 
 def _closing_line(lines: list[str], start: int, closing: re.Pattern[str]) -> int:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from converter.requirements.shapes import brackets
 from converter.requirements.shapes.excerpt import Excerpt
-from converter.requirements.shapes.labels import NUMBER, Label, as_inline, opening_label
+from converter.requirements.shapes.labels import NUMBER, Label, as_inline, opening_label, without_kind
 from converter.requirements.shapes.outline import LIST_MARKER, RULE, Outline
 
 _QUOTE = re.compile(r"(?m)^ {0,3}> ?")
@@ -56,7 +56,7 @@ def _openings(page: Outline, id_regex: str | None, taken: set[int]) -> dict[int,
         text = line[marker.end() :] if marker else line.lstrip()
         if marker and (box := _TASK_BOX.match(text)):
             text = text[box.end() :]
-        label = opening_label(text, id_regex)
+        label = opening_label(text, id_regex) or opening_label(without_kind(text), id_regex)
         if label and _defines(label, id_regex):
             above = page.visible[index - 1].rstrip() if index else ""
             is_wrapped = above[-1:].isalnum() or above.endswith(",")
@@ -69,7 +69,8 @@ def _openings(page: Outline, id_regex: str | None, taken: set[int]) -> dict[int,
 def _defines(label: Label, id_regex: str | None) -> bool:
     """In "FR-001 is met by …" the ID is a word of the sentence, and a bare "2.1" numbers a step."""
     if not id_regex and NUMBER.fullmatch(label.id):
-        is_set_off = label.marks and not _ALL_BOLD.match(label.rest)
+        opens_italics = label.marks in ("*", "_") and label.rest.startswith(label.marks)
+        is_set_off = label.marks and not opens_italics and not _ALL_BOLD.match(label.rest)
         return bool(is_set_off) and "." in label.id and len(label.rest) > _SHORTEST_NUMBERED_TEXT
     if label.has_separator:
         return True

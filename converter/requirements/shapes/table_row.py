@@ -10,30 +10,41 @@ from converter.requirements.shapes.wording import is_binding
 
 _DELIMITER = re.compile(r"[\s|:]*-[-\s|:]*$")
 _CELL_END = re.compile(r"(?<!\\)\|")
-_ID_HEADER = re.compile(r"(?i)[#№]|.*\bid|n[or°º]|number|nummer|kennung|ref|req\w*|編號|编号|番号|번호|")
+_ID_HEADER = re.compile(
+    r"(?i)[#№]|.*\bid|identifi\w+|n[or°º]|number|nummer|kennung|ref|req\w*|c[oó]digo|код|編號|编号|番号|번호|"
+)
 _TEXT_HEADER = re.compile(
     r"(?i)(?:.* )?(?:descri\w+|beschreibung|statement|story|text"
-    r"|описание|描述|说明|說明|説明|内容|설명|내용)(?: .*)?"
+    r"|описание|描述|说明|說明|説明|内容|概要|설명|내용)(?: .*)?"
 )
 _REQUIREMENT_HEADER = re.compile(
     r"(?i)(?:\w+ )?(?:requirements?|anforderung|exigence|requisito|требование|需求|要件)"
 )
 _TITLE_HEADER = re.compile(
-    r"(?i)(?:\w+ )?(?:title|titel|titre|t[ií]tulo|name|nom|nombre|nome|summary|名称|名稱)"
+    r"(?i)(?:\w+ )?(?:title|titel|titre|t[ií]tulo|name|nom|nombre|nome|summary|\w{0,4}(?:名|名称|名稱|명))"
 )
 _REMARK_HEADER = re.compile(
     r"(?i).*\b(?:acceptance|akzeptanz\w*|rationale|begründung|reason|notes?|comments?|verification|tests?)\b.*"
 )
-_OTHER_ID_HEADER = re.compile(r"(?i)error.*|version|release|step|phase|sprint|week|milestone|port|pin|term")
+_OTHER_ID_HEADER = re.compile(
+    r"(?i)(?:error|fehler|错误|錯誤|エラー|画面).*|versi[oó]n|versão|版本?|release|step|phase|sprint|week|milestone"
+    r"|port|pin|term"
+)
 _MESSAGE_HEADER = re.compile(r"(?i)(?:error )?message|http(?: status)?")
 
+_WORDED_ID = r"[A-Z]+(?:-[A-Z\d]+)+"
+
 Row = tuple[int, list[str]]
+LabelledRow = tuple[int, list[str], Label]
 
 
 def find(page: Outline, id_regex: str | None) -> Iterator[Excerpt]:
     for header, rows in _tables(page) if "|" in page.text else ():
         names = [re.sub(r"\]\([^()]*\)|[*`\[]", "", name).strip(" .") for name in header]
         column, labelled = _id_column(names, rows, id_regex)
+        is_worded = not (labelled or id_regex) and "ID" in names
+        if is_worded:
+            column, labelled = _id_column(names, rows, _WORDED_ID)
         if not labelled or (not id_regex and _is_about_other_things(names, column)):
             continue
         text, title = _text_columns(names, column, [cells for _, cells, _ in labelled])
@@ -41,8 +52,9 @@ def find(page: Outline, id_regex: str | None) -> Iterator[Excerpt]:
         excerpts = [
             _excerpt(label, index + 1, tuple(cells), columns, form) for index, cells, label in labelled
         ]
-        # Rows are numbered 1, 2, 3 in tables of every kind.
-        if id_regex or not excerpts[0].id.isdigit() or is_binding([each.body for each in excerpts]):
+        # Rows are numbered 1, 2, 3, or named in capitals, in tables of every kind.
+        needs_verbs = is_worded or (not id_regex and excerpts[0].id.isdigit())
+        if not needs_verbs or is_binding([each.body for each in excerpts]):
             yield from excerpts
 
 
@@ -100,11 +112,9 @@ def _cells(line: str) -> list[str]:
     return [cell.strip() for cell in (cells if cells[-1] else cells[:-1])]
 
 
-def _id_column(
-    names: list[str], rows: list[Row], id_regex: str | None
-) -> tuple[int, list[tuple[int, list[str], Label]]]:
+def _id_column(names: list[str], rows: list[Row], id_regex: str | None) -> tuple[int, list[LabelledRow]]:
     """The first, unless that only counts the rows or an ID column beside it is called so."""
-    best: tuple[int, list[tuple[int, list[str], Label]]] = (0, [])
+    best: tuple[int, list[LabelledRow]] = (0, [])
     for column, name in enumerate(names if len(names) > 1 else ()):
         is_named = _ID_HEADER.fullmatch(name)
         if column and not (name and is_named) and not (column == 1 and best[1]):
@@ -121,9 +131,22 @@ def _id_column(
         ]
         if labelled and 2 * len(labelled) >= sum(bool(cells[column]) for _, cells in rows):
             if not labelled[0][2].id.isdigit():
-                return column, labelled
+                return column, labelled if id_regex else _with_worded_ids(labelled, rows, column)
             best = best if best[1] else (column, labelled)
     return best
+
+
+def _with_worded_ids(labelled: list[LabelledRow], rows: list[Row], column: int) -> list[LabelledRow]:
+    """In the column of F-MAP-01 and F-MAP-02, F-MAP-ZOOM is an ID too."""
+    if len(labelled) == len(rows):
+        return labelled
+    known = {index: label for index, _, label in labelled}
+    starts = {label.id.partition("-")[0] for label in known.values()}
+    for index, cells in rows:
+        label = None if index in known else opening_label(cells[column], _WORDED_ID)
+        if label and not label.rest and label.id.partition("-")[0] in starts:
+            known[index] = label
+    return [(index, cells, known[index]) for index, cells in rows if index in known]
 
 
 def _is_about_other_things(names: list[str], id_column: int) -> bool:

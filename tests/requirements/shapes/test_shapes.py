@@ -57,6 +57,12 @@ def test_a_struck_id_is_withdrawn():
         "### {}: {}",
         "## 3.1 {} – {} ##",
         "{} {}\n---\n",
+        "- **{} -** {}",
+        "/{}/ {}\n",
+        "**Requirement {}:** {}\n",
+        "### Requisito {} - {}",
+        "### 2.1 {1}\n\n**ID:** {0}\n",
+        "## {1}\n- ID: `{0}`\n",
     ],
 )
 def test_an_id_may_be_set_off_in_many_ways(form):
@@ -183,6 +189,13 @@ def test_a_doorstop_item_is_its_text_and_not_its_yaml():
         "| Code | Message |\n|-|-|\n| E001 | Locked |\n| E002 | Shut |",
         "Such as:\n\n    * `dsn-->impl:req~bar~1`",
         "- UTF-8: the encoding\n- SHA-256: the hash\n- S3: the store",
+        "### ステップ1: 開く\n本文\n### ステップ2: 閉じる\n本文",
+        "*2.1 (doors) and 2.2 (windows) were built in the second stage, and\nthe rest follows.*",
+        "| 版本 | 功能 |\n|-|-|\n| V1.1 | 提醒 |\n| V2.0 | 同步 |",
+        "| ID | Meaning |\n|-|-|\n| TIER-LOW | Cheap |\n| TIER-HIGH | Dear |",
+        "<div hidden>\n\n- FR-1: Lock\n- FR-2: Open\n\n</div>",
+        "`code`\n<del>\n\n## FR-1 Lock\nIt must.\n\n</del>",
+        "# Doors\n\nID: SRS-001\n\nThe doors must lock.",
     ],
 )
 def test_a_mention_or_a_name_defines_nothing(text):
@@ -211,3 +224,45 @@ def test_settings_fix_the_shape_and_the_id():
     text = "- LOCK-DOOR: It locks.\n- FR-1: It opens.\n\n## FR-2 Bell\nIt rings."
     assert list(items(text, shapes=("heading",))) == ["FR-2"]
     assert list(items(text, id_regex="[A-Z]+-[A-Z]+")) == ["LOCK-DOOR"]
+
+
+@pytest.mark.parametrize(
+    "ids", [("1-a", "2.1-b"), ("RF 01", "RF 10"), ("F-UI-01", "F-UI-DARK"), ("REQ-LOCK", "REQ-OPEN")]
+)
+def test_an_id_column_may_hold_letters_spaces_and_words(ids):
+    rows = "".join(f"| Doors | {name} | It must lock. |\n" for name in ids)
+    assert texts(f"| Part | ID | Rule |\n|-|-|-|\n{rows}") == dict.fromkeys(ids, "It must lock.")
+
+
+def test_a_table_of_fields_gives_its_heading_the_id():
+    found = texts("## Lock\n\n| Field | Value |\n|-|-|\n| **ID** | FR-1 |\n| Text | It locks. |\n## Other")
+    assert found == {"FR-1": "Lock\nField Value\nID FR-1\nText It locks."}
+
+
+def test_risks_and_questions_are_numbered_but_no_requirements():
+    text = (
+        "## Risk scoring\n- FR-1: Score\n- FR-2: Rank\n## 5. Risks and assumptions\n- R-1: Rust\n"
+        "- A-1: Power\n## Open questions\n- QA-1: Which key?\n- FR-3: Sort"
+    )
+    assert list(items(text)) == ["FR-1", "FR-2", "FR-3"]
+    assert "R-1" in items(text, id_regex=r"\w+-\d")
+
+
+def test_a_table_keeps_the_rows_that_no_section_spells_out():
+    rows = "".join(f"| F-{name} | Lock |\n" for name in ("A-1", "A-2", "A-3", "B-1", "B-2"))
+    found = items(f"| ID | Text |\n|-|-|\n{rows}\n## F-A-1 Lock\nIt locks.\n## F-A-2 Bolt\nIt bolts.")
+    assert {name: item.line for name, item in found.items()} == {
+        "F-A-1": 9,
+        "F-A-2": 11,
+        "F-A-3": 5,
+        "F-B-1": 6,
+        "F-B-2": 7,
+    }
+
+
+def test_a_sentence_that_wraps_after_a_long_id_is_the_title_as_a_whole():
+    found = items(
+        "- **FR-TUER-1** Nachts verriegelt die Anlage alle vom Betreiber gemeldeten\n  Türen.\n"
+        "- **FR-TUER-2** **Verriegelung aller vom Betreiber gemeldeten Türen**\n  Sie gilt nachts.\n"
+    )
+    assert [each.title.split()[-1] for each in found.values()] == ["Türen.", "Türen"]
