@@ -7,6 +7,7 @@ from unicodedata import normalize
 from urllib.parse import SplitResult, unquote, urljoin, urlsplit
 
 from converter.graph.build import Build
+from converter.graph.documents import document_at
 from converter.graph.places import Place, place_at, place_at_address, source_of
 from converter.graph.subjects import Subject
 from converter.model.vocabulary import RQ
@@ -58,8 +59,9 @@ class FileLinks:
     def _place_of(self, href: str, parts: SplitResult) -> Place | None:
         if parts.scheme or parts.netloc:
             return place_at_address(self._build, href) if parts.scheme in ("http", "https") else None
-        if not parts.path:
-            return Place(self._owner, self._file) if parts.fragment else None
+        if not parts.path:  # an item's fragment names a place in its whole file
+            whole = document_at(self._build, self._owner, self._file.value(RQ.path))
+            return (whole or Place(self._owner, self._file)) if parts.fragment else None
         source = source_of(self._owner)
         places = (place_at(self._build, path, 0, source) for path in self._paths(parts.path))
         if place := next((each for each in places if each and each.file is not each.owner), None):
