@@ -45,9 +45,6 @@ class Build:
         result: T = self.derivations[key]
         return result
 
-    def has_derived(self, compute: Callable[..., Any]) -> bool:
-        return (compute, ()) in self.derivations
-
     def select(self, query: str) -> Iterator[Any]:
         """The rows of a query of our own, as tuples of strings. An unbound value is the empty one."""
         solutions: Any = self.store.query(query, prefixes=PREFIXES)

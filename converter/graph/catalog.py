@@ -2,7 +2,8 @@
 
 from collections import Counter
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain
+from mmap import ACCESS_READ, mmap
 
 from converter.graph.build import Build
 from converter.graph.subjects import language_order
@@ -17,9 +18,10 @@ class Catalog:
 
     def __init__(self, build: Build) -> None:
         self._build = build
-        self._lines = self._read(0).decode().split("\n")[:-1]
+        self._lines = self._read(0)[:].decode().split("\n")[:-1]
         cells = "\t".join(self._lines).split("\t") if self._lines else []
-        self.sources, self.iris, self._states = cells[0::4], cells[2::4], cells[3::4]
+        self.sources, self.iris, self._states = cells[0::5], cells[2::5], cells[3::5]
+        self._sizes = cells[4::5]
 
     @cached_property
     def in_order(self) -> list[int]:
@@ -27,8 +29,13 @@ class Catalog:
         return sorted(range(len(self._lines)), key=self._lines.__getitem__)
 
     @cached_property
-    def words(self) -> list[bytes]:
-        return self._read(1).split(b"\n")
+    def words(self) -> bytes | mmap:
+        return self._read(1)
+
+    @cached_property
+    def starts(self) -> list[int]:
+        """Where each line starts in `words`, and lastly where that ends."""
+        return [0, *accumulate(map(int, self._sizes))]
 
     @cached_property
     def tally(self) -> Counter[tuple[str, str]]:
@@ -53,10 +60,12 @@ class Catalog:
         }
         return [each for each in requirements if self._states[each] in fitting]
 
-    def _read(self, file: int) -> bytes:
-        if self._build.catalog_version() == CATALOG_VERSION:
-            return (self._build.folder / CATALOG_FILES[file]).read_bytes()
-        return self._build.derived(_from_the_graph)[file]
+    def _read(self, file: int) -> bytes | mmap:
+        """Mapped, so that the server's workers share it."""
+        if self._build.catalog_version() != CATALOG_VERSION:
+            return self._build.derived(_from_the_graph)[file]
+        with (self._build.folder / CATALOG_FILES[file]).open("rb") as handle:
+            return mmap(handle.fileno(), 0, access=ACCESS_READ) if handle.peek(1) else b""
 
 
 def _pairs(states: str) -> list[tuple[str, str]]:

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from bisect import bisect
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import accumulate
 
 from converter.graph.build import Build
 from converter.graph.catalog import Catalog
@@ -29,20 +31,20 @@ def search_words(query: str) -> list[str]:
 
 def holding(catalog: Catalog, words: list[str], requirements: list[int]) -> list[int]:
     """Those that hold all the words, in their ID, any language or their parts."""
-    lines = catalog.words
+    find, starts = catalog.words.find, catalog.starts
     for word in _encoded(words):
-        requirements = [each for each in requirements if word in lines[each]]
+        requirements = [each for each in requirements if find(word, starts[each], starts[each + 1]) >= 0]
     return requirements if words else []
 
 
 def ranked(catalog: Catalog, words: list[str], hits: list[int]) -> list[int]:
     """The ID counts most, then a title, then the text; a whole word counts more than part of one."""
-    lines, scores = catalog.words, [0] * len(catalog.words)
+    text, starts, scores = catalog.words, catalog.starts, [0] * len(catalog.iris)
     for word in _encoded(words):
         # The word comes first in the pattern, so that it is looked for as quickly as a plain string.
         whole = re.compile(rb"%b(?![a-z0-9])(?<![a-z0-9]%b)" % (re.escape(word), re.escape(word))).search
         for each in hits:
-            line = lines[each]
+            line = text[starts[each] : starts[each + 1]]
             match = whole(line)
             start = match.start() if match else line.find(word)
             cell = line.count(b"\t", 0, start)
@@ -81,10 +83,9 @@ def marked(text: str, words: list[str]) -> list[tuple[str, bool]]:
     text = " ".join(unicodedata.normalize("NFC", text).split())
     is_marked = bytearray(len(text))
     for letters in set(zip(*map(_spellings, text), strict=True)) if words else ():
-        places = [place for place, spelling in enumerate(letters) for _ in spelling]
-        spelt = "".join(letters)
+        spelt, ends = "".join(letters), list(accumulate(map(len, letters)))
         for match in (match for word in words for match in re.finditer(re.escape(word), spelt)):
-            start, end = places[match.start()], places[match.end() - 1] + 1
+            start, end = bisect(ends, match.start()), bisect(ends, match.end() - 1) + 1
             is_marked[start:end] = b"\1" * (end - start)
     runs = re.finditer(b"\0+|\1+", is_marked)
     return [(text[run.start() : run.end()], bool(run[0][0])) for run in runs]

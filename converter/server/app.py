@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote, urlsplit
@@ -19,13 +19,15 @@ from converter.server.messages import Request, Response, error_response, redirec
 from converter.server.options import ServerOptions
 from converter.server.pool import LimitPassed, WorkerPool
 from converter.server.sending import Sender
-from converter.site.paths import ASSETS, ENDPOINT, HEALTH, PAGES, RESERVED
+from converter.site.paths import ASSETS, ENDPOINT, HEALTH, RESERVED, WHOLE_OVERVIEW
 from converter.site.visit import HttpError
+from converter.store.catalog import CATALOG_FILES
 from converter.store.directory import DataDirectory, current_generation
 
 # Percent-encoding makes up to three bytes of one.
 _MAX_BODY_BYTES = 3 * MAX_QUERY_BYTES + 1000
 _INDEXING_SECONDS = 600
+_LARGE_CATALOG_BYTES = 2_000_000  # some 20,000 requirements
 
 
 class Application:
@@ -41,11 +43,20 @@ class Application:
         # only once, and neither waits for users' queries nor holds them up.
         indexing = replace(options.limits, seconds=_INDEXING_SECONDS, memory_megabytes=4 * options.max_memory)
         summary, lists = (WorkerPool(directory, indexing, size=1, queue=options.queue) for _ in range(2))
-        self._pool_of = dict.fromkeys(("overview", "findings", "trace"), summary)
-        self._pool_of |= dict.fromkeys(("requirements", "listings", "records", "translate"), lists)
+        self._pool_of = dict.fromkeys((WHOLE_OVERVIEW, "findings", "trace"), summary)
+        self._pool_of |= dict.fromkeys(
+            ("", "requirements", "documents", "pages", "records", "translate"), lists
+        )
 
     def start(self) -> None:
         self._queries.grow()
+        self._preparing = asyncio.create_task(self._prepare_search())
+
+    async def _prepare_search(self) -> None:
+        """For a large graph, so that its first visitor does not also wait for a worker to start."""
+        with suppress(OSError, HttpError):
+            if (self._directory.store / CATALOG_FILES[0]).stat().st_size > _LARGE_CATALOG_BYTES:
+                await self._pool_of["requirements"].ask(Request("GET", "/", "requirements", b"q=req1", {}))
 
     def close(self) -> None:
         for pool in (self._queries, *self._pool_of.values()):
@@ -79,7 +90,7 @@ class Application:
             return Response(200, ASSETS[path], content, (("cache-control", "max-age=3600"),))
         body = await _read_body(receive) if method == "POST" else b""
         request = Request(method, mount, path, scope["query_string"], headers, body, self._options.url)
-        if pool := self._pool_of.get(PAGES.get(path, "")):
+        if pool := self._pool_of.get(path):
             return await pool.ask(request)
         with _ended_when_client_leaves(receive):
             return await self._ask(request)

@@ -18,11 +18,11 @@ from converter.server.negotiation import HTML, PAGE_OFFERS, by_ending, negotiate
 from converter.server.options import Limits
 from converter.server.serializing import serialize_result
 from converter.site.addresses import with_prefix_as_path
-from converter.site.paths import ENDPOINT, PAGES
+from converter.site.paths import ENDPOINT, PAGES, WHOLE_OVERVIEW
 from converter.site.visit import HttpError, View
 
 # These tell of the last build too, which may have left the graph as it was.
-_BEYOND_THE_GRAPH = ("", "findings")
+_BEYOND_THE_GRAPH = ("", WHOLE_OVERVIEW, "findings")
 _CHANGES_BY_ITSELF = re.compile(rb"(?i)(?:NOW|RAND|UUID|BNODE)(?:\+|%20|%0[9AD])*(?:\(|%28)")
 
 

@@ -2,26 +2,23 @@
 
 from converter.graph.build import Build
 from converter.graph.catalog import Catalog
-from converter.graph.findings import graph_findings
 from converter.graph.last_build import FAILURES_SHOWN, age_seconds
 from converter.graph.lookups import count
 from converter.site.charts import trace_bars, translation_bars
 from converter.site.findings import open_findings, tally
+from converter.site.paths import WHOLE_OVERVIEW
 from converter.site.rendering import render, sections
 from converter.site.visit import View, Visit
 
 # Findings and traces take a pass over the graph. With more requirements, the page does not wait for that.
-MOST_COUNTED_AT_ONCE = 2_000
+_MOST_AT_ONCE = 2_000
 
 
 def show(build: Build, visit: Visit) -> View:
     report, outcome = build.last_build() or (None, "unknown")
     counts = build.derived(_counts)
     is_counted = (
-        counts.get("requirements", 0) <= MOST_COUNTED_AT_ONCE
-        or build.has_derived(graph_findings)
-        or "counted" in visit.parameters()
-        or visit.static
+        visit.path == WHOLE_OVERVIEW or visit.static or counts.get("requirements", 0) <= _MOST_AT_ONCE
     )
     return render(
         "overview.html",

@@ -2,6 +2,7 @@
 
 ENDPOINT = ("sparql", "sparql/")
 HEALTH = "health"
+WHOLE_OVERVIEW = "overview"  # the start page with all its figures, however long they take
 ASSETS = {
     "static/style.css": "text/css; charset=utf-8",
     "static/print.css": "text/css; charset=utf-8",
@@ -13,6 +14,7 @@ ASSETS = {
 # Path to module.
 PAGES = {
     "": "overview",
+    WHOLE_OVERVIEW: "overview",
     "findings": "findings",
     "requirements": "requirements",
     "documents": "listings",

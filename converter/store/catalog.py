@@ -11,7 +11,7 @@ from converter.model.text import natural_order
 from converter.model.vocabulary import DCTERMS, OSLC_RM, RDF, RQ
 
 # Raise it when a line comes out differently, also through `searchable`: the next build then redoes them all.
-CATALOG_VERSION = 1
+CATALOG_VERSION = 2
 CATALOG_FILES = ("requirements.tsv", "words.tsv")
 
 _NEEDED = {
@@ -33,7 +33,7 @@ _Said = dict[tuple[Any, str], list[Any]]  # (subject, property) → values
 class CatalogEntry(NamedTuple):
     """The cells of a line are separated by tabs."""
 
-    facts: str  # source, place in its order, IRI, and each language with its status: "de:outdated en:current"
+    facts: str  # source, place in its order, IRI, statuses ("de:outdated en:current"), and bytes of `words`
     words: str  # as `searchable` spells them: ID, titles, and the texts with those of the parts
 
 
@@ -54,7 +54,8 @@ def catalog_entry(triples: Iterable[Any]) -> CatalogEntry | None:
     titles = sorted(title.value for title in said.get((owner, "title"), ()))
     texts = {text.value for (_, name), values in said.items() if name in ("id", "content") for text in values}
     words = [identifier, " | ".join(titles), " | ".join(sorted(texts.difference(titles, [identifier])))]
-    return CatalogEntry("\t".join(facts), "\t".join(map(searchable, words)))
+    line = "\t".join(map(searchable, words))
+    return CatalogEntry("\t".join([*facts, str(len(line.encode()) + 1)]), line)
 
 
 def _states(said: _Said, owner: Any) -> Iterable[str]:
