@@ -16,7 +16,13 @@ from converter.requirements.identifiers import folded
 from converter.requirements.item import Item
 from converter.requirements.mismatch import Mismatch, mismatches
 from converter.requirements.past import Past, Wordings
-from converter.requirements.rewording import Rewording, has_parents, last_in_step, last_rewording
+from converter.requirements.rewording import (
+    ChildHistory,
+    Rewording,
+    child_history,
+    has_parents,
+    last_rewording,
+)
 from converter.requirements.translation import Freshness, Replay, TranslationStatus
 from converter.requirements.wording import Wording
 
@@ -36,7 +42,7 @@ class Translation(NamedTuple):
     status: TranslationStatus = _UNKNOWN  # as a document's always is
     mismatches: Sequence[Mismatch] = ()
     rewording: Rewording | None = None  # only of the text that speaks for the requirement
-    in_step: Version | None = None  # with its parents; only of one text that names them
+    as_child: ChildHistory | None = None  # only of one text that names its parents
 
     @property
     def is_translated(self) -> bool:
@@ -146,14 +152,18 @@ def _with_rewordings(
     marked = {each.file.language: each for each in translations}
     if known and len(known[0].versions) > 1:
         tag = known[0].file.language
-        rewording = last_rewording(known[0].versions, partial(wordings.digest, tag))
+        rewording = last_rewording(
+            known[0].versions, partial(wordings.digest, tag), partial(wordings.of, tag)
+        )
         marked[tag] = marked[tag]._replace(rewording=rewording)
     if child := next((each for each in known if has_parents(each.item)), None):
         tag = child.file.language
-        version = last_in_step(child.versions, partial(wordings.of, tag))
-        if (step := accepted.get("", 0)) > version.step:
-            version = version._replace(step=step, time=conventions.accepted_times.get(step, version.time))
-        marked[tag] = marked[tag]._replace(in_step=version)
+        reviewed = None
+        if step := accepted.get(""):
+            then = next((each for each in child.versions[::-1] if each.step <= step), child.versions[0])
+            reviewed = then._replace(step=step, time=conventions.accepted_times.get(step, then.time))
+        history = child_history(child.versions, partial(wordings.of, tag), reviewed)
+        marked[tag] = marked[tag]._replace(as_child=history)
     return list(marked.values())
 
 

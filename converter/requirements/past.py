@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from converter.model.revisions import UNCOMMITTED, Version
-from converter.requirements.rewording import has_parents, last_in_step
+from converter.requirements.rewording import child_history, has_parents, last_demand
 from converter.requirements.translation import Replay
 from converter.requirements.wording import Wording
 
@@ -18,7 +18,7 @@ class Past:
 
     replay: Replay | None = None
     digests: dict[_Name, bytes | None] = field(default_factory=dict)  # of every version's words
-    wordings: dict[_Name, Wording | None] = field(default_factory=dict)  # those that `last_in_step` needs
+    wordings: dict[_Name, Wording | None] = field(default_factory=dict)  # those that rewording.py reads
 
 
 class Wordings:
@@ -53,6 +53,7 @@ class Wordings:
         for language, versions in histories.items():
             past.digests |= {(language, each.blob): self.digest(language, each.blob) for each in versions}
             latest = self.of(language, versions[-1].blob)
-            if latest and has_parents(latest.item) and len(versions) > 1:
-                last_in_step(versions[:-1], partial(noted, language))
+            last_demand(versions, partial(self.digest, language), partial(noted, language))
+            if latest and has_parents(latest.item):
+                child_history(versions, partial(noted, language), None)
         return past

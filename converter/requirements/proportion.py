@@ -27,6 +27,14 @@ class Edit(NamedTuple):
         return set(self.before) - set(self.after)
 
 
+class Demand(NamedTuple):
+    """What it takes to answer an edit: so many edited words, and no dropped number without a new one."""
+
+    words: int
+    dropped_numbers: set[str]
+    new_numbers: set[str]
+
+
 def answers(own: Edit, original: Edit, together: bool) -> bool:
     """Both edits are all that changed since the texts were last in step.
 
@@ -34,21 +42,30 @@ def answers(own: Edit, original: Edit, together: bool) -> bool:
     """
     if own.before == own.after:
         return original.before == original.after
-    dropped, brought = _numbers(original.removed), _numbers(original.added)
-    stated = _numbers(set(own.after))
-    if brought and dropped & stated and not brought & stated:
+    demand, stated = demand_of(original, together), numbers_in(set(own.after))
+    if demand.dropped_numbers & stated and not demand.new_numbers & stated:
         return False
-    needed = _size(original, set() if together else None)
     # HTTP → HTTPS would pass for a respelling, but for the original's having it too.
-    return _size(own, original.added) >= _LEAST_SHARE * needed
+    return _size(own, original.added) >= demand.words
+
+
+def demand_of(original: Edit, together: bool) -> Demand:
+    words = ceil(_LEAST_SHARE * _size(original, set() if together else None))
+    dropped, new = numbers_in(original.removed), numbers_in(original.added)
+    return Demand(words, dropped, new) if dropped and new else Demand(words, set(), set())
+
+
+def reworded_words(edit: Edit) -> int:
+    """Respellings do not count."""
+    return _size(edit, set())
 
 
 def is_respelling(edit: Edit) -> bool:
     """Or no edit at all."""
-    return _size(edit, set()) == 0
+    return reworded_words(edit) == 0
 
 
-def _numbers(words: set[str]) -> set[str]:
+def numbers_in(words: set[str]) -> set[str]:
     """Without separators, which differ between languages."""
     return {word.replace(",", "").replace(".", "") for word in words if word[-1].isdecimal()}
 

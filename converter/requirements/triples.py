@@ -18,6 +18,7 @@ from converter.requirements.identifiers import number_of
 from converter.requirements.item import one_line
 from converter.requirements.merge import Requirement, Translation, text_per_language
 from converter.requirements.relations import link_type, needs_of, stated_revision
+from converter.requirements.rewording import ChildPeriod
 from converter.requirements.status_triples import status_subjects
 from converter.requirements.targets import Target, include_targets, link_targets
 
@@ -54,7 +55,7 @@ def triples_of(requirement: Requirement, conventions: Conventions) -> Descriptio
             if not is_document:
                 for node, said in status_subjects(source, translation, part).items():
                     subjects.setdefault(node, []).extend(said)
-            if translation.rewording or translation.in_step:
+            if translation.rewording or translation.as_child:
                 _add_rewording(subjects, source, translation, conventions)
             if translation.file.listing:
                 _add_listing(subjects, owner, source, translation, conventions)
@@ -159,17 +160,32 @@ def _add_rewording(
 ) -> None:
     said = subjects[source]
     said += [(RQ.history, Literal(conventions.history))] if conventions.history else []
-    if version := translation.in_step:
-        said.append((RQ.inStepAt, Literal(version.step)))
-        said += [(RQ.inStepSince, _date_time(version.time))] if version.is_dated else []
+    if child := translation.as_child:
+        _add_numbered(subjects, source, RQ.hadWording, "wording", map(_period_facts, child.periods))
+        if len(child.periods) > 1:
+            said += [(RQ.statesNumber, Literal(number)) for number in sorted(child.numbers)]
     if translation.rewording:
-        version, same_before = translation.rewording
+        version, same_before, demand = translation.rewording
         said.append((RQ.rewordedAt, Literal(version.step)))
         said += [(RQ.reworded, _date_time(version.time))] if version.is_dated else []
+        said.append((RQ.wordsToAnswer, Literal(demand.words)))
+        said += [(RQ.droppedNumber, Literal(number)) for number in sorted(demand.dropped_numbers)]
+        said += [(RQ.newNumber, Literal(number)) for number in sorted(demand.new_numbers)]
         periods: list[list[Fact]] = [
             [(RQ.fromStep, Literal(first)), (RQ.untilStep, Literal(end))] for first, end in same_before
         ]
         _add_numbered(subjects, source, RQ.hadSameWords, "period", periods)
+
+
+def _period_facts(period: ChildPeriod) -> list[Fact]:
+    said: list[Fact] = [(RQ.wordsEditedSince, Literal(period.words_since))]
+    for version, at_step, at_date in (
+        (period.start, RQ.fromStep, RQ.fromDate),
+        (period.end, RQ.untilStep, RQ.untilDate),
+    ):
+        said += [(at_step, Literal(version.step))] if version else []
+        said += [(at_date, _date_time(version.time))] if version and version.is_dated else []
+    return said
 
 
 def _add_links(

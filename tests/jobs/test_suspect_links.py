@@ -48,6 +48,23 @@ def test_a_child_is_suspect_from_its_parents_rewording_until_its_own(project, fi
     assert ttl_files(tmp_path / "data") == ttl_files(tmp_path / "fresh")
 
 
+@pytest.mark.parametrize("files", [whole_files, table])
+def test_only_an_edit_in_proportion_answers_the_parents(project, files):
+    longer = "The door closes within 5 seconds, unless a person, a pet or a parcel stands in its way."
+    steps = [
+        ("The door closes within 10 seconds.", "The motor runs for 10 seconds.", False),
+        ("The door closes within 5 seconds.", "The motor runs for 10 seconds.", True),
+        ("The door closes within 5 seconds.", "The left drive runs for 10 seconds.", True),
+        ("The door closes within 5 seconds.", "The left drive runs for 5 seconds.", False),
+        (longer, "The left drive runs for 5 seconds.", True),
+        (longer, "The right drive runs for 5 seconds.", True),
+        (longer, "The right drive runs for 5 seconds, if not blocked.", False),
+    ]
+    for parent, child, is_suspect in steps:
+        project.commit(files(parent, child))
+        assert suspects(project) == [("REQ-002", "REQ-001")] * is_suspect, (parent, child)
+
+
 def test_check_names_the_link_until_the_child_is_accepted(project, tmp_path):
     project.commit(whole_files(PARENT, CHILD))
     project.commit({"en/REQ-001.md": LATER})
