@@ -31,7 +31,7 @@ LAYOUTS = {
     "Texinfo": f"<meta name=Generator content=texi2any>{PART}",
     "Doxygen": "<meta name=generator content=Doxygen>"
     f"<div id=top>{LINKS}</div><div id=doc-content>{PART}</div>",
-    "MediaWiki": "<meta name=generator content='MediaWiki 1.39'><div id=content class=mw-body>"
+    "MediaWiki": "<div id=content class=mw-body>"
     + PART.replace("</h2>", "<span class=mw-editsection>[edit]</span></h2>")
     + f"<div class=printfooter>Retrieved</div></div><div id=mw-navigation>{LINKS}</div>",
     "Confluence": f"<ol id=breadcrumbs>{LINKS}</ol><div id=main-content class=wiki-content>{PART}</div>"
@@ -112,3 +112,9 @@ def test_an_id_that_names_a_sections_subject_does_not_make_it_furniture(head, se
 def test_a_table_with_code_stays_whole_on_a_page():
     part = f"<h1>The pump</h1>{PROSE * 2}<table><tr><th>Do<th>How<tr><td>Open<td><pre>a\n b</pre></table>"
     assert text(f"<html><div class=menu><ul>{LINKS}</ul></div><div class=post>{part}</div>") == text(part)
+
+
+def test_a_heading_stays_if_any_of_its_section_does():
+    part = f"<h2>The pump</h2><h3>Contents</h3><div class=toc><ul>{LINKS}</ul></div><h3>Use</h3>{PROSE * 2}"
+    page = f"<html><h1>Our site</h1><div class=menu><ul>{LINKS}</ul></div><div class=content>{part}<p>{PROSE}"
+    assert "## The pump" in text(page)

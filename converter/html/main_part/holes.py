@@ -66,8 +66,12 @@ def _rest_of_lists(page: Features, box_tags: Array, keep: Array) -> Array:
 
 def _with_headings(tags: Array, keep: Array, main: Array, chance: Array) -> Array:
     """Adds each heading over kept text, and the page's title, which may stand outside the main box."""
-    for number in reversed(np.flatnonzero((np.isin(tags, HEADING_TAGS) & main)[:-1])):
-        keep[number] |= keep[number + 1]
+    headings = np.flatnonzero(np.isin(tags, HEADING_TAGS))
+    ends = dict.fromkeys(HEADING_TAGS, len(tags))  # where a section of each level would end
+    for number in reversed(headings):
+        section = slice(number + 1, ends[tags[number]])
+        keep[number] |= main[number] and (keep[number + 1 : number + 2].any() or keep[section].any())
+        ends.update(dict.fromkeys(HEADING_TAGS[HEADING_TAGS.index(tags[number]) :], number))
     titles = np.flatnonzero(tags[: np.flatnonzero(keep)[-1]] == "h1")
     if len(titles) and not keep[titles].any():
         keep[titles[np.argmax(chance[titles])]] = True

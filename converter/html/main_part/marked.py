@@ -6,14 +6,15 @@ from converter.html.tree import Element, Tree, one_line
 
 _GENERATORS = (
     *("sphinx", "docutils", "mkdocs", "docbook", "asciidoc", "publican", "antora", "docusaurus"),
-    *("texi2any", "makeinfo", "doxygen", "javadoc", "mediawiki"),
+    *("texi2any", "makeinfo", "doxygen", "javadoc"),
 )
 _MANUAL_OR_WIKI = ", ".join(
     [
         *(f"meta[name=generator i][content*={tool} i]" for tool in _GENERATORS),
         "a.headerlink, .sphinxsidebar, .rst-content, .md-content",
         "#mkdocs-search-query, .titlepage, .sectionbody",
-        ".topNav .skipNav",  # older Javadoc
+        ".contentContainer ul.blockList",  # older Javadoc
+        "#content.mw-body",  # MediaWiki
         "#main-content.wiki-content",  # Confluence
     ]
 )
