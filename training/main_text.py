@@ -2,7 +2,7 @@
 
     python -m training.main_text FOLDER [--cross-validate]
 
-FOLDER holds wcxb-dev.tar.xz and news-dev.tar.xz; docs/text.md credits and describes them.
+FOLDER holds wcxb-dev.tar.xz and news-dev.tar.xz; docs/main-text.md credits and describes them.
 """
 
 import argparse
