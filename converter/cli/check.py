@@ -47,7 +47,7 @@ def command(
 ) -> None:
     """Find missing translations, broken links, orphans and more.
 
-    Reads the newest build and changes nothing. Exits with 1 if it finds an error.
+    Reads the newest build and leaves it as it is. Exits with 1 if it finds an error.
 
     Example: reqs2ttl check --strict --severity orphan=off --shapes team.ttl
     """

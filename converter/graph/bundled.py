@@ -7,7 +7,7 @@ stands for parts/name.rq, which several queries share.
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
@@ -98,7 +98,18 @@ def bundled_query(name: str) -> BundledQuery:
 def bundled_rows(build: Build, name: str, /, **values: str) -> Iterator[dict[str, str]]:
     """A bundled query's answer as plain strings by column; an unbound value is the empty string."""
     query = bundled_query(name)
-    solutions = cast(QuerySolutions, run_query(build, query.text, substitutions=query.bind(values)))
+    return _rows(run_query(build, query.text, substitutions=query.bind(values)))
+
+
+def rows_with_ids(build: Build, name: str, identifiers: Iterable[str]) -> Iterator[dict[str, str]]:
+    """Those of `bundled_rows` whose `id` is one of these, without a pass over the others."""
+    listed = " ".join(str(Literal(identifier)) for identifier in identifiers)
+    text = bundled_query(name).text.replace("\nWHERE {", f"\nWHERE {{ VALUES ?id {{ {listed} }}", 1)
+    return _rows(build.store.query(text))
+
+
+def _rows(answer: object) -> Iterator[dict[str, str]]:
+    solutions = cast(QuerySolutions, answer)
     columns = [variable.value for variable in solutions.variables]
     for solution in solutions:
         yield {column: getattr(term, "value", "") for column, term in zip(columns, solution, strict=True)}

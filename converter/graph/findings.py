@@ -1,6 +1,6 @@
 """The findings that need no SHACL: of the conversion, of bundled queries, and of the last build."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -40,13 +40,18 @@ _RULES = (
     _Rule("orphan", "orphans", "{id} is in no document"),
     _Rule("placeholder", "placeholders", "{id} is empty or says only TODO in {language}"),
 )
+# Each of their rows depends only on the unit that has the row's `id`.
+LOCAL_QUERIES = ("missing", "untranslated", "outdated", "mismatches", "placeholders")
+
+Rows = Iterable[dict[str, str]]
 
 
-def rule_findings(build: Build) -> Iterator[Finding]:
+def rule_findings(build: Build, answered: Mapping[str, Rows] | None = None) -> Iterator[Finding]:
+    """`answered` has the rows of the queries that need not be asked."""
     numbered_otherwise = _numbered_otherwise(build)
     for code, query, message in _RULES:
         severity = DEFAULT_SEVERITY[code] or "error"
-        for row in bundled_rows(build, query):
+        for row in answered[query] if answered and query in answered else bundled_rows(build, query):
             if (
                 code == "missing-translation"
                 and (row["id"], row["language"], row["source"]) in numbered_otherwise

@@ -22,6 +22,10 @@ class Finding:
         return f"{place}: {self.severity} {self.code}: {self.message}"
 
 
+# A finding, after the IRI of the node for which it holds until that changes. None: it may depend on any node.
+NodeFinding = tuple[str | None, Finding]
+
+
 def unreadable(error: InputError, path: str) -> Finding:
     """The finding for a document that could not be read; `path` serves where the error names none."""
     return Finding(error.finding_code, "error", error.path or path, error.line, error.message)

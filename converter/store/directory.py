@@ -62,6 +62,11 @@ class DataDirectory:
     def caches(self) -> Path:
         return self.private / "sources"
 
+    @property
+    def checked(self) -> Path:
+        """What `check` keeps for its next run."""
+        return self.private / "checked"
+
     def cache(self, source: str) -> Path:
         """What one source keeps between runs, such as its clone. All of it can be fetched again."""
         from hashlib import blake2b

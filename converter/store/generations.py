@@ -18,7 +18,7 @@ from pyoxigraph import RdfFormat, Store
 
 from converter.store.directory import DataDirectory, current_generation, own_folders
 from converter.store.ttl_files import stamp_of
-from converter.store.turtle import HEADER
+from converter.store.turtle import HEADER, quads_of
 from converter.system.locks import AlreadyLocked, locked
 from converter.system.permissions import inherit, make_folder
 
@@ -89,7 +89,7 @@ def patch(base: Path, folder: Path, removed: Iterable[bytes], added: Iterable[by
     """A copy of `base`, by hard links, with some units' bodies taken out and put in."""
     Store.read_only(str(base)).backup(folder)
     store = Store(folder)
-    for quad in pyoxigraph.parse(b"".join([HEADER, *removed]), RdfFormat.TURTLE, lenient=True):
+    for quad in quads_of(removed):
         store.remove(quad)
     store.load(b"".join([HEADER, *added]), RdfFormat.TURTLE, lenient=True)
     store.flush()  # or the next backup silently loses this update

@@ -1,11 +1,11 @@
 """A unit's triples as the text of its .ttl file."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from hashlib import blake2b
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, parse
 
 from converter.model.units import Statement
 from converter.model.vocabulary import PREFIXES, RDF, prefixed
@@ -54,6 +54,11 @@ def _short(term: NamedNode | Literal) -> str:
     start = text.rindex("<")
     name = prefixed(text[start + 1 : -1], _WRITTEN_PREFIXES)
     return text[:start] + name if name and _PLAIN_NAME.fullmatch(name) else text
+
+
+def quads_of(bodies: Iterable[bytes]) -> Iterator[Quad]:
+    # Lenient: every IRI and language tag was checked when its term was made.
+    return parse(b"".join([HEADER, *bodies]), RdfFormat.TURTLE, lenient=True)
 
 
 def checksum(body: bytes) -> bytes:

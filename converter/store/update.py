@@ -1,6 +1,7 @@
 """One build's change to the data directory: collect units, then commit them all or none."""
 
 import json
+import shutil
 import sqlite3
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -14,11 +15,12 @@ from converter.model.credentials import known_secrets
 from converter.model.vocabulary import DCTERMS
 from converter.store import generations
 from converter.store.catalog import CATALOG_FILES, CATALOG_VERSION, CatalogEntry, catalog_entry
+from converter.store.changed_nodes import MOST_CHANGED_UNITS, save_changes
 from converter.store.directory import ABOUT_FILE, FINDINGS_FILE, DataDirectory
 from converter.store.generations import Loader
 from converter.store.ledger import Holder, Ledger, LedgerEntry
 from converter.store.ttl_files import TtlFiles, file_name
-from converter.store.turtle import HEADER, MARK, checksum
+from converter.store.turtle import HEADER, MARK, checksum, quads_of
 from converter.system.permissions import inherit, make_folder
 
 # Oxigraph never frees deleted strings, and each patch leaves files. Now and then the store starts afresh.
@@ -108,6 +110,8 @@ class Update:
         must_purge = bool(due) and not is_first
         if must_purge:
             self._base = None
+        if not self._base:  # what starts afresh is also checked afresh
+            shutil.rmtree(self.directory.checked, ignore_errors=True)
         metadata_changed = not self._base or any(
             (self._base / name).read_text() != text for name, text in notes.items()
         )
@@ -197,6 +201,8 @@ class Update:
                 self._loader.add(body)
             self._loader.finish()
             folder, patches, churn = self._loader.folder, 0, 0
+        if self._base and changes <= MOST_CHANGED_UNITS:
+            save_changes(self._base, folder, ledger.replaced_bodies(), ledger.bodies(changed=True))
         ledger.set_note("patches", patches)
         ledger.set_note("churn", churn)
         return folder
@@ -244,7 +250,7 @@ def _catalog_state(ledger: Ledger) -> str:
 def _catalog_entry(body: bytes) -> CatalogEntry | None:
     if b"oslc_rm:Requirement " not in body:
         return None
-    return catalog_entry(quad.triple for quad in pyoxigraph.parse(HEADER + body, pyoxigraph.RdfFormat.TURTLE))
+    return catalog_entry(quad.triple for quad in quads_of([body]))
 
 
 def _identity(turtle: bytes) -> tuple[str | None, str | None]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from converter.graph.build import Build, open_build
 from converter.graph.findings import last_run_findings, rule_findings, settled
+from converter.jobs.check.after_edits import local_rows, shape_findings
 from converter.jobs.workers import Workers
 from converter.model.errors import InputError
 from converter.model.findings import Finding
@@ -113,8 +114,6 @@ def _report(
 ) -> CheckReport:
     findings = [*further, *build.findings()]
     if settings.severity.get("shape") != "off":
-        from converter.jobs.check.shacl import shape_findings
-
-        findings += shape_findings(build.store, settings.shapes, workers)
-    findings += rule_findings(build)
+        findings += shape_findings(build, settings.shapes, workers)
+    findings += rule_findings(build, local_rows(build))
     return CheckReport(settled(findings, settings), settings.strict)

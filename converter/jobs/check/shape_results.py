@@ -53,6 +53,11 @@ def as_finding(graph: Graph, triples: Iterable[tuple[Any, Any, Any]]) -> Finding
     )
 
 
+def focus_iri(triples: Iterable[tuple[Any, Any, Any]]) -> str:
+    _, node = next(value for _, predicate, value in triples if predicate == SH.focusNode)
+    return str(node)
+
+
 def _plain(message: str) -> str:
     """pyshacl's own messages spell values as Python calls, and point to details that a finding lacks."""
     message = re.sub(r'Literal\("([^"]*)"[^)]*, datatype=xsd:(?:integer|decimal|boolean)\)', r"\1", message)

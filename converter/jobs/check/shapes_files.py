@@ -26,8 +26,8 @@ _SH_KEYWORDS = ("and", "class", "in", "not", "or")  # rdflib lists only those th
 logging.getLogger("rdflib.term").addHandler(logging.NullHandler())
 
 
-def load_shapes(own_files: Iterable[str]) -> Graph:
-    """The bundled shapes and the team's, as one graph."""
+def load_shapes(own_files: Iterable[str], have_run: bool = False) -> Graph:
+    """The bundled shapes and the team's, as one graph. Files that `have_run` as they are hold no slip."""
     shapes = Graph(bind_namespaces="none")
     for prefix, namespace in {**PREFIXES, "sh": _SH}.items():
         shapes.bind(prefix, namespace)
@@ -35,11 +35,11 @@ def load_shapes(own_files: Iterable[str]) -> Graph:
         shapes += _read(file)
     classes = set(shapes.objects(None, SH.targetClass))  # all that the product writes
     graphs = {name: _read(Path(name)) for name in own_files}
-    for name, own in graphs.items():
+    for own in graphs.values():
+        shapes += own
+    for name, own in () if have_run else graphs.items():
         _refuse_unknown_terms(own, name)
         _refuse_malformed(own, name)
-        shapes += own
-    for name, own in graphs.items():
         _refuse_idle(own, shapes, classes, name)
         _refuse_undefined(own, shapes, name)
     # pyshacl overlooks a shape that has only sh:target and no type.

@@ -3,7 +3,7 @@ import pytest
 from pyoxigraph import Store
 from rdflib import RDFS, Graph, URIRef
 
-from converter.jobs.check.shacl import shape_findings
+from converter.jobs.check.shacl import validate
 from converter.jobs.workers import Workers
 from converter.model import vocabulary
 from converter.model.vocabulary import shape_files, vocabulary_files
@@ -98,6 +98,6 @@ def test_a_planted_fault_is_caught(store, fault):
     copy = Store()
     copy.extend(store)
     copy.update(plant(*arguments), prefixes=vocabulary.PREFIXES)
-    findings = shape_findings(copy, (), Workers(1))
+    findings = [finding for _, finding in validate(copy, (), Workers(1))]
     assert findings
     assert all(arguments[1] in finding.message and finding.severity == "error" for finding in findings)

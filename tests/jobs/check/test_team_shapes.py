@@ -6,7 +6,7 @@ from rdflib import SH, Graph
 import converter
 from converter.jobs import workers
 from converter.jobs.check import shapes_files
-from converter.jobs.check.shacl import shape_findings
+from converter.jobs.check.shacl import validate
 from converter.jobs.workers import Workers
 from tests.flawed_project import SHAPES_HEADER
 from tests.repositories import graph_of_files
@@ -22,7 +22,7 @@ STATUS_FINDING = 'en/requirements/req0001.md:3: error shape: req0001 fm:status "
 def run(store, tmp_path):
     def findings(shapes, encoding="utf-8", header=SHAPES_HEADER):
         (tmp_path / "team.ttl").write_text(header + shapes, encoding)
-        return shape_findings(store, (str(tmp_path / "team.ttl"),), Workers(1))
+        return [finding for _, finding in validate(store, (str(tmp_path / "team.ttl"),), Workers(1))]
 
     return findings
 
@@ -118,7 +118,7 @@ def test_worker_processes_check_every_node(monkeypatch):
     store = Store()
     nodes = (f'<urn:n{n}> a rq:Include ; rq:href "a" ; rq:line {n % 100} .' for n in range(1500))
     store.load(SHAPES_HEADER + "".join(nodes), RdfFormat.TURTLE)
-    found = shape_findings(store, (), Workers(2))
+    found = [finding for _, finding in validate(store, (), Workers(2))]
     assert sorted(finding.path for finding in found) == sorted(f"urn:n{n}" for n in range(0, 1500, 100))
 
 
