@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import NamedTuple
 
@@ -47,6 +47,7 @@ class _InStep:
     own: Wording
     original: list[Wording]  # its last wording, after those from which only minor edits led there
     before_clearing: "_InStep | None" = None  # what a revert of the text's last catching up brings back
+    owed: Wording | None = None  # while it lags: the original before the minor edits that came last
 
     def matches(self, original: Wording) -> bool:
         return any(each is original or each.words == original.words for each in reversed(self.original))
@@ -141,7 +142,9 @@ class Replay:
                 return earlier
             originals = [theirs] if is_edited and not is_harmless else [*last.original, theirs]
             return _InStep(own, originals, earlier)
-        if is_edited and last.is_answered(own, theirs, is_together):
+        if is_together:
+            last = replace(last, owed=(last.owed or self._before[original]) if is_harmless else None)
+        if is_edited and last.is_answered(own, last.owed or theirs, is_together):
             return _InStep(own, [theirs], _InStep(self._before[language], last.original))
         return last
 

@@ -218,3 +218,13 @@ def test_a_cell_that_changes_in_all_languages_does_not_clear_the_text(project, e
     assert project.outdated(ROWS) == ["REQ-1 de"]
     project.commit({"de/all.md": rows(GERMAN.replace("mindestens", "höchstens"), 521)})
     assert project.outdated(ROWS) == []
+
+
+def test_a_minor_edit_adds_nothing_to_what_a_translator_owes(translated):
+    translated.commit({EN: ENGLISH.replace("8", "12")})
+    translated.commit_saying(
+        "[minor]", {EN: "Each password that someone picks is 12 or more characters long"}
+    )
+    assert translated.outdated() == ["req1 de"]
+    translated.commit({DE: GERMAN.replace("8", "12")})
+    assert translated.outdated() == []
