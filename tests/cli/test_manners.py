@@ -5,9 +5,9 @@ import threading
 import time
 
 import pytest
-from converter.xml.literals import typed_literal
 
 import converter
+from converter.model.literals import typed_literal
 from converter.model.vocabulary import PREFIXES
 from tests.conftest import PROGRAM
 from tests.sites import running_site

@@ -22,7 +22,6 @@ from converter.model.units import OpenSource
 from converter.store.ledger import Ledger
 from converter.store.ttl_files import keys_of
 from converter.store.update import Update
-from converter.system.permissions import inherit
 
 _Sync = Callable[[BuildSource, Update, Settings, BuildOptions], SourceResult]
 
@@ -39,8 +38,6 @@ def isolated(
                 return sync(source, update, settings, options)
         except Reqs2ttlError as error:
             return SourceResult(source, error=error)
-        finally:
-            inherit(cache)
 
     if isinstance((result := attempt()).error, DamagedCache):
         _discard(cache)

@@ -17,6 +17,7 @@ from converter.store.directory import DataDirectory, DataPath, current_generatio
 from converter.store.last_run import BuildReport, load_last_run, save_last_run
 from converter.store.lock import build_lock
 from converter.store.update import is_damage, ledger_file, open_update
+from converter.system.permissions import inherit
 
 
 def build(
@@ -137,8 +138,11 @@ def _update(
     except sqlite3.Error as error:
         if not is_damage(error):
             raise
-    ledger_file(directory).unlink()
-    return attempt()
+        ledger_file(directory).unlink()
+        return attempt()
+    finally:
+        # Only now: several sources read one clone, and git refuses it once it is another user's.
+        inherit(directory.caches)
 
 
 def _upload(settings: Settings, directory: DataDirectory) -> None:
