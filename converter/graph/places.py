@@ -56,23 +56,25 @@ def place_at(build: Build, path: str, line: int = 0, source: str | None = None) 
 
 def _holders(build: Build, path: str, line: int) -> Iterator[tuple[Subject, Subject]]:
     # Kept only for what the graph has, since the path may be anything that a link says.
-    files = build.derived(_files_at, path) if _having(build, RQ.path, Literal(path), 1) else []
-    for iri, first, last in files:
-        if not first or first <= line <= last:
-            file = build.subject(iri)
-            yield from ((build.subject(owner), file) for owner in file.linking(RQ.hasSource))
-            if file.is_a(RQ.CodeFile) or file.is_a(RQ.TestReport):
-                yield file, file
+    files = build.derived(_files_at, path) if _having(build, RQ.path, Literal(path), 1) else {}
+    for file in map(build.subject, [*files.get(None, ()), *files.get(line, ())]):
+        yield from ((build.subject(owner), file) for owner in file.linking(RQ.hasSource))
+        if file.is_a(RQ.CodeFile) or file.is_a(RQ.TestReport):
+            yield file, file
     for subject in map(build.subject, _having(build, DCTERMS.identifier, Literal(path))):
         if subject.is_a(RQ.Record) or subject.is_a(SCHEMA.WebPage):
             yield subject, subject
 
 
-def _files_at(build: Build, path: str) -> list[tuple[str, int, int]]:
-    """Each with its first and last line, which are 0 for a whole file. A file of many has one an item."""
-    files = map(build.subject, _having(build, RQ.path, Literal(path)))
-    ends = ((file, int(file.value(RQ.endLine) or 0)) for file in files)
-    return [(file.iri, int(file.value(RQ.line)) if last else 0, last) for file, last in ends]
+def _files_at(build: Build, path: str) -> dict[int | None, list[str]]:
+    """By line, and under None for whole files. A file of many has one an item."""
+    found: dict[int | None, list[str]] = {}
+    for file in map(build.subject, _having(build, RQ.path, Literal(path))):
+        if any(map(file.is_a, (RQ.SourceFile, RQ.CodeFile, RQ.TestReport))):
+            last = int(file.value(RQ.endLine) or 0)
+            for line in range(int(file.value(RQ.line)), last + 1) if last else [None]:
+                found.setdefault(line, []).append(file.iri)
+    return found
 
 
 def _having(build: Build, predicate: NamedNode, value: Any, most: int | None = None) -> list[str]:

@@ -47,10 +47,15 @@ def place_address(build: Build, visit: Visit, place: Place) -> str:
     owner, file, line = place
     if file is owner:
         return page_address(build, visit, owner.iri)
-    anchor = line_anchor(file, line) if line and line in shown_lines(file) else ""
+    anchor = line_anchor(file, line) if line and line in build.derived(_anchored_lines, file.iri) else ""
     is_first = file_for(owner.sources(), visit.language).iri == file.iri
     language = visit.language if is_first else file.value(RQ.language)
     return page_address(build, visit, owner.iri, anchor, lang=language)
+
+
+def _anchored_lines(build: Build, file: str) -> set[int]:
+    """Found once, since each of a file's thousands of items leads to one of them."""
+    return set(shown_lines(build.subject(file)))
 
 
 def host_address(file: Subject, line: int) -> str:

@@ -74,7 +74,7 @@ def _filtered(build: Build, catalog: Catalog, chosen: dict[str, str]) -> list[in
         found = [each for each in found if catalog.sources[each] == chosen["source"]]
     if chosen["document"]:
         documents = documents_named(build, chosen["document"])
-        used = {iri for each in documents for iri in requirements_of(build, each)}
+        used = {iri for each in documents for iri in build.derived(requirements_of, each)}
         found = [each for each in found if catalog.iris[each] in used]
     return found
 
