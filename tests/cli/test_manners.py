@@ -67,9 +67,21 @@ def test_repeated_ctrl_c_prints_nothing(tmp_path):
             assert running.stderr.read() == b""
 
 
+WARNS_ON_IMPORT = """
+import sys, warnings
+
+def warn(event, arguments):
+    if event == "import" and arguments[0] == "turbohtml":
+        open("asked", "w").close()
+        warnings.warn("a library has something to say")
+
+sys.addaudithook(warn)
+"""
+
+
 @pytest.mark.parametrize("command", ["build -q", "html text -q pages"])
 def test_a_librarys_warning_is_not_printed(reqs2ttl, settings, tmp_path, command):
-    (tmp_path / "socks.py").write_text("open('asked', 'w').close()\nraise ImportError")  # urllib3 warns of it
+    (tmp_path / "sitecustomize.py").write_text(WARNS_ON_IMPORT)
     path = os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])
     done = reqs2ttl(*command.split(), env=os.environ | {"PYTHONPATH": path})
     assert (done.returncode, done.stderr, (tmp_path / "asked").exists()) == (0, "", True)
