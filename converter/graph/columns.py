@@ -25,8 +25,10 @@ class Columns:
         """Subject → values."""
         if predicate not in self._by_subject:
             column = defaultdict(list)
-            for subject, value in self._pairs(None, predicate, None):
-                column[subject].append(value)
+            # Unlike a quad, a solution does not read the predicate's text again each time.
+            solutions: Any = self._store.query(f"SELECT ?subject ?value {{ ?subject {predicate} ?value }}")
+            for solution in solutions:
+                column[solution[0].value].append(solution[1].value)
             self._by_subject[predicate] = dict(column)
         return self._by_subject[predicate]
 

@@ -138,9 +138,9 @@ def without_strays(files: list[Candidate]) -> list[Candidate]:
         # MODP-2048 and KMAC128 are numbered too, but share no series.
         are_numbered = starts.total() > len(ids) / 2 and len(starts) <= 1 + len(ids) // 5
         has_sign = are_numbered and (len(ids) > 1 or file.holds.is_binding or _strength(file))
-        return file.path in sure or "*" not in file.place.pattern or bool(has_sign)
+        return "*" not in file.place.pattern or bool(has_sign)
 
-    return list(filter(is_meant, files)) if sure else files
+    return [file for file in files if file.path in sure or is_meant(file)] if sure else files
 
 
 def _strength(file: Candidate) -> Strength:
