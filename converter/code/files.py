@@ -1,6 +1,7 @@
 """Which files are code, and which of them are tests."""
 
 import re
+from typing import NamedTuple
 
 _BINARY = (
     "png jpg jpeg gif webp ico bmp tif tiff pdf zip gz tgz xz bz2 zst 7z tar jar war class so dll dylib "
@@ -38,6 +39,13 @@ _TEST = re.compile(
     r"|(?:(?i:[._-](?:tests?|spec|ut|unittest|cy))|[a-z0-9](?:Tests?|IT|Spec))\.\w+$|\.(?:feature|robot|bats)$"
 )
 _LINGUIST = re.compile(r"([-!]?)linguist-(generated|vendored)(?:=(\w+))?")
+
+
+class FileTraits(NamedTuple):
+    """What is said of a file elsewhere."""
+
+    is_generated: bool = False  # by .gitattributes
+    scope: str = ""  # by the settings, for tags that name none
 
 
 def is_code(path: str) -> bool:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from converter.code.files import is_data, is_read_by_openfasttrace, is_test, says_generated
+from converter.code.files import FileTraits, is_data, is_read_by_openfasttrace, is_test, says_generated
 from converter.code.forms import IMPLEMENTATION, TEST, Definition, TagForm
 
 # How a comment names the feature that its file, or the rest of it, is about.
@@ -19,6 +19,7 @@ _FEATURE = re.compile(
 # A feature's number says too little to reach further than the tags that follow it on its line.
 _FEATURE_NUMBER = re.compile(r"(?i)\b(?:feature|spec)[ :#-]{0,3}([0-9]{3})\b|(?<![\w-])([0-9]{3}):(?=[A-Z])")
 _NUMBER_REACH = 200  # characters
+_PLAIN_FILE = FileTraits()
 
 
 class CodeTag(NamedTuple):
@@ -30,8 +31,10 @@ class CodeTag(NamedTuple):
     defines: Definition | None = None
 
 
-def find_tags(path: str, text: str, forms: Iterable[TagForm], is_generated: bool = False) -> list[CodeTag]:
-    """In order of their lines. `is_generated` is what .gitattributes says."""
+def find_tags(
+    path: str, text: str, forms: Iterable[TagForm], traits: FileTraits = _PLAIN_FILE
+) -> list[CodeTag]:
+    """In order of their lines."""
     text = with_plain_line_ends(text)
     lowered = _lowered(text)
     found = [
@@ -42,7 +45,7 @@ def find_tags(path: str, text: str, forms: Iterable[TagForm], is_generated: bool
         for match in form.pattern.finditer(text, start, end)
         for mention in form.read(match)
     ]
-    if is_generated:
+    if traits.is_generated:
         # OpenFastTrace knows no .gitattributes, so its users rely on their tags in such files.
         found = [each for each in found if each[0].revision is not None and is_read_by_openfasttrace(path)]
     if not found or says_generated(text):
@@ -63,7 +66,7 @@ def find_tags(path: str, text: str, forms: Iterable[TagForm], is_generated: bool
         if not scope and revision is None:
             end_of_line = line_starts[line] if line < len(line_starts) else len(text)
             before = text[max(line_starts[line - 1], offset - _NUMBER_REACH) : offset + 1]
-            scope = _feature_number(before) or _feature_at(features, end_of_line)
+            scope = _feature_number(before) or _feature_at(features, end_of_line) or traits.scope
         tags[CodeTag(line, identifier, scope or None, role, revision, defines)] = None
     return sorted(tags, key=lambda tag: tag.line)
 

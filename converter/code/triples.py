@@ -6,6 +6,7 @@ from unicodedata import normalize
 from pyoxigraph import Literal, NamedNode
 
 from converter.code.declarations import Declaration, declarations, package_of, reported_names, tests_at
+from converter.code.files import FileTraits
 from converter.code.forms import TEST, tag_forms
 from converter.code.junit import ReportedCase
 from converter.code.rules import TagRules
@@ -16,9 +17,9 @@ from converter.model.vocabulary import RDF, RQ
 
 
 def describe_code(
-    rules: TagRules, path: str, url: str | None, text: str, is_generated: bool
+    rules: TagRules, path: str, url: str | None, text: str, traits: FileTraits
 ) -> Description | None:
-    tags = find_tags(path, text, tag_forms(rules.ids, rules.templates), is_generated)
+    tags = find_tags(path, text, tag_forms(rules.ids, rules.templates), traits)
     if not tags:
         return None
     file, triples = _file(rules, RQ.CodeFile, path)

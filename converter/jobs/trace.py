@@ -25,6 +25,7 @@ def trace(
         if ambiguous := tracing.index.ambiguous_tags(each.iri for each in traces):
             warn(
                 f"ambiguous tags, which count for no requirement: {ambiguous:,}. `reqs2ttl check` lists them."
+                " The setting `code.scopes` says which feature a folder's tags mean."
             )
         return traces
 

@@ -258,3 +258,16 @@ def test_a_requirement_that_is_defined_twice_is_not_missed_in_silence(tmp_path):
     assert "3 requirements, 1 tag, 0 uncovered, 2 with neither needs nor tags" in said
     messages = [each.message for each in converter.check(data=data).findings if each.path == "pay.py"]
     assert messages == ["FR-002 is defined twice, so the build has left it out"]
+
+
+def test_the_settings_give_a_folder_its_scope(tmp_path):
+    spec = "- **FR-001**: It MUST add.\n- **FR-002**: It MUST remove.\n- **FR-003**: It MUST pay.\n"
+    specs = {f"specs/{name}/spec.md": spec for name in ("001-cart", "002-pay")}
+    code = {"cart/a.py": "# FR-001\n# 002-pay/FR-002\n", "pay.py": "# FR-003\n"}
+    Repository(tmp_path / "shop").commit(specs | code)
+    source = '[[requirements]]\nsource = "shop"\n'
+    build(tmp_path, source)
+    assert [tag[0] for tag in tags(tmp_path / "data")] == ["002-pay/FR-002"]
+    build(tmp_path, source + 'code.scopes = { "cart/" = "cart", "*" = "002-pay" }')
+    found = [tag[0] for tag in tags(tmp_path / "data")]
+    assert found == ["001-cart/FR-001", "002-pay/FR-002", "002-pay/FR-003"]

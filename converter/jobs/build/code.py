@@ -8,7 +8,7 @@ from functools import partial
 from hashlib import blake2b
 from typing import NamedTuple
 
-from converter.code.files import is_code
+from converter.code.files import FileTraits, is_code
 from converter.code.rules import TagRules
 from converter.code.series import IdForms, id_forms
 from converter.jobs.build.code_files import MOST_NAMED, code_text, find_code, find_code_among, is_marker
@@ -28,7 +28,7 @@ class _CodeFile(NamedTuple):
     path: str
     url: str | None
     blob: str
-    is_generated: bool
+    traits: FileTraits
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def _changed(tree: Tree, last: _Checkpoint, uncommitted: set[str]) -> list[str] 
 
 
 def _unit(label: str, file: _CodeFile) -> Unit:
-    fingerprint = blake2b(f"{file.blob} {file.is_generated}".encode(), digest_size=16).digest()
+    fingerprint = blake2b(f"{file.blob} {file.traits}".encode(), digest_size=16).digest()
     return Unit(label + file.path, fingerprint, file, _WEIGHT, CODE_FOLDER)
 
 
@@ -106,4 +106,4 @@ def _describe(
     from converter.code.triples import describe_code
 
     file, content = payload
-    return describe_code(context[0], file.path, file.url, code_text(content), file.is_generated)
+    return describe_code(context[0], file.path, file.url, code_text(content), file.traits)

@@ -4,7 +4,7 @@ import posixpath
 from contextlib import suppress
 from typing import NamedTuple
 
-from converter.code.files import COMMON_NOT_CODE, is_code, linguist_rules
+from converter.code.files import COMMON_NOT_CODE, FileTraits, is_code, linguist_rules
 from converter.code.series import IdForms
 from converter.model.errors import InputError
 from converter.model.settings.code import CodeScan
@@ -19,7 +19,7 @@ _MARKERS = {".gitattributes": "linguist-", ".doorstop.yml": "digits:"}
 
 
 class CodeFiles(NamedTuple):
-    paths: dict[str, bool]  # those that may hold a tag → whether .gitattributes calls it generated
+    paths: dict[str, FileTraits]  # those that may hold a tag
     markers: dict[str, bytes]  # the contents of the marker files
 
 
@@ -56,9 +56,12 @@ def _chosen(paths: list[str], scan: CodeScan, markers: dict[str, bytes]) -> Code
     included, excluded = glob_matcher(scan.include).match, glob_matcher(scan.exclude).match
     paths = [path for path in paths if (included(path) or not scan.include) and not excluded(path)]
     marks = _marks(paths, markers)
+    scopes = [(glob_matcher([glob]).match, scope) for glob, scope in scan.scopes.items()]
     return CodeFiles(
         {
-            path: (path, "generated") in marks
+            path: FileTraits(
+                (path, "generated") in marks, next((scope for fits, scope in scopes if fits(path)), "")
+            )
             for path in paths
             if not (path in markers or (path, "vendored") in marks or (path, "item") in marks)
         },

@@ -157,6 +157,7 @@ def code_settings(settings: RequirementSettings) -> CodeSettings | None:
         include=scan.include,
         exclude=(*settings.exclude, *own_files, *scan.exclude),
         tag_forms=scan.tag_forms,
+        scopes=scan.scopes,
     )
 
 

@@ -33,9 +33,9 @@ def tagged_lines(
     for shared, settings in code:
         tree = copy(shared)  # a tree keeps only its last listing, which the caller still needs
         forms = tag_forms(ids, settings.tag_forms)
-        for path, is_generated in find_code(tree, settings, ids).paths.items():
+        for path, traits in find_code(tree, settings, ids).paths.items():
             (content,) = tree.read([tree.blob(path)]).values()
-            for tag in find_tags(path, code_text(content), forms, is_generated):
+            for tag in find_tags(path, code_text(content), forms, traits):
                 if len(targets := meant(candidates.get(tag.identifier, []), tag.scope or "", "")) == 1:
                     line = TaggedLine(settings.name or "", path, tag.line, tag.role.endswith(TEST))
                     found[targets[0].identifier].add(line)

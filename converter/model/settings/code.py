@@ -1,7 +1,7 @@
 """Which files are searched for tags, and the [[code]] and [[test_results]] sources."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from converter.model.errors import UsageError
 from converter.model.settings.repository import RepositorySettings
@@ -12,6 +12,7 @@ class CodeScan:
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     tag_forms: tuple[str, ...] = ()
+    scopes: dict[str, str] = field(default_factory=dict)  # a glob for paths → what their tags mean
 
     def __post_init__(self) -> None:
         for form in self.tag_forms:
