@@ -65,7 +65,8 @@ def test_every_command_and_option_is_documented(name, command):
     shared = (ROOT / "docs/sources.md").read_text() if "--column" in options else ""
     assert {option for option in options if not re.search(rf"{option}(?![\w-])", pages + shared)} == set()
     assert "--quiet" in options
-    assert name in command.help
+    assert f"Example:\n  {name}" in command.help
+    assert not command.get_short_help_str(limit=65).endswith("..."), "too long for the list of commands"
 
 
 def test_every_setting_and_python_call_is_documented():

@@ -15,7 +15,9 @@ def command(
             help="A git URL, bundle, bare repository, folder or ReqIF file. Default: ./reqs2ttl.toml.",
         ),
     ] = None,
-    ref: Annotated[str | None, Option("--ref", metavar="REF", help="A branch, tag or commit.")] = None,
+    ref: Annotated[
+        str | None, Option("--ref", metavar="REF", help="The branch, tag or commit to read.")
+    ] = None,
     pattern: Pattern = None,
     exclude: Exclude = None,
     languages: Languages = None,
@@ -24,7 +26,7 @@ def command(
         str | None, Option("--base-iri", metavar="IRI", help="What every IRI starts with.")
     ] = None,
     config: Config = None,
-    full: Annotated[bool, Option("--full", help="Redo every unit and the store.")] = False,
+    full: Annotated[bool, Option("--full", help="Convert everything again, and make a new store.")] = False,
     replace: Annotated[
         bool, Option("--replace", help="Drop the sources, base IRI or excludes that are not given again.")
     ] = False,
@@ -38,7 +40,9 @@ def command(
     Only what changed is redone. Readers see the whole old build or the whole new one, and what cannot be
     read keeps its last triples.
 
-    Example: reqs2ttl build https://github.com/acme/requirements.git
+    \b
+    Example:
+      reqs2ttl build https://github.com/acme/requirements.git
     """
     from converter.cli.summary import source_line
     from converter.jobs.build.run import build

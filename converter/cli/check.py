@@ -38,18 +38,22 @@ def command(
     strict: Annotated[bool, Option("--strict", help="Fail on warnings too.")] = False,
     since: Annotated[
         str | None,
-        Option("--since", metavar="REF", help="Only the findings that are new since this branch or commit."),
+        Option(
+            "--since", metavar="REF", help="Only the findings that are new since this branch, tag or commit."
+        ),
     ] = None,
     chosen: Annotated[FindingFormat, Option("--format", help="How to print findings.")] = FindingFormat.TEXT,
     jobs: Jobs = None,
     data: Data = None,
     quiet: Quiet = False,
 ) -> None:
-    """Find missing translations, broken links, orphans and more.
+    """Find missing and outdated translations, broken links and more.
 
     Reads the newest build and leaves it as it is. Exits with 1 if it finds an error.
 
-    Example: reqs2ttl check --strict --severity orphan=off --shapes team.ttl
+    \b
+    Example:
+      reqs2ttl check --strict --severity orphan=off --shapes team.ttl
     """
     from converter.cli.records import print_records
     from converter.jobs.check import check

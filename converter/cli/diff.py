@@ -21,7 +21,7 @@ def command(
             metavar="OLD", help="A branch, tag or commit; or OLD...NEW, to compare from their merge base."
         ),
     ],
-    new: Annotated[str | None, Argument(metavar="[NEW]", help="Another.")] = None,
+    new: Annotated[str | None, Argument(metavar="[NEW]", help="The revision to compare OLD with.")] = None,
     source: Annotated[
         str | None,
         Option("--source", metavar="SOURCE", help="The repository. Default: that of the last build."),
@@ -42,9 +42,11 @@ def command(
     """List what changed between two git revisions.
 
     Gives each added, removed or changed text, its changed words, the translations that it makes outdated,
-    and what depends on it. The published build stays as it is.
+    and what depends on it. The data directory stays as it is.
 
-    Example: reqs2ttl diff main...my-branch --format markdown
+    \b
+    Example:
+      reqs2ttl diff main...my-branch --format markdown
     """
     from dataclasses import astuple, fields
 

@@ -21,7 +21,9 @@ def command(
 
     The ending chooses the format. An existing FILE is replaced only once the new one is whole.
 
-    Example: reqs2ttl export requirements.xlsx
+    \b
+    Example:
+      reqs2ttl export requirements.xlsx
     """
     from converter.jobs.export import export
 

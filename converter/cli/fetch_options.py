@@ -27,8 +27,8 @@ POLITENESS = (
     _option("per_host", int, "N", "Requests at a time to one host."),
     _option("delay", float, "SECONDS", "Least time between two requests to one host."),
     _option("retries", int, "N", "Further tries after 429, 5xx or no answer."),
-    _option("timeout", float, "SECONDS", "For one request."),
-    _option("max_size", int, "SIZE", "Refuse a larger page, such as past 5MB.", parser=_size),
-    _option("user_agent", str, "TEXT", "How to introduce yourself to servers."),
+    _option("timeout", float, "SECONDS", "The time that one request may take."),
+    _option("max_size", int, "SIZE", "Refuse a larger page: bytes, or as in 5MB.", parser=_size),
+    _option("user_agent", str, "TEXT", "The User-Agent header, and the name sought in robots.txt."),
     _option("ignore_robots", bool, None, "Do not read robots.txt; for a site of your own."),
 )

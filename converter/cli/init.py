@@ -12,11 +12,13 @@ def command(
     ] = ".",
     quiet: Quiet = False,
 ) -> None:
-    """Write ./reqs2ttl.toml from what a build of the source would find.
+    """Write ./reqs2ttl.toml from what a build would find.
 
     With that file, later builds do not depend on a guess. An existing one is never written over.
 
-    Example: reqs2ttl init https://github.com/acme/requirements.git
+    \b
+    Example:
+      reqs2ttl init https://github.com/acme/requirements.git
     """
     from converter.jobs.init import init
 

@@ -51,7 +51,7 @@ class _Commands(TyperGroup):
 
 
 class _HtmlCommands(_Commands):
-    """Stage HTML pages, extract from them and migrate their links."""
+    """Download HTML pages, extract from them and change their links."""
 
     package = "converter.cli.html"
     names: ClassVar = ["fetch", "links", "order", "relink", "tables", "text"]

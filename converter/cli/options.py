@@ -10,7 +10,7 @@ from converter.model.errors import UsageError
 
 Namespaces = Annotated[
     list[str] | None,
-    Option("--namespace", metavar="PREFIX=URI", help="Match this prefix by URI, not by its spelling."),
+    Option("--namespace", metavar="PREFIX=URI", help="Match this prefix by its URI. Repeatable."),
 ]
 
 
@@ -49,7 +49,7 @@ Pattern = Annotated[
     list[str] | None,
     Option(
         "--pattern",
-        metavar="P",
+        metavar="PATTERN",
         help="Where requirements lie, such as 'docs/{id}.{lang}.md'. Without {id}, each file holds many. "
         "Repeatable.",
     ),

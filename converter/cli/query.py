@@ -28,7 +28,7 @@ def command(
     ] = None,
     param: Annotated[
         list[str] | None,
-        Option("--param", metavar="NAME=VALUE", help="Binds a variable to a string. Repeatable."),
+        Option("--param", metavar="NAME=VALUE", help="Bind a variable to a string. Repeatable."),
     ] = None,
     format: Annotated[
         ResultFormat | None,
@@ -38,11 +38,13 @@ def command(
     data: Data = None,
     quiet: Quiet = False,
 ) -> None:
-    """Run a SPARQL query on the last build.
+    """Run a SPARQL query on the newest build.
 
     It also works while a build runs. The usual prefixes need no PREFIX line.
 
-    Example: reqs2ttl query 'SELECT ?t { ?r rq:hasId "0114" ; rq:hasContent ?t }'
+    \b
+    Example:
+      reqs2ttl query 'SELECT ?t { ?r rq:hasId "0114" ; rq:hasContent ?t }'
     """
     from converter.cli.results import print_bundled, print_result
     from converter.jobs.query import open_result

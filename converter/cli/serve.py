@@ -11,7 +11,9 @@ def command(
         str,
         Option(metavar="H", help="The address to listen on. Beyond loopback: $REQS2TTL_TOKEN or --public."),
     ] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 7878,
+    port: Annotated[
+        int, Option(min=0, max=65535, metavar="N", help="The port; 0 takes any free one.")
+    ] = 7878,
     timeout: Annotated[float, Option(metavar="SECONDS", help="The time that a query may take.")] = 30,
     max_memory: Annotated[
         int, Option(min=128, metavar="MB", help="The memory that a query may take.")
@@ -31,7 +33,7 @@ def command(
     data: Data = None,
     quiet: Quiet = False,
 ) -> None:
-    """Serve the graph: a read-only SPARQL endpoint, and a page at each IRI.
+    """Serve a read-only SPARQL endpoint, and a page at each IRI.
 
     Each new build is picked up without a restart.
 

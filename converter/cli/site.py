@@ -24,7 +24,9 @@ def command(
     It works from disk and on any static host. A second run rewrites only what changed, and removes only
     files that it wrote.
 
-    Example: reqs2ttl site public
+    \b
+    Example:
+      reqs2ttl site public
     """
     from converter.jobs.site import write_site
 

@@ -46,7 +46,7 @@ ROWS = (
         "key", "COLUMN", "A unique column, or several: A,B. Default: the primary key, or the row's number."
     ),
     _text("column", "COLUMN", "The column with the documents."),
-    _text("where", "SQL", "Only the rows that meet this."),
+    _text("where", "SQL", "Only the rows that meet this condition."),
 )
 FETCH = _option(
     "fetch",
@@ -62,7 +62,11 @@ PAGES = (
         "url_alias",
         Annotated[
             list[str] | None,
-            Option("--url-alias", metavar="URL", help="A further form of that address, with * for any text."),
+            Option(
+                "--url-alias",
+                metavar="URL",
+                help="A further form of that address, with * for any text. Repeatable.",
+            ),
         ],
     ),
     FETCH,

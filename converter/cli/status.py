@@ -16,7 +16,9 @@ def command(
 ) -> None:
     """Show the last build, its failures and translation coverage.
 
-    Example: reqs2ttl status --format json
+    \b
+    Example:
+      reqs2ttl status --format json
     """
     import json
     from dataclasses import asdict, astuple, fields

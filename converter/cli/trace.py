@@ -30,11 +30,13 @@ def command(
     data: Data = None,
     quiet: Quiet = False,
 ) -> None:
-    """Show the code and tests that cover each requirement, and what it lacks.
+    """Show the code and tests of each requirement, and what it lacks.
 
     With an ID, it shows that requirement, all above it and all below it.
 
-    Example: reqs2ttl trace FR-001
+    \b
+    Example:
+      reqs2ttl trace FR-001
     """
     from converter.cli.records import print_records
     from converter.jobs.trace import trace

@@ -14,7 +14,7 @@ from converter.model.settings.fetch import MAX_MISSES
 
 @with_options(*POLITENESS)
 def command(
-    output: Annotated[Path, Option("--output", metavar="DIR", help="The folder to stage the pages in.")],
+    output: Annotated[Path, Option("--output", metavar="DIR", help="The folder for the pages.")],
     urls: Annotated[list[str] | None, Argument(metavar="[URL]...", help="Pages to fetch.")] = None,
     url_list: Annotated[
         str | None, Option("--urls", metavar="FILE|URL", help="A sitemap, or one URL a line; - is stdin.")

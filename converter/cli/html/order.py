@@ -16,10 +16,10 @@ def command(
     quiet: Quiet = False,
     **options: Any,
 ) -> None:
-    """List the waves in which to load documents elsewhere.
+    """List the order in which to load pages into a new platform.
 
-    When a document's wave comes, its targets have their new URLs. Where a self-link or a cycle forbids
-    that, `patch` is true: load the document as it is, and update it after the last wave.
+    Load wave 1, then wave 2: what a document links to then has its new URL. Where a self-link or a cycle
+    forbids that, `patch` is true: load the document as it is, and update it after the last wave.
 
     \b
     Example:

@@ -45,6 +45,7 @@ def command(
     """Change the links that a map names, and no other byte.
 
     Lists the changed links, the links to the old site that stay unmapped, and the map's unused rows.
+    With --resources, it also changes addresses in styles, shortcodes and JSON, and lists the rest.
 
     \b
     Example:

@@ -20,7 +20,8 @@ def command(
     ] = None,
     output_table: OutputTable = None,
     policy: Annotated[
-        WritePolicy | None, Option(help="How to meet existing rows. Default: update with a key, else append.")
+        WritePolicy | None,
+        Option(help="What becomes of existing rows. Default: update with a key, else append."),
     ] = None,
     apply: Apply = False,
     replace: Replace = False,
@@ -40,10 +41,11 @@ def command(
     quiet: Quiet = False,
     **options: Any,
 ) -> None:
-    """Extract the main content of pages and Word files as Markdown, without navigation and adverts.
+    """Write the main text of pages and Word files as Markdown.
 
-    Without --output, a file or URL gives NAME_html_body_extraction.md in the current folder. Other
-    sources, or any with --format, are printed; --apply writes the result into a table or dataset.
+    Navigation and adverts are left out. Without --output, a file or URL gives NAME_html_body_extraction.md
+    in the current folder. Other sources, or any with --format, are printed; --apply writes the result into
+    a table or dataset.
 
     \b
     Example:

@@ -16,7 +16,9 @@ def command(
     source: Source,
     field: Annotated[
         list[str] | None,
-        Option("--field", metavar="NAME=XPATH", help="A field of each record. Without any, list the paths."),
+        Option(
+            "--field", metavar="NAME=XPATH", help="A value to list. Without any, list the paths. Repeatable."
+        ),
     ] = None,
     namespace: Namespaces = None,
     output: Annotated[
@@ -32,7 +34,7 @@ def command(
     quiet: Quiet = False,
     **options: Any,
 ) -> None:
-    """List named XPath fields of each document, or the paths that occur.
+    """List each document's values by XPath, or the paths that occur.
 
     \b
     Example:

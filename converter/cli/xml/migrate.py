@@ -22,14 +22,17 @@ _LISTED = 20
 def command(
     source: Source,
     xpath: Annotated[str, Option("--xpath", metavar="XPATH", help="The elements or attributes to map.")],
-    map: Annotated[Path | None, Option("--map", metavar="CSV", help="Old values, then new ones.")] = None,
+    map: Annotated[
+        Path | None, Option("--map", metavar="CSV", help="A file with the columns old and new.")
+    ] = None,
     map_table: Annotated[
-        str | None, Option("--map-table", metavar="NAME", help="The same, as a table in SOURCE.")
+        str | None, Option("--map-table", metavar="NAME", help="The map as a table in SOURCE.")
     ] = None,
     namespace: Namespaces = None,
     apply: Apply = False,
     output: Annotated[
-        Path | None, Option("--output", metavar="DEST", help="Write a changed copy and leave SOURCE alone.")
+        Path | None,
+        Option("--output", metavar="DEST", help="Write a full, changed copy. - prints one document."),
     ] = None,
     replace: Replace = False,
     journal: Journal = None,
