@@ -26,8 +26,7 @@ def choose_in_own_language(
     marked = _files_of_only_language(choice) if settings.language_check else []
     samples = marked[:: len(marked) // _FILES + 1]
     # As where a German team has taken over a template's en/ folder.
-    votes = Counter(obvious_language(text) for _, text in _decoded(read(samples)))
-    unnamed += [language for language, count in votes.items() if language and 2 * count > len(samples)]
+    unnamed += filter(None, {obvious_language(text) for _, text in _decoded(read(samples))})
     return having_consulted(choice, samples), unnamed
 
 

@@ -19,6 +19,7 @@ from converter.requirements.shapes.split import SHAPES
 from converter.requirements.shapes.wording import is_binding, reads_as_one_requirement
 
 _FEWEST_IDS = 3
+_FEWEST_ALIKE = 3
 _COMPARED = 20
 _NUMBERED = re.compile(r"[A-Za-z_-]*[-_]\d[\d._-]*[a-z]?|[A-Za-z]*\d[\d.]*")
 _EDITION = re.compile(r"(?i)[-_. ]v(\d{1,4}(?:\.\d{1,4})*)(?=[-_. ])")
@@ -126,6 +127,21 @@ def with_signs(files: list[Candidate]) -> list[Candidate]:
         if file.place.document in documents
         or (file.place.language and ids[file.place.scope].issuperset(file.holds.ids))
     ]
+
+
+def without_criteria(files: list[Candidate]) -> list[Candidate]:
+    """Beside a specification, stories or reports that each count from 1 list their own criteria or steps."""
+
+    def start(file: Candidate) -> tuple[str, str | None, str]:
+        return file.folder, file.place.language, file.holds.ids[0]
+
+    def is_specification(file: Candidate) -> bool:
+        return bool(file.place.scope) or file.holds.has_tool_syntax or path_rank(file.path) > 1
+
+    if not any(map(is_specification, files)):
+        return files
+    starts = Counter(map(start, files))
+    return [file for file in files if is_specification(file) or starts[start(file)] < _FEWEST_ALIKE]
 
 
 def without_strays(files: list[Candidate]) -> list[Candidate]:

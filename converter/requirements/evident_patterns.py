@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from converter.model.revisions import Files
@@ -73,7 +73,11 @@ def _numbered(paths: list[str]) -> tuple[str, ...]:
         return ()
     start = _common_folder(named)
     if 3 * len(named) < 2 * sum(path.startswith(start) for path in paths):
-        return ()
+        # A few files elsewhere, such as reports, may be named after a requirement.
+        folder, count = Counter(map(posixpath.dirname, named)).most_common(1)[0]
+        if not folder or not len(named) > count >= 0.8 * len(named):
+            return ()
+        return _numbered([path for path in paths if path.startswith(folder + "/")])
     # Folders that only sort the files are no part of their IDs.
     is_sorted = any("/" in path[len(start) :] for path in named) and len(set(map(stem, named))) == len(named)
     return _patterns(start + ("**/" if is_sorted else ""), named)

@@ -14,6 +14,7 @@ from converter.requirements.definitions import (
     Inventory,
     defining_files,
     with_signs,
+    without_criteria,
     without_strays,
 )
 from converter.requirements.file_names import candidates, exchange_files
@@ -158,7 +159,7 @@ def find_item_files(
         [Candidate(path, places[path], inventories[path]) for path in inventories], settings
     )
     if is_guess:
-        found = with_signs(found)
+        found = without_criteria(with_signs(found))
     elif not settings.id_regex:
         found = without_strays(found)
     defining, repeating = defining_files(found, defined, is_guess)

@@ -275,3 +275,14 @@ def test_german_in_the_only_folder_en_is_tagged_german(built, start):
     files = {f"en/{name}.md": (start + text).format(number) for number, name in enumerate("abc")}
     files = {"en/srs.md": "".join(files.values())} if start else files
     assert built(files)("SELECT DISTINCT (LANG(?t) AS ?l) { ?r rq:hasContent ?t }") == ["de"]
+
+
+def test_stories_that_each_count_their_checks_from_one_define_nothing(built):
+    stories = {f"stories/{name}.md": listed("IV-1", "IV-2", "IV-3", verb=f"must {name}") for name in "abc"}
+    assert built(stories | {"prd.md": listed("FR-1", "FR-2", "FR-3")})(IDS) == ["FR-1", "FR-2", "FR-3"]
+
+
+def test_a_report_named_after_a_story_does_not_hide_the_stories(built):
+    names = [f"US-00{number}" for number in range(5)]
+    others = ["US-001-report.md", *(f"docs/{name}.md" for name in "abcde")]
+    assert built(dict.fromkeys([*(f"stories/{name}.md" for name in names), *others], "Text"))(IDS) == names
