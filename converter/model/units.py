@@ -1,6 +1,6 @@
 """The unit of a build: one requirement with all its languages, one page or one XML row."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -61,9 +61,10 @@ class OpenSource:
     note: str | None = None
     remarks: Sequence[Finding] = ()  # warnings about the source as a whole
     # A source that can tell what changed since its last checkpoint lists only those units, and names here
-    # the (folder, key) of each that it looked at. None: it lists them all.
-    scope: Collection[tuple[str, str]] | None = None
-    checkpoint: bytes | None = None
+    # the (folder, key) of each that it looked at. It may add to them until its units end, but names each
+    # once, and before it lists it. None: it lists them all.
+    scope: Sequence[tuple[str, str]] | None = None
+    checkpoint: bytes | Callable[[], bytes] | None = None  # a function is called after the last unit
 
 
 class DocumentConverter(NamedTuple):

@@ -7,12 +7,15 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import ClassVar, Protocol
+from typing import TYPE_CHECKING, ClassVar, Protocol
 
 from converter.model.documents import Content, Document, Edit, Handle, SourceOptions
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
 from converter.sources.copies import Add, copy_by_key
+
+if TYPE_CHECKING:
+    from converter.sources.row_changes import RowChanges
 
 # Given a change and what someone else has written since it was made: the change to make instead, if any.
 Settle = Callable[[Edit, Content], Edit | None]
@@ -83,6 +86,10 @@ class Source(ABC):
 
     def portions(self, suffixes: Collection[str]) -> Iterator[Iterable[Document | Finding]] | None:
         """The documents in portions that other processes can finish reading, where that saves time."""
+        return None
+
+    def only_changed(self, changes: "RowChanges") -> "Source | None":
+        """For a build: this source without the rows that are as they were. None if it cannot tell."""
         return None
 
     def survey(self, suffixes: Collection[str]) -> str | None:

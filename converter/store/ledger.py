@@ -33,6 +33,7 @@ CREATE TABLE IF NOT EXISTS catalog (file TEXT UNIQUE, facts TEXT, words TEXT);
 -- Files that are still to be deleted.
 CREATE TABLE IF NOT EXISTS removals (file TEXT PRIMARY KEY);
 """
+_STAMPS_A_BATCH = 20_000
 
 
 class LedgerEntry(NamedTuple):
@@ -120,15 +121,20 @@ class Ledger:
             values.append(json.dumps(files))
         return dict(self._execute(query, values))
 
-    def files(self, source: str) -> list[str]:
+    def files(self, source: str | None = None) -> list[str]:
         (names,) = self._execute(
-            "SELECT group_concat(file, char(10)) FROM units WHERE source = ?", [source]
+            "SELECT group_concat(file, char(10)) FROM units WHERE source = coalesce(?, source)", [source]
         ).fetchone()
         return names.split("\n") if names else []
 
     def count(self, source: str | None = None, folder: str = "") -> int:
-        query = "SELECT count(*) FROM units WHERE source = coalesce(?, source) AND file >= ? AND file < ?"
-        return int(self._execute(query, [source, folder, folder + "\U0010ffff"]).fetchone()[0])
+        """Of all the units, of one source's, or of those that it has in one folder."""
+        query, values = "SELECT count(*) FROM units", []
+        if source is not None:
+            query, values = f"{query} WHERE source = ?", [source]
+        if folder:
+            query, values = f"{query} AND file >= ? AND file < ?", [*values, folder, folder + "\U0010ffff"]
+        return int(self._execute(query, values).fetchone()[0])
 
     def holders(self, file: str, iri: str) -> list[Holder]:
         """The units that have this file or this IRI."""
@@ -174,7 +180,14 @@ class Ledger:
         return bool(self._execute("SELECT 1 FROM replaced WHERE file = ?", [file]).fetchone())
 
     def stamps(self) -> Iterator[tuple[str, str]]:
-        return self._execute("SELECT file, stamp FROM units")
+        """Batches of files and of their stamps, a line for each: two texts go to a worker quickly."""
+        columns = "group_concat(file, char(10)), group_concat(stamp, char(10)), max(id)"
+        query = f"SELECT {columns} FROM (SELECT id, file, stamp FROM units WHERE id > ? ORDER BY id LIMIT ?)"
+        last_id = 0
+        while last_id is not None:
+            files, stamps, last_id = self._execute(query, [last_id, _STAMPS_A_BATCH]).fetchone()
+            if files:
+                yield files, stamps
 
     def set_stamp(self, file: str, stamp: str) -> None:
         self._execute("UPDATE units SET stamp = ? WHERE file = ?", [stamp, file])

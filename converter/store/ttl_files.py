@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from hashlib import blake2b
+from pathlib import Path
 from urllib.parse import unquote
 
 from converter.store.directory import DataDirectory
@@ -43,12 +44,25 @@ def _stamp(status: os.stat_result) -> str:
     return f"{status.st_size} {status.st_mtime_ns}"
 
 
-def stamp_of(path: str | bytes | os.PathLike[str]) -> str | None:
+def stamp_of(path: str | bytes | os.PathLike[str], folder: int | None = None) -> str | None:
     """What tells that a file was written to, without reading it."""
     try:
-        return _stamp(os.lstat(path))
+        return _stamp(os.lstat(path, dir_fd=folder))
     except (FileNotFoundError, NotADirectoryError):
         return None
+
+
+def altered_files(root: Path, batch: tuple[str, str]) -> list[str]:
+    """Of one of `Ledger.stamps`: the files that no longer have their stamp."""
+    files, stamps = (lines.split("\n") for lines in batch)
+    if not root.is_dir():
+        return files
+    folder = os.open(root, os.O_RDONLY)  # to follow the whole path for each file takes twice as long
+    try:
+        pairs = zip(files, stamps, strict=True)
+        return [file for file, stamp in pairs if stamp != stamp_of(file.encode(), folder)]
+    finally:
+        os.close(folder)
 
 
 class TtlFiles:

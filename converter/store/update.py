@@ -3,7 +3,7 @@
 import json
 import shutil
 import sqlite3
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -19,7 +19,7 @@ from converter.store.changed_nodes import MOST_CHANGED_UNITS, save_changes
 from converter.store.directory import ABOUT_FILE, FINDINGS_FILE, DataDirectory
 from converter.store.generations import Loader
 from converter.store.ledger import Holder, Ledger, LedgerEntry
-from converter.store.ttl_files import TtlFiles, file_name
+from converter.store.ttl_files import TtlFiles, altered_files, file_name
 from converter.store.turtle import HEADER, MARK, checksum, quads_of
 from converter.system.permissions import inherit, make_folder
 
@@ -28,10 +28,18 @@ _MOST_PATCHES = 100
 _LEAST_CHURN = 300
 _MOST_PATCHED_UNITS = 20_000
 
+# (function, context, batches) → `function(context, batch)` for each, perhaps from other processes.
+MapBatches = Callable[[Callable[[Any, Any], Any], Any, Iterable[Any]], Iterator[Any]]
+
 
 class Update:
     def __init__(
-        self, directory: DataDirectory, ledger: Ledger, full: bool, folders: Collection[str]
+        self,
+        directory: DataDirectory,
+        ledger: Ledger,
+        full: bool,
+        folders: Collection[str],
+        map_batches: MapBatches,
     ) -> None:
         self.ledger = ledger
         self.sources: set[str] = set()
@@ -44,7 +52,7 @@ class Update:
         # Another release, or a lost ledger, may have left units that the catalog does not know.
         if ledger.note("catalog") != _catalog_state(ledger):
             ledger.redo_catalog(_catalog_entry)
-        self.restored = self._finish_last_build(read_all=full)
+        self.restored = self._finish_last_build(map_batches, read_all=full)
         if full:
             self._base = None
         self._loader = None if self._base else Loader(generations.new_folder(directory))
@@ -156,14 +164,15 @@ class Update:
         folder = self.directory.generations / self._recent[-1] if self._recent else None
         return folder if folder and generations.inventory(folder) == self.ledger.note("inventory") else None
 
-    def _finish_last_build(self, read_all: bool) -> int:
+    def _finish_last_build(self, map_batches: MapBatches, read_all: bool) -> int:
         """Brings the link and the files in line with the ledger, after a kill or someone's edit."""
         if self._base:
             inherit(self._base)
             generations.switch_to(self.directory, self._base.name)
         self._files.delete(self.ledger.take_removals())
         stamp_now, restored = self._files.stamp, []
-        for file in [file for file, stamp in self.ledger.stamps() if read_all or stamp != stamp_now(file)]:
+        altered = chain.from_iterable(map_batches(altered_files, self.directory.ttl, self.ledger.stamps()))
+        for file in self.ledger.files() if read_all else list(altered):
             body = self.ledger.body(file)
             if self._files.content(file) == HEADER + body:
                 self.ledger.set_stamp(file, str(stamp_now(file)))
@@ -209,13 +218,15 @@ class Update:
 
 
 @contextmanager
-def open_update(directory: DataDirectory, full: bool, folders: Collection[str]) -> Iterator[Update]:
+def open_update(
+    directory: DataDirectory, full: bool, folders: Collection[str], map_batches: MapBatches
+) -> Iterator[Update]:
     """Needs the build lock. `folders` are those below ttl/ that this directory's builds write to."""
     ledger = Ledger(ledger_file(directory))
     try:
         inherit(ledger_file(directory))
         ledger.begin()
-        update = Update(directory, ledger, full, folders)
+        update = Update(directory, ledger, full, folders, map_batches)
         try:
             yield update
         finally:

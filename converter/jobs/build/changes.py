@@ -11,6 +11,8 @@ from converter.model.units import FailedUnit, OpenSource, Unit
 from converter.store.ledger import Ledger
 from converter.store.ttl_files import enclosing, file_name
 
+NOT_UNIQUE = "this key is not unique"
+
 
 class ChangedUnit(NamedTuple):
     file: str
@@ -33,10 +35,10 @@ class Comparison:
     """Of a source with the ledger. The units stream by once, so `changed` is read to its end first."""
 
     def __init__(self, source: BuildSource, opened: OpenSource, ledger: Ledger, prefix: bytes) -> None:
-        self._source, self._opened = source, opened
+        self._source, self._opened, self._ledger = source, opened, ledger
         self._prefix = prefix  # of each fingerprint: it stands for the code and the context
-        scope = [source.folder(folder) + file_name(key) for folder, key in opened.scope or ()]
-        self._unseen = ledger.fingerprints(source.key, None if opened.scope is None else scope)
+        self._unseen = ledger.fingerprints(source.key) if opened.scope is None else {}
+        self._looked_up = 0  # of the scope's keys
         self._unreadable_folders: dict[str, Finding] = {}
         self._failed: list[Failed] = []
 
@@ -46,6 +48,7 @@ class Comparison:
         for number, unit in enumerate(self._opened.units):
             if not number % 256:
                 options.progress(number, self._opened.total)
+            self._look_up_scope()
             file = self._source.folder(unit.folder) + file_name(unit.key)
             known = unseen.pop(file, None)
             if isinstance(unit, FailedUnit):
@@ -58,11 +61,19 @@ class Comparison:
                     self._unreadable_folders[file] = unit.finding
             elif file in seen:
                 if seen[file] != unit.fingerprint:  # exports repeat whole records
-                    self._failed.append(duplicate(file, unit.key, "this key is not unique"))
+                    self._failed.append(duplicate(file, unit.key, NOT_UNIQUE))
             elif file not in failed:
                 seen[file] = unit.fingerprint
                 if (fingerprint := self._prefix + unit.fingerprint) != known or options.full:
                     yield ChangedUnit(file, fingerprint, unit)
+        self._look_up_scope()
+
+    def _look_up_scope(self) -> None:
+        """What has been added to it since the last time."""
+        if (scope := self._opened.scope) and len(scope) > self._looked_up:
+            files = [self._source.folder(folder) + file_name(key) for folder, key in scope[self._looked_up :]]
+            self._unseen.update(self._ledger.fingerprints(self._source.key, files))
+            self._looked_up = len(scope)
 
     def unreadable(self) -> list[Failed]:
         """With the units of folders that cannot be looked into."""

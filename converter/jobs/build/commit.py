@@ -23,7 +23,17 @@ def commit_build(
 
         require_passing(Build(update.directory, generation))
 
-    report = replace(
+    report = with_results(report, results, update)
+    try:
+        about = _about(settings, update.ledger)
+        written, removed = update.commit(about, gate if settings.check.gate else None, is_whole=report.ok)
+    except (InputError, UsageError) as error:
+        return report.failed_by(error)
+    return replace(report, written=written, removed=removed)
+
+
+def with_results(report: BuildReport, results: list[SourceResult], update: Update) -> BuildReport:
+    return replace(
         report,
         sources=[
             _source_report(each, update.ledger) for each in results if _is_reported(each, update.ledger)
@@ -36,12 +46,6 @@ def commit_build(
         exit_code=max(result.exit_code for result in results),
         restored=update.restored,
     )
-    try:
-        about = _about(settings, update.ledger)
-        written, removed = update.commit(about, gate if settings.check.gate else None, is_whole=report.ok)
-    except (InputError, UsageError) as error:
-        return report.failed_by(error)
-    return replace(report, written=written, removed=removed)
 
 
 def _about(settings: Settings, ledger: Ledger) -> dict[str, object]:

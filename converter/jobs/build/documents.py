@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
+from itertools import chain
 
 from converter.html.settings import HtmlSettings
+from converter.jobs.build.changes import NOT_UNIQUE
 from converter.jobs.build.context import SourceContext
 from converter.model.documents import Document
 from converter.model.errors import UsageError
@@ -15,6 +17,7 @@ from converter.model.units import DocumentConverter, FailedUnit, OpenSource, Uni
 from converter.sources.cells import plain
 from converter.sources.folder.files import OUTSIDE_LINK
 from converter.sources.resolve import resolve_source
+from converter.sources.row_changes import RowChanges
 from converter.xml.settings import XmlSettings
 
 _MOVED_OUT = (
@@ -36,13 +39,22 @@ def open_source(settings: HtmlSettings | XmlSettings, context: SourceContext) ->
     note = source.survey(kind.SUFFIXES)
     documents = None if context.checkpoint or settings.fetch else first_look()
     converter: DocumentConverter = kind.converter_for(settings, context.base_iri, documents)
+    changes = RowChanges(context.checkpoint, repr(converter.context))
+    changed_part = source.only_changed(changes)
+    units = _units((changed_part or source).documents(kind.SUFFIXES), converter.unit_of)
     yield OpenSource(
         converter.context,
-        _units(source.documents(kind.SUFFIXES), converter.unit_of),
+        chain(units, _repeated(changes)),
         converter.describe,
         note="; ".join(filter(None, [note, *converter.notes])) or None,
-        checkpoint=b"looked at",
+        scope=changes.scope if changed_part else None,
+        checkpoint=changes.checkpoint,
     )
+
+
+def _repeated(changes: RowChanges) -> Iterator[FailedUnit]:
+    for key in changes.repeated:
+        yield FailedUnit(key, Finding("duplicate", "error", key, None, NOT_UNIQUE))
 
 
 def _units(

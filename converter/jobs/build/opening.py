@@ -84,7 +84,8 @@ def _requirement_ids(settings: Settings, ledger: Ledger) -> list[str]:
 
 def save_checkpoint(result: SourceResult, opened: OpenSource, update: Update, settings: Settings) -> None:
     source, is_whole = result.source, not (result.failed or result.conflicts)
-    saved = _cache_key(source, settings) + opened.checkpoint if is_whole and opened.checkpoint else None
+    checkpoint = opened.checkpoint() if callable(opened.checkpoint) else opened.checkpoint
+    saved = _cache_key(source, settings) + checkpoint if is_whole and checkpoint else None
     update.ledger.set_note(f"memo {source.key}", saved)
     if is_whole:
         update.ledger.set_note(f"read {source.key}", 1)

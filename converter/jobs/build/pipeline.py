@@ -14,6 +14,11 @@ from converter.store.update import Update
 def sync_sources(
     settings: Settings, update: Update, options: BuildOptions, report: BuildReport
 ) -> BuildReport:
+    return commit_build(read_sources(settings, update, options), settings, update, report)
+
+
+def read_sources(settings: Settings, update: Update, options: BuildOptions) -> list[SourceResult]:
+    """Brings the ledger in line with them, and commits nothing."""
     update.set_sources([source.key for source in settings.sources])
     failures = _look_over(settings, update, options) if settings.linked_sources else {}
     results: list[SourceResult] = []
@@ -29,7 +34,7 @@ def sync_sources(
     # After a failure, a source that left the settings may only be mistyped there.
     if not any(result.exit_code for result in results):
         drop_removed_sources(update)
-    return commit_build(results, settings, update, report)
+    return results
 
 
 def _look_over(settings: Settings, update: Update, options: BuildOptions) -> dict[str, SourceResult]:

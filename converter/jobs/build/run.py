@@ -4,19 +4,21 @@ import dataclasses
 import os
 import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 
 from converter.jobs.build.context import BuildOptions, Progress
 from converter.jobs.build.inputs import Input, inputs_of, load_inputs, require_nothing_dropped, save_inputs
 from converter.jobs.build.pipeline import sync_sources
 from converter.jobs.build.settings import DEFAULT_FILE, AnyPath, Settings, load_settings
-from converter.jobs.workers import Workers
+from converter.jobs.workers import Workers, map_batches
 from converter.model.errors import EnvironmentFailure, ExitCode, InputError, Reqs2ttlError, UsageError
 from converter.model.units import SUBFOLDERS
 from converter.store.directory import DataDirectory, DataPath, current_generation
 from converter.store.last_run import BuildReport, load_last_run, save_last_run
 from converter.store.lock import build_lock
-from converter.store.update import is_damage, ledger_file, open_update
+from converter.store.update import Update, is_damage, ledger_file, open_update
 from converter.system.permissions import inherit
 
 
@@ -78,30 +80,33 @@ def run_build(
     inputs: Sequence[Input] = (),
     may_drop: bool = False,
 ) -> BuildReport:
+    with writing_to(directory), build_lock(directory):
+        old = load_inputs(directory)
+        if inputs and not may_drop:
+            require_nothing_dropped(old, list(inputs), directory)
+        start = time.time()
+        report = _record_start(directory, settings, start)
+        try:
+            report = _update(report, settings, directory, options)
+            if not report.failure:
+                read = [each for each, one in zip(inputs, report.sources, strict=False) if not one.failure]
+                save_inputs(directory, old, read, is_all=len(read) == len(inputs))
+                _upload(settings, directory)
+        except Reqs2ttlError as error:
+            report = report.failed_by(error)
+        except (OSError, sqlite3.Error) as error:
+            report = report.failed_by(EnvironmentFailure(f"cannot write to {directory.root}: {error}"))
+        success = report.started if report.ok else report.last_success
+        report = dataclasses.replace(report, seconds=round(time.time() - start, 3), last_success=success)
+        save_last_run(directory, report)
+        return report
+
+
+@contextmanager
+def writing_to(directory: DataDirectory) -> Iterator[None]:
     try:
-        with build_lock(directory):
-            old = load_inputs(directory)
-            if inputs and not may_drop:
-                require_nothing_dropped(old, list(inputs), directory)
-            start = time.time()
-            report = _record_start(directory, settings, start)
-            try:
-                report = _update(report, settings, directory, options)
-                if not report.failure:
-                    read = [
-                        each for each, one in zip(inputs, report.sources, strict=False) if not one.failure
-                    ]
-                    save_inputs(directory, old, read, is_all=len(read) == len(inputs))
-                    _upload(settings, directory)
-            except Reqs2ttlError as error:
-                report = report.failed_by(error)
-            except (OSError, sqlite3.Error) as error:
-                report = report.failed_by(EnvironmentFailure(f"cannot write to {directory.root}: {error}"))
-            success = report.started if report.ok else report.last_success
-            report = dataclasses.replace(report, seconds=round(time.time() - start, 3), last_success=success)
-            save_last_run(directory, report)
-            return report
-    except OSError as error:
+        yield
+    except (OSError, sqlite3.Error) as error:
         raise EnvironmentFailure(f"cannot write to {directory.root}: {error}") from None
 
 
@@ -130,7 +135,7 @@ def _update(
     was_built = report.last_success or os.path.lexists(directory.store)
 
     def attempt() -> BuildReport:
-        with open_update(directory, options.full, folders if was_built else ()) as update:
+        with updating(directory, options, folders if was_built else ()) as update:
             return sync_sources(settings, update, options, report)
 
     try:
@@ -143,6 +148,13 @@ def _update(
     finally:
         # Only now: several sources read one clone, and git refuses it once it is another user's.
         inherit(directory.caches)
+
+
+def updating(
+    directory: DataDirectory, options: BuildOptions, folders: Sequence[str] = ()
+) -> AbstractContextManager[Update]:
+    on_this_machine = partial(map_batches, workers=Workers(options.workers.jobs))
+    return open_update(directory, options.full, folders, on_this_machine)
 
 
 def _upload(settings: Settings, directory: DataDirectory) -> None:

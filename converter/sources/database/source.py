@@ -2,21 +2,27 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from operator import itemgetter
 from pathlib import Path
 
 from converter.model.documents import Handle
 from converter.model.findings import Finding
-from converter.sources.base import Documents, Writer
+from converter.sources.base import Documents, Source, Writer
 from converter.sources.cells import content_of, find_column
 from converter.sources.database import tables
 from converter.sources.database.connection import connect, sqlite_file, without_password
 from converter.sources.database.keys import key_text, optional_key
 from converter.sources.database.paging import read_rows
 from converter.sources.database.writer import TableWriter
+from converter.sources.row_changes import RowChanges
 from converter.sources.rows import RowDocuments, RowSource
 
 
+@dataclass(frozen=True)
 class TableSource(RowSource):
+    changes: RowChanges | None = None
+
     @property
     def path(self) -> Path | None:
         return sqlite_file(self.options.source)
@@ -34,7 +40,7 @@ class TableSource(RowSource):
             documents = RowDocuments(options, table.column, with_fields)
             is_whole = with_fields or options.result_column
             names = list(table.columns if is_whole else dict.fromkeys([column, *documents.columns]))
-            width = len(key.columns) if key else 0
+            width = len(key.columns) if key else 1
             content_at = width + names.index(column)
             if key:
                 key.check_unique(options.where)
@@ -43,11 +49,20 @@ class TableSource(RowSource):
                     yield Finding(
                         "no-key", "error", table.name, None, f"{message} Use another --key, or --where."
                     )
-            for number, row in enumerate(read_rows(table, key, names, options.where), 1):
-                handle = key.handle(row) if key else number
+            rows = read_rows(table, key, names, options.where)
+            if not key:
+                rows = ((number, *row) for number, row in enumerate(rows, 1))
+            handle_of = key.handle if key else itemgetter(0)
+            if self.changes:
+                rows = self.changes.changed(rows, lambda row: key_text(handle_of(row), width > 1))
+            for row in rows:
+                handle = handle_of(row)
                 fields = dict(zip(names, row[width:], strict=False)) if is_whole or documents.columns else {}
                 content = content_of(fields, column, options.result_column) if is_whole else row[content_at]
                 yield documents.of(key_text(handle, width > 1), handle, content, fields)
+
+    def only_changed(self, changes: RowChanges) -> Source | None:
+        return None if self.options.fetch else replace(self, changes=changes)
 
     def columns_and_key(self) -> tuple[Sequence[str], str | None]:
         with connect(self.options.source) as database:
