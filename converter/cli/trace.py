@@ -70,6 +70,8 @@ def _lines(trace: "Trace") -> Iterator[str]:
         verdict = "not covered further down"
     else:
         verdict = "covered" if trace.covered else "no tags"
+    if any(test.outcome == "failed" for test in trace.tests):
+        verdict += "; a test failed"
     yield f"{indent}{arrow}{trace.id}{f' ({trace.source})' if trace.source else ''}: {verdict}"
     for tag in trace.tags:
         other = f" ({tag.source})" if tag.source not in (None, trace.source) else ""

@@ -56,7 +56,8 @@ def _place(classname: str, name: str, suites: list[str]) -> list[str]:
     if classname in ("", "test"):  # node:test nests its suites instead
         return suites if classname else []
     # Jest, Mocha and .NET repeat the class in the name, and Rust gives the whole path there.
-    if name.startswith((classname + " ", classname + ".")) or name.endswith(classname) or "::" in name:
+    has_path = "::" in _declared_name(name)
+    if name.startswith((classname + " ", classname + ".")) or name.endswith(classname) or has_path:
         return []
     is_go_package = "/" in classname and name.startswith("Test") and not _FILE_SUFFIX.search(classname)
     return [classname.rpartition("/")[2] if is_go_package else classname]

@@ -123,3 +123,7 @@ def test_a_test_is_known_by_its_display_name_too(text, classname):
     adds, removes = (reported_names(test, "test/CartTest.java", package_of(text)) for test in tests)
     assert case_name(classname, "adds an item (twice)") in set(adds) - set(removes)
     assert case_name("shop.CartTest", "adds()") in adds
+
+
+def test_a_parameter_is_not_taken_for_a_path():
+    assert case_name("tests.test_a", "test_x[a::b]") == case_name("tests.test_a", "test_x")

@@ -271,3 +271,11 @@ def test_the_settings_give_a_folder_its_scope(tmp_path):
     build(tmp_path, source + 'code.scopes = { "cart/" = "cart", "*" = "002-pay" }')
     found = [tag[0] for tag in tags(tmp_path / "data")]
     assert found == ["001-cart/FR-001", "002-pay/FR-002", "002-pay/FR-003"]
+
+
+def test_the_verdict_names_a_failed_test(shop, tmp_path):
+    report = '<testsuite><testcase name="FR-001 adds"><failure/></testcase></testsuite>'
+    (tmp_path / "junit.xml").write_text(report)
+    build(tmp_path, '[[requirements]]\nsource = "shop"\n[[test_results]]\nsource = "junit.xml"')
+    command = ["trace", "FR-001", "--data", str(tmp_path / "data"), "--format", "table"]
+    assert CliRunner().invoke(app, command).stdout.startswith("FR-001: covered; a test failed\n")
