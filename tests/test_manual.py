@@ -29,7 +29,9 @@ MANUAL = "\n".join(page.read_text() for page in PAGES)
 
 
 def examples(page):
-    return re.findall(r"(?ms)^```(sh|python)\n(.*?)^```", page.read_text())
+    """Each one's language and code, and the `text` block that shows some of its output."""
+    block = r"((?:(?!```).*\n)*)```"
+    return re.findall(rf"(?m)^```(sh|python)\n{block}(?:\n\n```text\n{block})?", page.read_text())
 
 
 def commands(group=None, path="reqs2ttl"):
@@ -50,10 +52,18 @@ def test_the_examples_run_on_the_samples(page, tmp_path):
     with closing(sqlite3.connect(folder / "preferences.db")) as database:
         database.executescript((folder / "preferences.sql").read_text())
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
-    for language, code in [("sh", "reqs2ttl build"), *examples(page)]:
-        program = ["bash", "-ec"] if language == "sh" else [sys.executable, "-c"]
-        done = subprocess.run([*program, code], cwd=folder, env=environment, capture_output=True, text=True)
+    environment |= {
+        f"GIT_{role}_{key}": "ada" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")
+    }
+    last_folder = tmp_path / "last-folder"  # a reader's shell stays where an example has left it
+    for language, code, shown in [("sh", "reqs2ttl build", ""), *examples(page)]:
+        shell = ["bash", "-ec", f"{code}\npwd > '{last_folder}'"]
+        program = shell if language == "sh" else [sys.executable, "-c", code]
+        done = subprocess.run(program, cwd=folder, env=environment, capture_output=True, text=True)
         assert done.returncode == 0, f"{code}\n{done.stderr}"
+        printed = done.stdout + done.stderr
+        assert [line for line in shown.splitlines() if line not in printed] == [], printed
+        folder = last_folder.read_text().strip()
 
 
 @pytest.mark.parametrize(

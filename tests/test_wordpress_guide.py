@@ -1,4 +1,4 @@
-"""The commands of docs/wordpress.md, as they stand there, on MariaDB."""
+"""The WordPress commands of docs/guide-migration.md, as they stand there, on MariaDB."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tests.databases import PASSWORD
 
-GUIDE = Path(__file__).parents[1] / "docs/wordpress.md"
+GUIDE = Path(__file__).parents[1] / "docs/guide-migration.md"
 POST = (
     '<!-- wp:cover {"url":"SITE/wp-content/uploads/a.jpg"} -->\n'
     '<div style="background-image:url(SITE/wp-content/uploads/a.jpg)"><a href="ABOUT#us">Größe 😀</a></div>\n'
