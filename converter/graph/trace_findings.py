@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from converter.graph.build import Build
+from converter.graph.subjects import language_order
 from converter.graph.tags import TagIndex, file_of, without_scope
 from converter.graph.tracing import Trace, Tracing, artifact_type
 from converter.model.findings import Finding, in_source
@@ -75,7 +76,8 @@ def _outdated_links(tracing: Tracing, child: Trace) -> Iterator[Finding]:
 
 
 def _place_of(tracing: Tracing, trace: Trace) -> tuple[str, int]:
-    item = tracing.build.subject(trace.iri)
-    place = next(iter(item.sources()), item)  # a tag that is an item has no source file
-    path = place.value(RQ.path) or tracing.columns.value(file_of(trace.iri), RQ.path) or trace.id
-    return path, int(place.value(RQ.line) or 1)
+    value, files = tracing.columns.value, tracing.columns.values(trace.iri, RQ.hasSource)
+    # A tag that is an item has no source file.
+    place = min(files, key=lambda file: language_order(value(file, RQ.language)), default=trace.iri)
+    path = value(place, RQ.path) or value(file_of(trace.iri), RQ.path) or trace.id
+    return path, int(value(place, RQ.line) or 1)

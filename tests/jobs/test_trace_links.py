@@ -188,7 +188,10 @@ def test_a_tag_that_fits_two_features_is_ambiguous_and_covers_neither(project):
     ]
     warnings = []
     converter.trace("cart/1.2", data=data, warn=warnings.append)
-    assert warnings == ["ambiguous tags, which count for no requirement: 1. `reqs2ttl check` lists them."]
+    assert warnings == [
+        "ambiguous tags, which count for no requirement: 1. `reqs2ttl check` lists them."
+        " The setting `code.scopes` says which feature a folder's tags mean."
+    ]
     parent = converter.trace("2-wishes/1", data=data)[0]
     assert (parent.covered, parent.deeply_covered) == (True, False)
     with pytest.raises(converter.UsageError, match=r"Name one of 2-wishes/1\.1, cart/1\.1"):
