@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -57,8 +58,9 @@ def place_at(build: Build, path: str, line: int = 0, source: str | None = None) 
 def _holders(build: Build, path: str, line: int) -> Iterator[tuple[Subject, Subject]]:
     # Kept only for what the graph has, since the path may be anything that a link says.
     files = build.derived(_files_at, path) if _having(build, RQ.path, Literal(path), 1) else {}
-    for file in map(build.subject, [*files.get(None, ()), *files.get(line, ())]):
-        yield from ((build.subject(owner), file) for owner in file.linking(RQ.hasSource))
+    read = partial(build.derived, Build.subject)  # a document is large, and many links may lead to it
+    for file in map(read, [*files.get(None, ()), *files.get(line, ())]):
+        yield from ((read(owner), file) for owner in file.linking(RQ.hasSource))
         if file.is_a(RQ.CodeFile) or file.is_a(RQ.TestReport):
             yield file, file
     for subject in map(build.subject, _having(build, DCTERMS.identifier, Literal(path))):

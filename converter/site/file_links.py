@@ -81,7 +81,7 @@ class FileLinks:
 
     def _address(self, place: Place, fragment: str) -> str:
         """A link within one language keeps the reader's, unless it names a line."""
-        line = line_of_fragment(place.file, fragment)
+        line = line_of_fragment(self._build, place.file, fragment)
         if (
             not line
             and self._visit.language

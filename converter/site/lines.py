@@ -12,7 +12,7 @@ from converter.site.addresses import page_address
 from converter.site.languages import file_for
 from converter.site.visit import Visit
 
-_HEADING = re.compile(r"\s*#+\s+(.*?)[\s#]*")
+_HEADING = re.compile(r"\s*+#++\s++(.*)")
 _OWN_ANCHOR = re.compile(r"""(?:\b(?:id|name)=["']|\{#)([^"'}\s]+)""")
 
 
@@ -30,16 +30,20 @@ def line_anchor(file: Subject, line: int) -> str:
     return f"{file.value(RQ.language)}-L{line}"
 
 
-def line_of_fragment(file: Subject, fragment: str) -> int:
+def line_of_fragment(build: Build, file: Subject, fragment: str) -> int:
     """Of the heading or anchor that a link's fragment names, or else 0."""
-    wanted = unquote(fragment).casefold()
-    for number, text in shown_lines(file).items() if wanted else ():
+    return build.derived(_named_lines, file.iri).get(unquote(fragment).casefold(), 0) if fragment else 0
+
+
+def _named_lines(build: Build, file: str) -> dict[str, int]:
+    """Found once, since a long file may have thousands of links to itself."""
+    lines: dict[str, int] = {}
+    for number, text in reversed(shown_lines(build.subject(file)).items()):
         names = _OWN_ANCHOR.findall(text)
-        if heading := _HEADING.fullmatch(text[:500]):
+        if heading := _HEADING.fullmatch(text.rstrip(" #")):
             names.append(re.sub(r"[^\w -]", "", heading[1]).replace(" ", "-"))
-        if wanted in map(str.casefold, names):
-            return number
-    return 0
+        lines |= dict.fromkeys(map(str.casefold, names), number)
+    return lines
 
 
 def place_address(build: Build, visit: Visit, place: Place) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 
 from markupsafe import Markup
@@ -45,7 +46,7 @@ class FileRenderer:
         self._used.update(files=1, characters=len(text))
         includes = {place.value(RQ.href): place for place in file.linked(RQ.hasInclude)}
         surroundings = Surroundings(
-            FileLinks(self._build, self._visit, Place(owner, file)).link_of,
+            cache(FileLinks(self._build, self._visit, Place(owner, file)).link_of),
             included=lambda href: self._included(href, includes.get(href), (*within, file.iri)),
         )
         lines = () if within else shown_lines(file)
