@@ -65,6 +65,8 @@ class OpenSource:
     # once, and before it lists it. None: it lists them all.
     scope: Sequence[tuple[str, str]] | None = None
     checkpoint: bytes | Callable[[], bytes] | None = None  # a function is called after the last unit
+    # Stages before `describe`, and like it: each turns a payload into that of the next.
+    prepare: Sequence[Callable[[Any, Any], Any]] = ()
 
 
 class DocumentConverter(NamedTuple):

@@ -62,15 +62,32 @@ class Requirement:
     pasts: Pasts | None = None  # for the next build
 
 
-def merge(unit: UnitFiles, split: Split, conventions: Conventions, earlier: Pasts | None) -> Requirement:
+def translations_by_part(
+    unit: UnitFiles, split: Split, conventions: Conventions
+) -> dict[str, list[Translation]]:
+    """By a part's folded name, in their order, and still without statuses."""
     by_part: dict[str, list[File]] = {}
     for file in unit.files:
         by_part.setdefault(folded(file.part), []).append(file)
+    return {
+        part: _translations(
+            f"{unit.identifier}/{files[0].part}" if part else unit.identifier, files, split, conventions
+        )
+        for part, files in sorted(by_part.items())
+    }
+
+
+def merge(
+    unit: UnitFiles,
+    by_part: dict[str, list[Translation]],
+    split: Split,
+    conventions: Conventions,
+    earlier: Pasts | None,
+) -> Requirement:
     parts, findings = {}, []
     pasts: Pasts = {}
-    for part, files in sorted(by_part.items()):
-        identifier = f"{unit.identifier}/{files[0].part}" if part else unit.identifier
-        translations = _translations(identifier, files, split, conventions)
+    for part, translations in by_part.items():
+        identifier = translations[0].item.id
         if not unit.is_document:
             past = earlier[part] if earlier else Past()
             translations, later = _with_statuses(translations, split, unit, past, conventions)

@@ -14,9 +14,12 @@ from converter.store.catalog import catalog_entry
 from converter.store.ledger import LedgerEntry
 from converter.store.turtle import checksum, turtle_body
 
-Describe = Callable[[Any, Any], Description | None]
+Stage = Callable[[Any, Any], Any]
 # (file, key, fingerprint, payload)
 Task = tuple[str, str, bytes, Any]
+
+# So many units pass each stage together. Its code then stays in the processor's cache, and so do they.
+_UNITS_PER_STAGE = 64
 
 
 class NoTriples(NamedTuple):
@@ -44,7 +47,8 @@ def convert_units(
         ]
 
     batches = map(tasks, batched(changed, lambda each: each.unit.size, count=512))
-    results = map_batches(_convert_batch, (source.describe, source.context), batches, workers)
+    stages = [*source.prepare, source.describe]
+    results = map_batches(_convert_batch, (stages, source.context), batches, workers)
     for result in chain.from_iterable(results):
         if not isinstance(result, _Checkpoint):
             yield result
@@ -65,22 +69,38 @@ def naming_source(unit: Converted, name: str | None) -> Converted:
     return unit
 
 
-def _convert_batch(how: tuple[Describe, object], tasks: list[Task]) -> list[Converted | _Checkpoint]:
-    describe, context = how
+def _convert_batch(how: tuple[list[Stage], object], tasks: list[Task]) -> list[Converted | _Checkpoint]:
+    stages, context = how
     results: list[Converted | _Checkpoint] = []
-    for file, key, fingerprint, payload in tasks:
-        try:
-            description = describe(context, payload)
-        except InputError as error:
-            results.append(Failed(file, unreadable(error, key)))
-            continue
-        if description is None:
-            results.append(NoTriples(file))
-        else:
-            body = turtle_body(description.triples)
-            iri = description.iri.partition("#")[0]
-            findings, catalog = tuple(description.findings), catalog_entry(description.triples)
-            results.append(LedgerEntry(file, iri, fingerprint, body, checksum(body), findings, catalog))
-            if description.checkpoint:
-                results.append(_Checkpoint(key, description.checkpoint))
+    for start in range(0, len(tasks), _UNITS_PER_STAGE):
+        group = tasks[start : start + _UNITS_PER_STAGE]
+        outcomes = [payload for _, _, _, payload in group]
+        for stage in stages:
+            outcomes = [_after(stage, context, outcome) for outcome in outcomes]
+        results += _results(group, outcomes)
     return results
+
+
+def _after(stage: Stage, context: object, outcome: object) -> Any:
+    """A unit that has failed keeps its error through the later stages."""
+    try:
+        return outcome if isinstance(outcome, InputError) else stage(context, outcome)
+    except InputError as error:
+        return error
+
+
+def _results(
+    tasks: list[Task], outcomes: list[Description | InputError | None]
+) -> Iterator[Converted | _Checkpoint]:
+    for (file, key, fingerprint, _), outcome in zip(tasks, outcomes, strict=True):
+        if isinstance(outcome, InputError):
+            yield Failed(file, unreadable(outcome, key))
+        elif outcome is None:
+            yield NoTriples(file)
+        else:
+            body = turtle_body(outcome.triples)
+            iri = outcome.iri.partition("#")[0]
+            findings, catalog = tuple(outcome.findings), catalog_entry(outcome.triples)
+            yield LedgerEntry(file, iri, fingerprint, body, checksum(body), findings, catalog)
+            if outcome.checkpoint:
+                yield _Checkpoint(key, outcome.checkpoint)

@@ -8,6 +8,7 @@ from functools import cache, partial
 from hashlib import blake2b
 from importlib import import_module
 from itertools import chain
+from typing import Any
 
 from converter.jobs.build.accepted import accepted_steps, accepted_times, unknown_accepted
 from converter.jobs.build.checkpoint import Checkpoint, checkpoint_of, edited_part, touched_items
@@ -20,7 +21,7 @@ from converter.model.credentials import redact
 from converter.model.errors import InputError
 from converter.model.findings import Finding, unreadable
 from converter.model.settings.requirements import RequirementSettings
-from converter.model.units import DOCUMENTS_FOLDER, Description, FailedUnit, OpenSource, Unit
+from converter.model.units import DOCUMENTS_FOLDER, FailedUnit, OpenSource, Unit
 from converter.requirements.conventions import Conventions
 from converter.requirements.detection import load_model
 from converter.requirements.files import Accepted, File, UnitFiles, Versions
@@ -110,7 +111,8 @@ def _list_units(
             items.requirements(holders, accepted),
             items.documents(documents),
         ),
-        describe=_describe,
+        prepare=(partial(_run_stage, "read_texts"), partial(_run_stage, "merge_texts")),
+        describe=partial(_run_stage, "describe_merged"),
         load=partial(load, tree, items=items, pasts=pasts),
         keep=pasts.keep if pasts else None,
         total=len(found.requirements) + len(found.documents) + len(holders) + len(found.items.documents),
@@ -204,12 +206,17 @@ def _needed_blobs(bundle: UnitFiles) -> list[str]:
     ]
 
 
-def _describe(conventions: Conventions, payload: tuple[UnitFiles, Versions]) -> Description:
+@cache
+def _stage(name: str) -> Any:
     # A run with nothing new does not pay for the Markdown parser.
-    from converter.requirements.convert import describe
+    import converter.requirements.convert
 
+    return getattr(converter.requirements.convert, name)
+
+
+def _run_stage(name: str, conventions: Conventions, payload: tuple[UnitFiles, object]) -> Any:
     try:
-        return describe(conventions, payload)
+        return _stage(name)(conventions, payload)
     except (ValueError, ArithmeticError, LookupError, RecursionError) as error:
         # Whatever a library makes of one odd file, the other requirements are still built.
         paths = ", ".join(file.path for file in payload[0].files)
