@@ -11,7 +11,8 @@ from converter.model.credentials import redact
 from converter.model.errors import UsageError
 from converter.model.iris import DEFAULT_BASE_IRI
 from converter.model.settings.requirements import RequirementSettings
-from converter.requirements.find import FoundFiles, find_files
+from converter.requirements.find import find_files
+from converter.requirements.found import FoundFiles
 from converter.requirements.identifiers import without_title
 from converter.requirements.places import scope_pattern
 from converter.sources.git.trees import Tree, fetch, open_tree

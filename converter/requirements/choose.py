@@ -11,7 +11,8 @@ from converter.requirements.conventions import Layout
 from converter.requirements.definitions import Inventory, plainly_defines_many
 from converter.requirements.evident_patterns import evident_patterns
 from converter.requirements.file_names import is_named_by_id, path_rank
-from converter.requirements.item_files import ItemFiles, find_item_files
+from converter.requirements.item_files import ItemFiles
+from converter.requirements.item_search import find_item_files
 from converter.requirements.patterns import PatternLayout, glob_matcher
 from converter.requirements.splitter import Splitter
 from converter.requirements.survey import Member, Survey, survey

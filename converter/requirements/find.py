@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cache, partial
 
-from converter.model.credentials import redact
 from converter.model.errors import InputError, UsageError
 from converter.model.iris import escape, url_node
 from converter.model.languages import language_tag
@@ -21,39 +20,21 @@ from converter.requirements.documents_only import as_documents, holds_only_docum
 from converter.requirements.evidence import unproven_languages
 from converter.requirements.file_names import exchange_files
 from converter.requirements.folders import LANGUAGE_LIST, FolderLayout, find_folders, listed_folders
+from converter.requirements.found import LITTER, FoundFiles, wanted_paths
 from converter.requirements.identifiers import folded, id_shape, stem
 from converter.requirements.item_files import ItemFiles
 from converter.requirements.other_sources import SourceOutline, as_seen_from
-from converter.requirements.patterns import PatternLayout, fitting_patterns, glob_matcher, is_markdown
+from converter.requirements.patterns import PatternLayout, fitting_patterns, is_markdown
 from converter.requirements.splitter import Splitter
-from converter.requirements.survey import Member, Survey, survey
+from converter.requirements.survey import Survey, survey
 from converter.requirements.titled_names import are_titles_translated
 from converter.requirements.unknown_codes import unknown_codes
 
 _ADDRESS_SAMPLES = 100
-# What editors, macOS and site generators leave lying around.
-_LITTER = re.compile(r"(?:^|/)(?:\.[_#]|node_modules/|_book/)")
 
 
 class NoRequirements(InputError):
     pass
-
-
-@dataclass(frozen=True)
-class FoundFiles:
-    conventions: Conventions
-    settings: RequirementSettings  # with the patterns that were evident
-    requirements: dict[str, list[Member]]  # those that are whole files
-    items: ItemFiles
-    consulted: frozenset[str]  # the requirement files whose content went into the conventions
-    summary: str = ""  # what was read
-    documents: dict[str, list[Member]] = field(default_factory=dict)
-    other_files: OtherFiles = field(default_factory=lambda: OtherFiles([]))
-
-    def outline(self) -> SourceOutline:
-        identifiers = frozenset(self.requirements).union(self.items.identifiers.get("", ()))
-        includes = tuple(self.other_files.outside_includes)
-        return SourceOutline(redact(self.settings.source), replace(self.conventions), identifiers, includes)
 
 
 def find_files(
@@ -138,7 +119,7 @@ def _pages(tree: Files, layout: Layout, found: Survey, other_files: OtherFiles) 
     ):
         return {}
     owned = {path for members in found.members.values() for path, _, _ in members}
-    excluded_too = [path for path in tree.paths() if path not in owned and not _LITTER.search(path)]
+    excluded_too = [path for path in tree.paths() if path not in owned and not LITTER.search(path)]
     return page_names(excluded_too, other_files.addresses, set(map(folded, found.members)))
 
 
@@ -160,13 +141,6 @@ def _summary(
     if evident:
         parts.append(f"a file for each, in {' and '.join(evident)}")
     return "; ".join(parts + items.summary())
-
-
-def wanted_paths(paths: list[str], settings: RequirementSettings) -> list[str]:
-    if settings.exclude:
-        excluded = glob_matcher(settings.exclude).match
-        paths = [path for path in paths if not excluded(path)]
-    return [path for path in paths if not (("_" in path or "#" in path) and _LITTER.search(path))]
 
 
 def _survey(tree: Files, paths: list[str], settings: RequirementSettings) -> WholeFiles:

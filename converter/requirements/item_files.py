@@ -1,29 +1,16 @@
 """The files of many requirements in a tree: which they are, and whose IDs each holds."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from converter.model.errors import ConflictMarkers, InputError
+from converter.model.errors import InputError
 from converter.model.findings import Finding
-from converter.model.settings.requirements import RequirementSettings
-from converter.requirements.definitions import (
-    Candidate,
-    Inventory,
-    defining_files,
-    with_signs,
-    without_criteria,
-    without_strays,
-)
-from converter.requirements.file_names import candidates, exchange_files
 from converter.requirements.identifiers import IdShape, folded, id_shape
-from converter.requirements.places import FilePlace, inferred_places, places_by_pattern
-from converter.requirements.shapes.split import SHAPES
+from converter.requirements.places import FilePlace
 from converter.requirements.splitter import Splitter
-
-_FEWEST_TO_COMPARE = 3
 
 
 class ItemFile(NamedTuple):
@@ -115,6 +102,8 @@ class ItemFiles:
         }
 
     def summary(self) -> list[str]:
+        from converter.requirements.shapes.split import SHAPES
+
         patterns, labels = self.patterns, ", ".join(SHAPES[name].label for name in self.shapes)
         more = f" and {len(patterns) - 3} more" if len(patterns) > 3 else ""
         parts = [f"{labels} in {', '.join(patterns[:3])}{more}"] if patterns else []
@@ -127,92 +116,6 @@ class ItemFiles:
 
     @property
     def shapes(self) -> list[str]:
+        from converter.requirements.shapes.split import SHAPES
+
         return [name for name in SHAPES if any(name in file.shapes for file in self.files.values())]
-
-
-def find_item_files(
-    paths: list[str],
-    blob_of: Callable[[str], str],
-    settings: RequirementSettings,
-    splitter: Splitter,
-    defined: Collection[str] = (),
-) -> ItemFiles:
-    """By the patterns without {id}; with no pattern at all, by what the files hold.
-
-    `defined` has the IDs of the requirements that are whole files.
-    """
-    is_guess = not settings.pattern
-    places = {} if is_guess else places_by_pattern(paths, settings)
-    exchanges = exchange_files(paths) if "reqif" in settings.shape else []
-    wanted = (exchanges or candidates(paths)) if is_guess else list(places)
-    stock = splitter.take_stock({path: blob_of(path) for path in wanted})
-    unread = [problem for problem in stock.values() if isinstance(problem, InputError)]
-    if unread and (exchanges or not is_guess):
-        # Nothing tells which requirements should keep their triples: the whole source fails.
-        raise unread[0]
-    inventories = {path: found for path, found in stock.items() if isinstance(found, Inventory) and found.ids}
-    if is_guess:
-        ids = {path: frozenset(each.ids) for path, each in inventories.items()}
-        of_features = {path for path, each in inventories.items() if each.shapes & {"kiro", "openspec"}}
-        places = inferred_places(ids, of_features, settings)
-    found = _in_wanted_languages(
-        [Candidate(path, places[path], inventories[path]) for path in inventories], settings
-    )
-    if is_guess:
-        found = without_criteria(with_signs(found))
-    elif not settings.id_regex:
-        found = without_strays(found)
-    defining, repeating = defining_files(found, defined, is_guess)
-    files = {
-        path: ItemFile(
-            blob_of(path),
-            place,
-            str(place.language),
-            holds.ids,
-            holds.shapes,
-            holds.conflict,
-            languages=frozenset(tag or str(place.language) for tag in holds.languages),
-            notes=holds.notes,
-        )
-        for path, place, holds in defining
-    }
-    # A merge conflict may hide what a file defines.
-    unread += [
-        ConflictMarkers(conflict.message, path=path, line=conflict.line)
-        for path, found in stock.items()
-        if path not in files and isinstance(found, Inventory) and (conflict := found.conflict)
-    ]
-    return ItemFiles(splitter, _without_other_ids(files, settings.leading_language), repeating, unread)
-
-
-def _in_wanted_languages(files: list[Candidate], settings: RequirementSettings) -> list[Candidate]:
-    """A file that names no language is in the default one, and yields to a file that names that."""
-    default = settings.default_language
-    explicit = {file.place.document for file in files if file.place.language == default}
-    files = [
-        file if file.place.language else file._replace(place=file.place._replace(language=default))
-        for file in files
-        if file.place.language or file.place.document not in explicit
-    ]
-    return [file for file in files if not settings.languages or file.place.language in settings.languages]
-
-
-def _without_other_ids(files: dict[str, ItemFile], leading: str) -> dict[str, ItemFile]:
-    """Where a translation is numbered otherwise, its IDs would name the wrong requirements."""
-    twins: dict[str, list[str]] = defaultdict(list)
-    for path, file in files.items():
-        twins[file.place.document].append(path)
-    checked = dict(files)
-    for paths in twins.values():
-        ids = {path: set(map(folded, files[path].ids)) for path in paths} if len(paths) > 1 else {}
-
-        def agreement(path: str, ids: dict[str, set[str]] = ids) -> tuple[bool, int]:
-            return files[path].language == leading, sum(len(ids[path] & other) for other in ids.values())
-
-        original = ids[max(ids, key=agreement)] if ids else set()
-        for path, own in ids.items():
-            fewer = min(len(own), len(original))
-            if fewer >= _FEWEST_TO_COMPARE and 2 * len(own & original) < fewer:
-                shared = tuple(name for name in files[path].ids if folded(name) in original)
-                checked[path] = files[path]._replace(ids=shared, other_ids=len(own - original))
-    return checked

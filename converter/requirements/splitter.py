@@ -9,20 +9,21 @@ from converter.model import reqif
 from converter.model.errors import InputError
 from converter.model.findings import Finding, unreadable
 from converter.model.revisions import Contents
-from converter.requirements.definitions import Inventory, inventory
 from converter.requirements.files import Listing
 from converter.requirements.shapes.excerpt import Excerpt
-from converter.requirements.shapes.outline import Outline, outline
-from converter.requirements.shapes.split import split
 
+# The shapes are imported once a file is split, which most updates never do.
 if TYPE_CHECKING:
+    from converter.requirements.definitions import Inventory
+    from converter.requirements.shapes.outline import Outline
     from converter.requirements.shapes.reqif.excerpts import Exchange
 
 _BATCH = 200
 _SAMPLED = 40  # texts of a ReqIF file, to tell its language
 
 
-def _outline(content: bytes | InputError, path: str) -> Outline:
+def _outline(content: bytes | InputError, path: str) -> "Outline":
+    from converter.requirements.shapes.outline import outline
     from converter.requirements.text import read_markdown
 
     if isinstance(content, InputError):
@@ -30,7 +31,7 @@ def _outline(content: bytes | InputError, path: str) -> Outline:
     return outline(normalize("NFC", read_markdown(content, path)), path)
 
 
-def _conflict(page: Outline) -> Finding | None:
+def _conflict(page: "Outline") -> Finding | None:
     from converter.requirements.text import refuse_conflict
 
     try:
@@ -46,15 +47,17 @@ class Splitter:
     shapes: tuple[str, ...]
     id_regex: str | None
     # By path and blob. An earlier run may hand its own over.
-    inventories: dict[tuple[str, str], Inventory] = field(default_factory=dict)
+    inventories: dict[tuple[str, str], "Inventory"] = field(default_factory=dict)
     reqif_names: dict[str, str] = field(default_factory=dict)
     # By path: the outline of each ReqIF file whose current version has been split.
     listings: dict[str, Listing] = field(default_factory=dict)
     _in_use: set[tuple[str, str]] = field(default_factory=set)
     _current: dict[tuple[str, str], dict[str, list[Excerpt]]] = field(default_factory=dict)
 
-    def take_stock(self, blobs: dict[str, str]) -> dict[str, Inventory | InputError]:
+    def take_stock(self, blobs: dict[str, str]) -> "dict[str, Inventory | InputError]":
         """Of each path, given with its blob."""
+        from converter.requirements.definitions import inventory
+
         found: dict[str, Inventory | InputError] = {}
         self._in_use.update(blobs.items())
         unknown = [(path, blob) for path, blob in blobs.items() if (path, blob) not in self.inventories]
@@ -67,7 +70,7 @@ class Splitter:
                         self._take_exchange(path, blob)
                         continue
                     page = _outline(contents[blob], path)
-                    excerpts = split(page, self.shapes, self.id_regex)
+                    excerpts = self._split(page)
                 except InputError as error:
                     found[path] = InputError(error.message, path=path, line=error.line)
                     continue
@@ -75,7 +78,7 @@ class Splitter:
                 self._current[path, blob] = _by_id(excerpts)
         return {path: found.get(path) or self.inventories[path, blob] for path, blob in blobs.items()}
 
-    def inventories_in_use(self) -> dict[tuple[str, str], Inventory]:
+    def inventories_in_use(self) -> dict[tuple[str, str], "Inventory"]:
         return {key: found for key, found in self.inventories.items() if key in self._in_use}
 
     def current(self, path: str, blob: str) -> dict[str, list[Excerpt]]:
@@ -84,7 +87,7 @@ class Splitter:
             self._take_exchange(path, blob)
         elif (path, blob) not in self._current:
             page = _outline(self.read([blob])[blob], path)
-            self._current[path, blob] = _by_id(split(page, self.shapes, self.id_regex))
+            self._current[path, blob] = _by_id(self._split(page))
         return self._current[path, blob]
 
     def earlier(self, path: str, blob: str) -> dict[str, list[Excerpt]] | None:
@@ -95,11 +98,18 @@ class Splitter:
             return self._current[path, blob]
         try:
             page = _outline(self.read([blob])[blob], path)
-            return None if _conflict(page) else _by_id(split(page, self.shapes, self.id_regex))
+            return None if _conflict(page) else _by_id(self._split(page))
         except InputError:
             return None
 
+    def _split(self, page: "Outline") -> list[Excerpt]:
+        from converter.requirements.shapes.split import split
+
+        return split(page, self.shapes, self.id_regex)
+
     def _take_exchange(self, path: str, blob: str) -> None:
+        from converter.requirements.definitions import Inventory
+
         excerpts, self.listings[path], notes, ids = self._exchange(path, blob)
         found = self._current[path, blob] = _by_id(excerpts)
         unnamed = [excerpt.body[:300] or excerpt.title for excerpt in excerpts if not excerpt.language]

@@ -7,7 +7,6 @@ from collections.abc import Collection
 from converter.model.findings import Finding
 from converter.model.languages import LANGUAGE_OF_COUNTRY, language_tag, primary
 from converter.requirements.conventions import Layout
-from converter.requirements.default_language import languages_of_texts
 from converter.requirements.evidence import Reader
 from converter.requirements.folders import FolderLayout
 from converter.requirements.identifiers import folded
@@ -52,6 +51,8 @@ def _meaning(code: str, samples: list[tuple[str, bytes]], present: set[str]) -> 
     stated = re.compile(rf"""(?im)^lang ?[:=] *["']?{code}\b""".encode())
     if len(code) == 3 and any(stated.search(content[:2000]) for _, content in samples):
         return code
+    from converter.requirements.default_language import languages_of_texts
+
     return next((language for language in languages_of_texts(samples)[:1] if language not in present), None)
 
 

@@ -9,7 +9,7 @@ from converter.model.findings import Finding
 from converter.model.settings.requirements import RequirementSettings
 from converter.model.units import FailedUnit
 from converter.requirements.files import Accepted
-from converter.requirements.find import FoundFiles
+from converter.requirements.found import FoundFiles
 from converter.requirements.identifiers import folded
 from converter.sources.git.history import History
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from converter.jobs.build.items import ItemCheckpoint, ItemUnits
 from converter.model.settings.requirements import RequirementSettings
 from converter.requirements.conventions import Conventions
-from converter.requirements.find import FoundFiles, wanted_paths
+from converter.requirements.found import FoundFiles, wanted_paths
 from converter.requirements.identifiers import stem
 from converter.requirements.item_files import ItemFiles
 from converter.requirements.other_sources import SourceOutline

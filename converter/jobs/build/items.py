@@ -4,18 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from converter.model.findings import Finding
 from converter.model.units import DOCUMENTS_FOLDER, FailedUnit, Unit
-from converter.requirements.definitions import Inventory
 from converter.requirements.files import Accepted, Entry, File, Listing, UnitFiles
 from converter.requirements.identifiers import folded
 from converter.requirements.item_files import ItemFile, ItemFiles
 from converter.requirements.item_history import ItemHistory, Lineages, version_name
 from converter.requirements.places import scope_pattern
 from converter.requirements.shapes.excerpt import Excerpt
-from converter.requirements.shapes.table_row import in_columns_of
+
+if TYPE_CHECKING:
+    from converter.requirements.definitions import Inventory
 
 # Weighed as whole files are, in jobs/build/requirements.py.
 _WEIGHT = 3000
@@ -34,7 +35,7 @@ class ItemCheckpoint(NamedTuple):
     """What spares the next run the files that have not changed, and the history up to here."""
 
     files: dict[str, tuple[ItemFile, str]]  # by path, with the file's lineage
-    inventories: dict[tuple[str, str], Inventory]
+    inventories: dict[tuple[str, str], "Inventory"]
     lineages: dict[str, tuple[str, Lineages]]
     object_ids: dict[str, dict[str, str]]
 
@@ -97,7 +98,7 @@ class ItemUnits:
             found = [(path, excerpt) for path, name in own for excerpt in self._excerpts(path)[name]]
             if self.languages:
                 found = [(path, each) for path, each in found if each.language in ("", *self.languages)]
-            if files := [self._file(path, in_columns_of(found[0][1], excerpt)) for path, excerpt in found]:
+            if files := [self._file(path, _in_columns_of(found[0][1], excerpt)) for path, excerpt in found]:
                 yield UnitFiles(identifier, False, files, {}, self.found.files[own[0].path].place.scope)
 
     def _file(self, path: str, excerpt: Excerpt) -> File:
@@ -145,7 +146,7 @@ class ItemUnits:
             if file.excerpt and self.history:
                 for version in set(unit.blobs_to_read(file)) - {file.blob}:
                     if excerpt := self.history.excerpt(file.path, file.excerpt.key, version):
-                        earlier[file.key(version)] = in_columns_of(file.excerpt, excerpt)
+                        earlier[file.key(version)] = _in_columns_of(file.excerpt, excerpt)
         return earlier
 
     def _excerpts(self, path: str) -> dict[str, list[Excerpt]]:
@@ -200,3 +201,10 @@ def _unit(files: UnitFiles) -> Unit:
     ).digest()
     size = _WEIGHT * len(files.files) * (10 if files.is_document else 1)
     return Unit(files.identifier, fingerprint, files, size, DOCUMENTS_FOLDER if files.is_document else "")
+
+
+def _in_columns_of(leading: Excerpt, excerpt: Excerpt) -> Excerpt:
+    # A source of whole files loads no shape.
+    from converter.requirements.shapes.table_row import in_columns_of
+
+    return in_columns_of(leading, excerpt)

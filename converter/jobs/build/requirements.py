@@ -25,7 +25,7 @@ from converter.model.units import DOCUMENTS_FOLDER, FailedUnit, OpenSource, Unit
 from converter.requirements.conventions import Conventions
 from converter.requirements.detection import load_model
 from converter.requirements.files import Accepted, File, UnitFiles, Versions
-from converter.requirements.find import FoundFiles, find_files
+from converter.requirements.found import FoundFiles
 from converter.requirements.identifiers import folded
 from converter.requirements.item_history import ItemHistory
 from converter.requirements.patterns import is_markdown
@@ -37,6 +37,7 @@ from converter.sources.git.trees import CommitTree, Tree, fetch, open_tree
 
 # A file's size is not known before it is read. Weighed so, a batch is about 50 ms of work.
 _WEIGHT = 4000
+_CONVERTER_MODULES = ("converter.requirements.convert", "turbohtml.detect")
 
 
 @contextmanager
@@ -57,7 +58,13 @@ def _list_units(
     last: Checkpoint | None = pickle.loads(context.checkpoint) if context.checkpoint else None
     inventories = last.items.inventories if last else {}
     splitter = Splitter(tree.read, settings.item_shapes, settings.id_regex, inventories, settings.reqif)
-    find_all = cache(partial(find_files, tree, settings, context.base_iri, splitter, context.outlines))
+
+    @cache
+    def find_all() -> FoundFiles:
+        from converter.requirements.find import find_files
+
+        return find_files(tree, settings, context.base_iri, splitter, context.outlines)
+
     with head_start([] if last else [find_all]):
         walked_by = code_fingerprint("converter.sources.git") + tree.prefix
         walk = open_history(tree, context.cache, walked_by) if tree.commit else None
@@ -127,7 +134,7 @@ def _list_units(
 
 def _slow_loads(settings: RequirementSettings) -> list[Callable[[], object]]:
     """What a first build will need. Loaded during the clone, it is there for all the workers."""
-    modules = ["converter.requirements.convert", "turbohtml"]
+    modules = [*_CONVERTER_MODULES, "converter.requirements.find"]
     steps: list[Callable[[], object]] = [partial(import_module, name) for name in modules]
     return [*steps, partial(import_module, "py3langid"), load_model] if settings.language_check else steps
 

@@ -18,7 +18,8 @@ from converter.model.settings.code import CodeSettings
 from converter.model.settings.requirements import RequirementSettings
 from converter.requirements.changes import marked_changes, word_changes
 from converter.requirements.files import File
-from converter.requirements.find import FoundFiles, NoRequirements, find_files
+from converter.requirements.find import NoRequirements, find_files
+from converter.requirements.found import FoundFiles
 from converter.requirements.identifiers import folded
 from converter.requirements.shapes.items import item_in
 from converter.sources.git.trees import Tree

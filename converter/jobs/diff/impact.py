@@ -15,7 +15,8 @@ from converter.model.vocabulary import DCTERMS, OSLC_RM, PARENT_LINKS, RQ
 from converter.requirements.conventions import Conventions
 from converter.requirements.convert import describe
 from converter.requirements.files import UnitFiles, Versions
-from converter.requirements.find import FoundFiles, contents_of
+from converter.requirements.find import contents_of
+from converter.requirements.found import FoundFiles
 from converter.requirements.identifiers import folded, stem
 from converter.sources.git.trees import Tree
 

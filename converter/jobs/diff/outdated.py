@@ -14,7 +14,7 @@ from converter.model.units import Unit
 from converter.requirements.conventions import Conventions
 from converter.requirements.convert import merged
 from converter.requirements.files import UnitFiles, Versions
-from converter.requirements.find import FoundFiles
+from converter.requirements.found import FoundFiles
 from converter.requirements.identifiers import folded
 from converter.requirements.item_history import ItemHistory
 from converter.sources.git.history import open_history

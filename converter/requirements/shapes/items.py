@@ -5,7 +5,6 @@ from functools import lru_cache
 from converter.model.errors import InputError
 from converter.model.findings import Finding
 from converter.requirements.conventions import Layout
-from converter.requirements.definitions import inventory, plainly_defines_many
 from converter.requirements.file_names import is_named_by_id
 from converter.requirements.files import File
 from converter.requirements.front_matter import Properties, plain_value
@@ -14,7 +13,6 @@ from converter.requirements.markdown import read_blocks
 from converter.requirements.shapes import doorstop
 from converter.requirements.shapes.excerpt import Excerpt, attribute_name
 from converter.requirements.shapes.outline import outline
-from converter.requirements.shapes.split import split
 from converter.requirements.shapes.whole_file import read_file
 from converter.requirements.text import read_markdown, read_text
 
@@ -65,6 +63,10 @@ def many_requirements(item: Item, path: str, layout: Layout) -> list[Finding]:
     """For a file that is read as one requirement."""
     if item.end_line or item.markdown.count("\n") < 2 or is_named_by_id(path):
         return []
+    # To convert one edited file, a build need not load all the shapes.
+    from converter.requirements.definitions import inventory, plainly_defines_many
+    from converter.requirements.shapes.split import split
+
     page = outline(item.markdown, path)
     found = inventory(page, split(page))
     if not plainly_defines_many(found):
