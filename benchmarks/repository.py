@@ -74,10 +74,10 @@ def generate(folder, size, seed=1, commits=None):
     return files
 
 
-def create(folder, files):
-    """A bare repository of one commit."""
+def create(folder, *commits):
+    """A bare repository. Each commit is the files that it writes."""
     subprocess.run(["git", "init", "--quiet", "--bare", "--initial-branch=main", folder], check=True)
-    _import(folder, _commit(files, 1_600_000_000))
+    _import(folder, b"".join(_commit(files, 1_600_000_000 + 3600 * n) for n, files in enumerate(commits)))
 
 
 def push(folder, changes):
