@@ -7,6 +7,7 @@ from typing import NamedTuple
 from converter.site.visit import HttpError, Visit
 
 FRAME_LENGTH = struct.Struct("!Q")
+BATCH_SECONDS = 0.005  # after these, a worker begins no further request of a batch
 
 
 class Request(NamedTuple):
@@ -40,7 +41,7 @@ def redirect(location: str) -> Response:
     return Response(303, headers=(("location", location),))
 
 
-def frame(message: tuple[object, ...]) -> bytes:
-    # A plain tuple pickles several times faster than a named one.
-    payload = pickle.dumps(tuple(message), pickle.HIGHEST_PROTOCOL)
+def frame(message: list[object]) -> bytes:
+    """Give it requests and responses as plain tuples, which pickle several times faster than named ones."""
+    payload = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
     return FRAME_LENGTH.pack(len(payload)) + payload

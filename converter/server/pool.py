@@ -1,4 +1,8 @@
-"""The worker processes, as the server sees them: a bounded queue, and what a worker's death means."""
+"""The worker processes, as the server sees them: a bounded queue, and what a worker's death means.
+
+Requests that wait are handed over in batches, since waking a worker costs more than a small query. None stays
+behind a slow one: the worker gives up the rest of a batch that takes long, and the pool takes that back.
+"""
 
 import asyncio
 import logging
@@ -9,15 +13,19 @@ import socket
 import subprocess
 import sys
 from collections import deque
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from math import ceil
+from typing import Any
 
-from converter.server.messages import FRAME_LENGTH, Request, Response, frame
+from converter.server.messages import BATCH_SECONDS, FRAME_LENGTH, Request, Response, frame
 from converter.server.options import Limits
 from converter.site.visit import HttpError
 from converter.store.directory import DataDirectory
 
 # More workers than cores only help when slow queries hold all of them.
+_CORES = os.cpu_count() or 1
 _PATIENCE_SECONDS = 0.2
+_LARGEST_BATCH = 16
 
 
 class LimitPassed(HttpError):
@@ -28,13 +36,28 @@ def busy() -> HttpError:
     return HttpError(503, "The server is busy. Try again shortly.", ("retry-after", "2"))
 
 
-class _Worker(NamedTuple):
+@dataclass(eq=False)
+class _Question:
+    request: Request
+    answer: asyncio.Future[Response]
+    deadline: float  # for finding a worker
+    is_waiting: bool = True
+    reminder: asyncio.TimerHandle = field(init=False)
+
+    def fail(self, error: HttpError) -> None:
+        if not self.answer.done():
+            self.answer.set_exception(error)
+
+
+@dataclass(eq=False)
+class _Worker:
     process: subprocess.Popen[bytes]
     reader: asyncio.StreamReader
     writer: asyncio.StreamWriter
+    batch: deque[_Question] = field(default_factory=deque)  # it is at work on the first
+    overdue: asyncio.TimerHandle | None = None  # set until the rest of the batch is taken back
 
-    async def exchange(self, message: tuple[object, ...]) -> Any:
-        self.writer.write(frame(message))
+    async def receive(self) -> Any:
         (length,) = FRAME_LENGTH.unpack(await self.reader.readexactly(FRAME_LENGTH.size))
         return pickle.loads(await self.reader.readexactly(length))
 
@@ -47,96 +70,127 @@ class WorkerPool:
         self._limits = limits
         self._size = size
         self._queue = queue
+        self._runs: set[asyncio.Task[None]] = set()  # one for each worker, from before it has started
         self._workers: set[_Worker] = set()
-        self._starting: set[asyncio.Task[None]] = set()
         self._idle: list[_Worker] = []
-        self._waiting: deque[asyncio.Future[_Worker]] = deque()
+        self._waiting: deque[_Question] = deque()
+        self._unanswered = 0
 
     async def ask(self, request: Request) -> Response:
-        worker = self._idle.pop() if self._idle else await self._wait_for_worker()
-        if worker.reader.at_eof():  # killed from outside while it was idle
-            self._end(worker)
-            return await self.ask(request)
+        if not self._size or self._unanswered >= self._size + self._queue:
+            raise busy()
+        loop = asyncio.get_running_loop()
+        # Long enough to outlast a runaway query and the start of its worker's successor.
+        question = _Question(request, loop.create_future(), loop.time() + self._limits.seconds + 5)
+        question.reminder = loop.call_later(_PATIENCE_SECONDS, self._remind_of, question)
+        self._unanswered += 1
+        self._waiting.append(question)
+        self._hand_out()
+        if self._waiting and len(self._runs) < _CORES:
+            self.grow()
         try:
-            response = Response._make(await worker.exchange(request))
-        except (asyncio.IncompleteReadError, ConnectionError):
-            raise self._cause_of_death(self._end(worker)) from None
+            return await question.answer
         except asyncio.CancelledError:
-            self._end(worker)
+            self._withdraw(question)
             raise
-        self._hand_on(worker)
-        return response
+        finally:
+            self._unanswered -= 1
+            question.reminder.cancel()
 
     def grow(self) -> None:
-        if self._count() < self._size:
-            task = asyncio.create_task(self._start_worker())
-            self._starting.add(task)
+        if len(self._runs) < self._size:
+            self._runs.add(asyncio.create_task(self._run_worker()))
 
     def close(self) -> None:
         self._size = 0
-        self._idle.clear()
-        while self._waiting:
-            if not (turn := self._waiting.popleft()).done():
-                turn.set_exception(busy())
         for worker in list(self._workers):
             self._end(worker)
-
-    def _count(self) -> int:
-        return len(self._workers) + len(self._starting)
-
-    async def _wait_for_worker(self) -> _Worker:
-        if not self._size or len(self._waiting) >= self._queue + self._size - self._busy_count():
-            raise busy()
-        loop = asyncio.get_running_loop()
-        turn: asyncio.Future[_Worker] = loop.create_future()
-        self._waiting.append(turn)
-        if self._count() < (os.cpu_count() or 1):
-            self.grow()
-        growth = loop.call_later(_PATIENCE_SECONDS, self.grow)
-        try:
-            # Long enough to outlast a runaway query and the start of its worker's successor.
-            async with asyncio.timeout(self._limits.seconds + 5):
-                return await turn
-        except (TimeoutError, asyncio.CancelledError) as error:
-            if turn in self._waiting:
-                self._waiting.remove(turn)
-            elif not turn.cancelled() and not turn.exception():
-                self._hand_on(turn.result())
-            raise (busy() if isinstance(error, TimeoutError) else error) from None
-        finally:
-            growth.cancel()
-
-    def _busy_count(self) -> int:
-        return len(self._workers) - len(self._idle)
-
-    def _hand_on(self, worker: _Worker) -> None:
         while self._waiting:
-            if not (turn := self._waiting.popleft()).done():
-                turn.set_result(worker)
-                return
-        self._idle.append(worker)
+            self._waiting.popleft().fail(busy())
 
-    async def _start_worker(self) -> None:
+    def _remind_of(self, question: _Question) -> None:
+        loop = asyncio.get_running_loop()
+        question.reminder = loop.call_later(_PATIENCE_SECONDS, self._remind_of, question)
+        if question.is_waiting and loop.time() > question.deadline:
+            self._withdraw(question)
+            question.fail(busy())
+        elif question.is_waiting:
+            self.grow()
+
+    def _withdraw(self, question: _Question) -> None:
+        if question in self._waiting:
+            self._waiting.remove(question)
+        for worker in self._workers:
+            if worker.batch and worker.batch[0] is question:
+                worker.process.kill()
+
+    def _hand_out(self) -> None:
+        while self._waiting and self._idle:
+            count = min(ceil(len(self._waiting) / len(self._idle)), _LARGEST_BATCH)
+            worker = self._idle.pop()
+            worker.batch.extend(self._waiting.popleft() for _ in range(count))
+            for question in worker.batch:
+                question.is_waiting = False
+            worker.writer.write(frame([tuple(question.request) for question in worker.batch]))
+            if count > 1:
+                loop = asyncio.get_running_loop()
+                worker.overdue = loop.call_later(4 * BATCH_SECONDS, self._take_back, worker)
+
+    def _take_back(self, worker: _Worker) -> None:
+        """All but the first of its batch. It may have begun the next, which is then answered twice."""
+        if worker.overdue:
+            worker.overdue.cancel()
+            worker.overdue = None
+            rest = [question for question in list(worker.batch)[1:] if not question.answer.done()]
+            for question in rest:
+                question.is_waiting = True
+            self._waiting.extendleft(reversed(rest))
+            self._hand_out()
+
+    async def _run_worker(self) -> None:
         worker = None
         try:
             worker = await _spawn()
-            await worker.exchange((self._directory, self._limits))
-            if self._size:
-                self._workers.add(worker)
-                self._hand_on(worker)
+            worker.writer.write(frame([self._directory, self._limits]))
+            await worker.receive()
+            self._workers.add(worker)
+            while self._size:
+                self._idle.append(worker)
+                self._hand_out()
+                await self._collect_answers(worker)
         except (OSError, asyncio.IncompleteReadError) as error:
-            logging.getLogger(__name__).error("error: a worker could not start: %s", error)
+            if worker not in self._workers and self._size:
+                logging.getLogger(__name__).error("error: a worker could not start: %s", error)
         finally:
-            self._starting.discard(asyncio.current_task())
-            if worker and worker not in self._workers:
-                _kill(worker)
+            self._runs.discard(asyncio.current_task())
+            if worker:
+                self._end(worker)
 
-    def _end(self, worker: _Worker) -> int:
-        self._workers.discard(worker)
-        status = _kill(worker)
+    async def _collect_answers(self, worker: _Worker) -> None:
+        while True:
+            response, is_last = await worker.receive()
+            if not (answer := worker.batch[0].answer).done():
+                answer.set_result(Response._make(response))
+            if is_last:
+                self._take_back(worker)
+                worker.batch.clear()
+                return
+            worker.batch.popleft()
+
+    def _end(self, worker: _Worker) -> None:
+        worker.writer.close()
+        worker.process.kill()
+        status = worker.process.wait()
+        if worker not in self._workers:
+            return
+        self._workers.remove(worker)
+        if worker in self._idle:
+            self._idle.remove(worker)
+        if worker.batch:
+            worker.batch[0].fail(self._cause_of_death(status))
+        self._take_back(worker)
         if self._waiting or not self._workers:
             self.grow()
-        return status
 
     def _cause_of_death(self, status: int) -> HttpError:
         if not self._size:
@@ -163,9 +217,3 @@ async def _spawn() -> _Worker:
             process_group=0,  # Ctrl-C is for the server, which ends its workers
         )
     return _Worker(process, reader, writer)
-
-
-def _kill(worker: _Worker) -> int:
-    worker.writer.close()
-    worker.process.kill()
-    return worker.process.wait()

@@ -7,10 +7,12 @@ import select
 import signal
 import socket
 import sys
+import time
 from contextlib import suppress
+from typing import Any
 
 from converter.server.following import BuildFollower
-from converter.server.messages import FRAME_LENGTH, Request, frame
+from converter.server.messages import BATCH_SECONDS, FRAME_LENGTH, Request, frame
 from converter.server.options import Limits
 from converter.server.routes import respond
 from converter.store.directory import DataDirectory
@@ -23,10 +25,10 @@ _THREAD_STACK_MEGABYTES = 8 * (16 + (os.cpu_count() or 1))
 def work(connection: socket.socket) -> None:
     incoming = connection.makefile("rb")
 
-    def receive() -> tuple[object, ...]:
+    def receive() -> list[Any]:
         if not incoming.read(FRAME_LENGTH.size):
             raise ConnectionResetError
-        message: tuple[object, ...] = pickle.load(incoming)
+        message: list[Any] = pickle.load(incoming)
         return message
 
     directory, limits = receive()
@@ -37,16 +39,27 @@ def work(connection: socket.socket) -> None:
     builds = BuildFollower(directory)
     arrivals = select.poll()
     arrivals.register(connection, select.POLLIN)
-    connection.sendall(frame(()))
+    connection.sendall(frame([]))
     while True:
         while not arrivals.poll(_IDLE_SECONDS * 1000):
             builds.catch_up(interrupted=lambda: arrivals.poll(0))
-        request = Request._make(receive())
+        _answer_batch(connection, builds, list(map(Request._make, receive())), limits)
+
+
+def _answer_batch(
+    connection: socket.socket, builds: BuildFollower, batch: list[Request], limits: Limits
+) -> None:
+    """Each answer leaves at once, so that the pool knows which request has ended a worker."""
+    end = time.monotonic() + BATCH_SECONDS
+    for request in batch:
         signal.setitimer(signal.ITIMER_REAL, limits.seconds)
-        reply = frame(respond(builds, request, limits))
+        response = tuple(respond(builds, request, limits))
         signal.setitimer(signal.ITIMER_REAL, 0)
-        connection.sendall(reply)
-        del reply
+        is_last = request is batch[-1] or time.monotonic() > end
+        connection.sendall(frame([response, is_last]))
+        del response  # it would count against the next request's memory
+        if is_last:
+            return
 
 
 def _limit_memory(megabytes: int) -> None:

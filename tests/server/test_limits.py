@@ -1,6 +1,8 @@
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 from urllib.parse import urlencode
 
 import psutil
@@ -39,6 +41,32 @@ def test_a_runaway_query_does_not_disturb_others_and_ends_with_its_client(data):
         assert not has_ended(worker)
         connection.close()
         eventually(lambda: has_ended(worker))
+
+
+def test_quick_queries_that_waited_beside_a_runaway_one_are_answered_before_it(data):
+    def ask(query):
+        connection = HTTPConnection("127.0.0.1", server.port, timeout=60)
+        connection.request("GET", f"/sparql?{urlencode({'query': query, 'download': 'csv'})}")
+        return closing(connection)
+
+    with serving(data, "--timeout", 600) as server, ExitStack() as stack:
+        server.get("ASK {}")
+        workers = server.workers()
+        for worker in workers:  # so that the queries pile up, and are handed over together
+            worker.suspend()
+        queries = [RUNAWAY if number == 5 else f"SELECT ({number} AS ?n) {{}}" for number in range(20)]
+        connections = [stack.enter_context(ask(query)) for query in queries]
+        for worker in workers:
+            worker.resume()
+        for number, connection in enumerate(connections):
+            if number != 5:
+                assert connection.getresponse().read().split()[-1] == b"%d" % number
+
+
+def test_only_the_query_that_passes_a_limit_fails_of_those_that_waited_together(data):
+    with serving(data, "--timeout", 1, "--workers", 1) as server, ThreadPoolExecutor(12) as threads:
+        replies = threads.map(server.get, ["ASK {}"] * 5 + [RUNAWAY] + ["ASK {}"] * 6)
+        assert [reply.status for reply in replies] == [200] * 5 + [504] + [200] * 6
 
 
 def test_a_runaway_query_is_stopped_with_a_clear_error(data):
