@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from converter.code.declarations import plain_name
@@ -11,7 +12,7 @@ Verdict = Literal["passed", "failed", "skipped"]
 
 _PROPERTY = re.compile(r"(?i)req(?:uirement)?s?(?:[-_ ]?ids?)?")
 _FILE_SUFFIX = re.compile(r"\.(?:[cm]?[jt]sx?|py|rb|php|feature)$")
-_PARAMETERS = re.compile(r"(?<=\w)(?:\[.*|\(.*\)(?:\[\d+\])?)$", re.DOTALL)
+_ENDS_AS_CALL = re.compile(r"\)(?:\[\d+\])?$")
 
 
 class ReportedCase(NamedTuple):
@@ -30,16 +31,11 @@ def read_cases(root: Any) -> Iterator[ReportedCase]:
     """`root` is an lxml element."""
     if not is_report(root):
         raise InputError(f"this is no JUnit report: it starts with <{root.tag}>, not <testsuites>")
+    stated_by_suite = cache(_stated_requirements)
     for case in root.iter("{*}testcase"):
         suites = list(case.iterancestors("{*}testsuite"))[::-1]
-        requirements = [
-            name
-            for owner in (*suites, case)
-            for properties in owner.iterchildren("{*}properties")
-            for each in properties.iterchildren("{*}property")
-            if _PROPERTY.fullmatch(each.get("name", ""))
-            for name in re.findall(r"[\w./~-]+", each.get("value") or each.text or "")
-        ]
+        requirements = [name for suite in suites for name in stated_by_suite(suite)]
+        requirements += _stated_requirements(case)
         name = case.get("name", "").strip()
         place = _place(case.get("classname", "").strip(), name, [suite.get("name", "") for suite in suites])
         yield ReportedCase(
@@ -49,6 +45,18 @@ def read_cases(root: Any) -> Iterator[ReportedCase]:
             _outcome(case),
             list(dict.fromkeys(requirements)),
         )
+
+
+def _stated_requirements(owner: Any) -> list[str]:
+    """In the properties of a suite or a case."""
+    names = (
+        name
+        for properties in owner.iterchildren("{*}properties")
+        for each in properties.iterchildren("{*}property")
+        if _PROPERTY.fullmatch(each.get("name", ""))
+        for name in re.findall(r"[\w./~-]+", each.get("value") or each.text or "")
+    )
+    return list(dict.fromkeys(names))
 
 
 def _place(classname: str, name: str, suites: list[str]) -> list[str]:
@@ -67,7 +75,10 @@ def _declared_name(name: str) -> str:
     """Without parameters, or the name of a Go subtest."""
     if go_test := re.match(r"(Test\w*)/", name):
         return go_test[1]
-    return _PARAMETERS.sub("", name) if re.match(r"[\w.]+[\[(]", name) else name
+    if not re.match(r"[\w.]+[\[(]", name):
+        return name
+    parameters = r"(?<=\w)[\[(]" if _ENDS_AS_CALL.search(name) else r"(?<=\w)\["
+    return re.split(parameters, name, maxsplit=1)[0]
 
 
 def _outcome(case: Any) -> Verdict:

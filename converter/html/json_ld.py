@@ -9,6 +9,7 @@ from converter.html.tree import Tree, one_line
 from converter.model.errors import InputError
 
 MAX_DEPTH = 100
+MAX_TERMS = 1000  # the parser copies all that are in force, for each node that has a context
 SCHEMA_ORG = "https://schema.org/"
 
 _SCHEMA_ORG_ADDRESS = re.compile(r"(?i)\s*(?:https?:)?(?://)?(?:www\.)?schema\.org(?:/|\s*$)")
@@ -56,19 +57,27 @@ def _free_stray_items(tree: Tree) -> None:
 def _block(value: object) -> str:
     """Pages that name no context mean that of schema.org."""
     nodes = value if isinstance(value, list) else [value]
-    return json.dumps({"@context": _SCHEMA_ORG_CONTEXT, "@graph": _self_contained(nodes, 0)})
+    terms: set[str] = set()
+    graph = _self_contained(nodes, 0, terms)
+    if len(terms) > MAX_TERMS:
+        raise ValueError(f"its contexts define more than the limit of {MAX_TERMS:,} terms")
+    return json.dumps({"@context": _SCHEMA_ORG_CONTEXT, "@graph": graph})
 
 
-def _self_contained(value: object, depth: int) -> Any:
+def _self_contained(value: object, depth: int, terms: set[str]) -> Any:
+    """Adds to `terms` what its contexts define."""
     if depth > MAX_DEPTH:
         raise RecursionError
     if isinstance(value, list):
-        return [_self_contained(item, depth + 1) for item in value]
+        return [_self_contained(item, depth + 1, terms) for item in value]
     if not isinstance(value, dict):
         return value
-    members = {name: _self_contained(item, depth + 1) for name, item in value.items() if name != "@import"}
+    members = {
+        name: _self_contained(item, depth + 1, terms) for name, item in value.items() if name != "@import"
+    }
     if "@context" in members:
         members["@context"] = _local_contexts(members["@context"])
+        terms.update(name for context in members["@context"] for name in context or ())
     return members
 
 

@@ -7,6 +7,10 @@ from converter.model.documents import Document
 from converter.model.errors import InputError
 
 MHTML_SUFFIXES = (".mht", ".mhtml")
+# The mail parser's time grows with the square of both.
+MAX_MULTIPARTS = 20
+MAX_TYPE_BYTES = 10_000
+_CONTENT_TYPE = re.compile(rb"(?i)\ncontent-type:(.*(?:\n[ \t].*)*+)")
 _MIME_START = re.compile(
     rb"(?=[\w-]+:)(?:.+\n){0,50}?content-type:\s*(?:multipart/|text/html)", re.IGNORECASE
 )
@@ -22,6 +26,7 @@ def page_in_mhtml(document: Document) -> Document | None:
     from email import message_from_bytes
     from email.errors import CloseBoundaryNotFoundDefect
 
+    _check_limits(data)
     try:
         message = message_from_bytes(data)
         page = next((part for part in message.walk() if part.get_content_type() == "text/html"), None)
@@ -37,3 +42,13 @@ def page_in_mhtml(document: Document) -> Document | None:
     location = str(page.get("Content-Location", ""))
     url = location if location.startswith(("http://", "https://")) else document.url
     return document._replace(content=html, charset=page.get_content_charset(), url=url)
+
+
+def _check_limits(data: bytes) -> None:
+    types = _CONTENT_TYPE.findall(b"\n" + data)
+    if max(map(len, types), default=0) > MAX_TYPE_BYTES:
+        raise InputError(f"this MHTML file has a Content-Type of more than {MAX_TYPE_BYTES:,} bytes")
+    if sum(each.lstrip().lower().startswith(b"multipart/") for each in types) > MAX_MULTIPARTS:
+        raise InputError(
+            f"this MHTML file is nested too deeply: more than {MAX_MULTIPARTS} parts hold others"
+        )

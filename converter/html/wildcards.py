@@ -1,6 +1,7 @@
 """The rows of a link map that have a star, such as https://old.example/*,https://new.example/blog/*."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
@@ -9,6 +10,8 @@ from converter.html.urls import site_of, star_pattern, without_fragment, without
 from converter.model.errors import InputError
 
 _LETTER = re.compile(r"%[0-9A-Fa-f]{2}|.", re.DOTALL)
+_WHOLE_WORD = re.compile(r"(?<![\w*])\w++(?!\*)")
+_WORD = re.compile(r"\w+")
 _STAR_BY_NAME = re.compile(r":splat\b|\$\{(\d)\}|\$(\d)")  # as hosting services write their redirects
 _HOST_OR_FOLDER = re.compile(r"(?:[\w-]+\.)+(?!(?:php|aspx?|jsp|cgi|s?html?)/)[a-zA-Z]{2,}/")
 
@@ -37,7 +40,7 @@ def wildcard_row(line: int, old: str, url: str, new: str) -> WildcardRow:
 
 
 class Wildcards:
-    """Rows are found by the text before their first star, so that their number hardly counts."""
+    """Rows are found by the text before their first star and by their rarest word: many cost little more."""
 
     def __init__(self, rows: Iterable[WildcardRow]) -> None:
         by_pattern: dict[str, WildcardRow] = {}
@@ -47,9 +50,12 @@ class Wildcards:
                 message = f"this row contradicts line {first.line}: both are for {row.old!r}"
                 raise InputError(message, line=row.line)
         self.rows = list(by_pattern.values())
-        self._by_start: dict[str, list[tuple[str, WildcardRow]]] = {}
+        self._by_start: dict[str, dict[str, list[tuple[str, WildcardRow]]]] = {}
+        uses = Counter(word for pattern in by_pattern for word in _WHOLE_WORD.findall(pattern))
         for pattern, row in by_pattern.items():
-            self._by_start.setdefault(pattern.partition("*")[0].rstrip("/"), []).append((pattern, row))
+            start = pattern.partition("*")[0].rstrip("/")
+            word = min(_WHOLE_WORD.findall(pattern, len(start)), key=uses.__getitem__, default="")
+            self._by_start.setdefault(start, {}).setdefault(word, []).append((pattern, row))
         self._lengths = sorted(set(map(len, self._by_start)))
         self._compiled: dict[str, re.Pattern[str]] = {}
 
@@ -67,17 +73,22 @@ class Wildcards:
         return f"/.{new}" if new.startswith("//") and not start.startswith("//") else new, row.line
 
     def _fitting(self, page: str) -> Iterator[tuple[tuple[int, int], WildcardRow, list[str]]]:
+        for pattern, row in self._candidates(page):
+            if pattern not in self._compiled:
+                self._compiled[pattern] = re.compile(star_pattern([*map(re.escape, pattern.split("*"))]))
+            # /docs is the same page as /docs/.
+            path, mark, query = page.partition("?")
+            for spelling in (page, f"{path}/{mark}{query}") if pattern == f"{path}/*" else (page,):
+                if found := self._compiled[pattern].fullmatch(spelling):
+                    said = len(pattern.partition("/")[2].replace("*", ""))
+                    yield (said, -row.line), row, list(found.groups())
+                    break
+
+    def _candidates(self, page: str) -> Iterator[tuple[str, WildcardRow]]:
         for length in self._lengths:
-            for pattern, row in self._by_start.get(page[:length], ()) if length <= len(page) else ():
-                if pattern not in self._compiled:
-                    self._compiled[pattern] = re.compile(star_pattern([*map(re.escape, pattern.split("*"))]))
-                # /docs is the same page as /docs/.
-                path, mark, query = page.partition("?")
-                for spelling in (page, f"{path}/{mark}{query}") if pattern == f"{path}/*" else (page,):
-                    if found := self._compiled[pattern].fullmatch(spelling):
-                        said = len(pattern.partition("/")[2].replace("*", ""))
-                        yield (said, -row.line), row, list(found.groups())
-                        break
+            if length <= len(page) and (by_word := self._by_start.get(page[:length])):
+                for word in {"", *_WORD.findall(page, length)}:
+                    yield from by_word.get(word, ())
 
 
 def _page(url: str) -> str:

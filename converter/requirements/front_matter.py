@@ -30,6 +30,10 @@ _INTEGER = re.compile(r"0|-?[1-9]\d{0,17}", re.ASCII)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _TOO_DEEP = re.compile(rf"(?:[\[{{][^\]}}\[{{]*){{{MAX_DEPTH}}}|(?:[-?] +){{{MAX_DEPTH}}}")
 
+# TOML's parser takes the square of the depth of a key such as a.b.c.
+_TOML_NAME = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_TOO_DEEP_KEY = rf"(?m)(?:^|[{{,])[ \t\[]*+(?:{_TOML_NAME}[ \t]*+\.[ \t]*+){{{MAX_DEPTH}}}"
+
 
 class FrontMatter(NamedTuple):
     syntax: str  # "yaml", "toml", "json", or "" where there is none
@@ -51,7 +55,7 @@ def split_front_matter(text: str) -> FrontMatter:
 def read_properties(front: FrontMatter) -> Properties:
     """Raises InputError with the line in the file."""
     # libyaml recurses in C, where too deep a nest would end the process.
-    if _TOO_DEEP.search(front.source):
+    if _TOO_DEEP.search(front.source) or (front.syntax == "toml" and re.search(_TOO_DEEP_KEY, front.source)):
         raise InputError(f"it nests deeper than the limit of {MAX_DEPTH}", line=front.line)
     read = {"yaml": _yaml_values, "toml": _toml_values, "json": _json_values}[front.syntax]
     try:

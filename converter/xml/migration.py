@@ -5,10 +5,11 @@ ten times its document's size, so a large document is taken in pieces where the 
 step lets go of its tree before the next begins.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from sys import intern
-from typing import Any
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -31,6 +32,30 @@ class Migration:
 
 # An element with an attribute's name, or with one text node's run, or with neither for all its own text.
 _Place = tuple[Element, str | None, int | None]
+
+
+class _Runs(NamedTuple):
+    """An element's own text, in the runs before, between and after its children."""
+
+    texts: list[str]
+    after: dict[Element, int]  # the run that follows each child
+    has_entity: bool
+
+
+_RunsOf = Callable[[Element], _Runs]
+
+
+def _runs(element: Element) -> _Runs:
+    return _Runs(
+        [element.text or "", *(child.tail or "" for child in element)],
+        {child: run for run, child in enumerate(element, 1)},
+        any(child.tag is etree.Entity for child in element),
+    )
+
+
+def _remembered_runs() -> _RunsOf:
+    """For one tree. An XPath may select each of an element's many runs."""
+    return lru_cache(maxsize=1024)(_runs)
 
 
 def map_values(migration: Migration, document: Document) -> Rewritten:
@@ -88,10 +113,11 @@ def _find_changes(migration: Migration, content: bytes | str, found: list[str]) 
     nodes = selected_nodes(migration.selector, root)
     # By element: the attribute's position, the run and the new value.
     due: dict[Element, list[tuple[int | None, int | None, str]]] = {}
+    runs_of = _remembered_runs()
     nodes.reverse()
     while nodes:
-        element, attribute, run = _place(nodes.pop(), migration.selector)
-        old = _value(element, attribute, run)
+        element, attribute, run = _place(nodes.pop(), migration.selector, runs_of)
+        old = _value(element, attribute, run, runs_of)
         if not old and not attribute and next(element.iterchildren(etree.Element), None) is not None:
             continue  # it holds other elements, and not an empty value
         found.append(intern(old))
@@ -126,7 +152,7 @@ def _unchangeable(selector: Selector) -> UsageError:
     return UsageError(f"{selector.written} must select elements, attributes or text")
 
 
-def _place(node: Any, selector: Selector) -> _Place:
+def _place(node: Any, selector: Selector, runs_of: _RunsOf) -> _Place:
     if isinstance(getattr(node, "tag", None), str):
         return node, None, None
     if not isinstance(node, str):
@@ -135,36 +161,34 @@ def _place(node: Any, selector: Selector) -> _Place:
     owner = result.getparent()
     if result.is_attribute:
         return owner, result.attrname, None
-    element, run = (owner.getparent(), owner.getparent().index(owner) + 1) if result.is_tail else (owner, 0)
+    element = owner.getparent() if result.is_tail else owner
+    runs = runs_of(element)
+    run = runs.after[owner] if result.is_tail else 0
     # Beside an entity, a text node is only a part of the value.
-    return element, None, None if _has_entity(element) else run
+    return element, None, None if runs.has_entity else run
 
 
-def _has_entity(element: Element) -> bool:
-    return any(child.tag is etree.Entity for child in element)
-
-
-def _value(element: Element, attribute: str | None, run: int | None) -> str:
+def _value(element: Element, attribute: str | None, run: int | None, runs_of: _RunsOf) -> str:
     if attribute:
         text = element.get(attribute)
-    elif not len(element):
+    elif next(iter(element), None) is None:  # len() would count all children
         text = element.text
-    elif _has_entity(element):
+    elif runs_of(element).has_entity:
         text = text_of(element)
     else:
-        runs = [element.text or "", *(child.tail or "" for child in element)]
+        runs = runs_of(element).texts
         text = "".join(runs) if run is None else runs[run]
     return with_controls((text or "").strip(WHITE_SPACE), element)
 
 
 def _confirm(changed: bytes | str, changes: list[Change], size: int) -> None:
     elements = enumerate(parse(changed).iter(etree.Element), 1)
-    reached = 0
+    reached, runs_of = 0, _remembered_runs()
     for (_, position, run, new), numbered in with_items(changes, elements):
         if numbered is None:
             raise _touches_more()
         reached, element = numbered
-        if _value(element, None if position is None else element.keys()[position], run) != new:
+        if _value(element, None if position is None else element.keys()[position], run, runs_of) != new:
             raise _touches_more()
     if reached + sum(1 for _ in elements) != size:
         raise _touches_more()

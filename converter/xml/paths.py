@@ -19,9 +19,10 @@ def count_paths(root: Element) -> Counter[str]:
 
 def _paths(element: Element, plain: str, paired: str | None) -> Iterator[str]:
     """`paired` is the path with the name of each pair on the way, if there is any."""
-    attributes = {_attribute_name(element, name): value for name, value in element.items()}
+    # Without their values: lxml searches all attributes for each of them.
+    attributes = {_attribute_name(element, name): name for name in element.attrib}
     children = [(_name(child), child) for child in element.iterchildren(etree.Element)]
-    label, test = _label(attributes, children) if element.getparent() is not None else (None, "")
+    label, test = _label(element, attributes, children) if element.getparent() is not None else (None, "")
     if label:
         paired = (paired or plain) + test
     yield plain
@@ -44,10 +45,13 @@ def _paths(element: Element, plain: str, paired: str | None) -> Iterator[str]:
         key = _literal(child.text) if is_key_list and not label and not key else None
 
 
-def _label(attributes: dict[str, str], children: list[tuple[str, Element]]) -> tuple[str | None, str]:
+def _label(
+    element: Element, attributes: dict[str, str], children: list[tuple[str, Element]]
+) -> tuple[str | None, str]:
     names = [name for name, _ in children]
     for label in _LABELS:
-        if (value := attributes.get(label)) and (literal := _literal(value)) and literal[1:-1] == value:
+        value = element.get(attributes[label]) if label in attributes else None
+        if value and (literal := _literal(value)) and literal[1:-1] == value:
             return f"@{label}", f"[@{label}={literal}]"
         is_pair = names.count(label) == 1 and {"value", "Value"} & set(names)
         if is_pair and (literal := _literal(text := children[names.index(label)][1].text)):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from converter.xml.spans import all_markup, tag_name
 
 PIECE_SIZE = 1_000_000
+_DEEPEST = 256  # as for the parser
 
 # The XPaths that only look downwards: no axis, wildcard or position, and no test of anything above.
 _NAME = r"[^\W\d][\w.-]*+(?::[^\W\d][\w.-]*+)?+"
@@ -41,6 +42,8 @@ def pieces_of(text: str, kept_whole: re.Pattern[str]) -> Iterator[Piece]:
         kind = markup.lastgroup
         if kind == "start" and prolog is None:
             prolog = text[: markup.start()]
+        if len(open_tags) > _DEEPEST:
+            break
         if kind == "start" and not markup[0].endswith("/>"):
             open_tags.append(markup)
         elif kind == "end" and open_tags:

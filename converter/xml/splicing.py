@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from io import StringIO
-from itertools import islice
+from itertools import groupby, islice
 from typing import TypeVar
 
 from converter.model.errors import InputError
@@ -64,6 +64,7 @@ def decoded_exactly(content: bytes, encoding: str) -> str:
 
 def _spliced_text(text: str, encoding: str, changes: list[Change]) -> str:
     edits: list[_Edit] = []
+    spans_of = lru_cache(maxsize=1)(_spans_by_run)  # an element's changes follow each other
     for (_, attribute, run, new), tag in with_items(changes, start_tags(text)):
         assert tag, "the tree has just the elements that the text spells out"
         if attribute is not None:
@@ -73,7 +74,7 @@ def _spliced_text(text: str, encoding: str, changes: list[Change]) -> str:
                 (tag.end() - len("/>"), tag.end(), f">{_escaped(new, '<', encoding)}</{tag_name(tag)}>")
             )
         else:
-            spans = [span for span in text_spans(tag) if run is None or run == span.run]
+            spans = list(text_spans(tag)) if run is None else spans_of(tag)[run]
             edits += _edits(text, spans, new, encoding)
     edits.sort()
     result, position, previous = StringIO(newline=""), 0, None
@@ -83,6 +84,10 @@ def _spliced_text(text: str, encoding: str, changes: list[Change]) -> str:
             position, previous = edit[1], edit
     result.write(text[position:])
     return result.getvalue()
+
+
+def _spans_by_run(tag: re.Match[str]) -> dict[int, list[Span]]:
+    return {run: list(spans) for run, spans in groupby(text_spans(tag), lambda span: span.run)}
 
 
 def _edits(text: str, spans: list[Span], new: str, encoding: str) -> Iterator[_Edit]:

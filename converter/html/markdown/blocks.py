@@ -1,6 +1,7 @@
 """Paragraphs, headings, lists, quotations and tables."""
 
 import re
+from dataclasses import dataclass
 
 from converter.html.grid import MAX_CELLS, grid_of
 from converter.html.layout import BLOCK_ELEMENTS, is_layout
@@ -25,16 +26,22 @@ _CLOSING_HASHES = re.compile(r"(?<![^ ])#+$")
 
 
 def markdown_of(element: Element) -> str:
-    writer = _Writer(0)
+    writer = _Writer(0, _Room())
     writer.add([element], Style())
     return "\n\n".join(writer.finished())
+
+
+@dataclass
+class _Room:
+    cells: int = MAX_CELLS  # what is left for the document's further tables
 
 
 class _Writer:
     """Collects the blocks of a page, a list item or a quotation. With no depth, it collects one line."""
 
-    def __init__(self, depth: int | None) -> None:
+    def __init__(self, depth: int | None, room: _Room) -> None:
         self.depth = depth
+        self.room = room
         self.blocks: list[str] = []
         self.pieces: list[Piece] = []
 
@@ -95,7 +102,7 @@ class _Writer:
         elif tag == "table" and not is_layout(element):
             self.add(list(element.iter_elements("caption")), style)
             listings = _take_listings(element)
-            self._append(_table(element, style))
+            self._append(_table(element, style, self.room))
             self.add(listings, style)
         elif tag == "blockquote" and self.depth < _MAX_DEPTH:
             quoted = "\n\n".join(self._inner(list(element), style))
@@ -107,7 +114,7 @@ class _Writer:
         return True
 
     def _inner(self, nodes: list[Node], style: Style) -> list[str]:
-        writer = _Writer((self.depth or 0) + 1)
+        writer = _Writer((self.depth or 0) + 1, self.room)
         writer.add(nodes, style)
         return writer.finished()
 
@@ -163,7 +170,7 @@ def _styled(element: Element, tag: str, style: Style) -> Style:
 
 
 def _line(element: Element, style: Style) -> str:
-    writer = _Writer(None)
+    writer = _Writer(None, _Room(0))
     writer.add(element, style)
     return one_line_of(writer.pieces)
 
@@ -181,7 +188,7 @@ def _take_listings(table: Element) -> list[Node]:
     return listings
 
 
-def _table(table: Element, style: Style) -> str:
+def _table(table: Element, style: Style, room: _Room) -> str:
     """A spanning cell stays in the first of its places, and empty cells take the others."""
     for image in table.select("img"):
         image.append(Text("picture"))  # never written; the grid would leave out a row without text
@@ -192,7 +199,8 @@ def _table(table: Element, style: Style) -> str:
             words[-1].data = f"{words[-1].data.rstrip()}”"
     seen: set[Element | None] = {None}
     rows = []
-    for row in grid_of(table, MAX_CELLS):
+    for row in grid_of(table, room.cells):
+        room.cells -= len(row)
         cells = []
         for _, cell in row:
             cells.append("" if cell is None or cell in seen else _line(cell, style).replace("|", "\\|"))

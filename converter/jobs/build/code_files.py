@@ -14,6 +14,7 @@ from converter.sources.git.search import files_holding, is_tracked
 from converter.sources.git.trees import CommitTree, Tree
 
 MOST_NAMED = 300  # paths on a command line
+_MOST_WORDS = 100
 # Files that say which others are no code, and a word that each of them holds.
 _MARKERS = {".gitattributes": "linguist-", ".doorstop.yml": "digits:"}
 
@@ -42,7 +43,7 @@ def find_code_among(
 def _holding_words(tree: Tree, scan: CodeScan, ids: IdForms, only: list[str] | None) -> list[str]:
     from converter.code.forms import tag_forms
 
-    words = {word.lower() for form in tag_forms(ids, scan.tag_forms) for word in form.words}
+    words = _few({word.lower() for form in tag_forms(ids, scan.tag_forms) for word in form.words})
     words = {word for word in words if not any(other in word for other in words - {word})}
     found = files_holding(tree, sorted({*words, *_MARKERS.values()}), only, COMMON_NOT_CODE)
     found = [path for path in found if is_code(path) and "\ufffd" not in path]
@@ -50,6 +51,15 @@ def _holding_words(tree: Tree, scan: CodeScan, ids: IdForms, only: list[str] | N
     is_listed_whole = len(found) > MOST_NAMED if isinstance(tree, CommitTree) else not is_tracked(tree)
     present = set(tree.paths(None if is_listed_whole else found)) if found else set()
     return [path for path in found if path in present]
+
+
+def _few(words: set[str]) -> set[str]:
+    """Git reads each file once for each word. Their starts are fewer, and miss no file."""
+    length = max(map(len, words), default=0)
+    while len(words) > _MOST_WORDS and length > 1:
+        length -= 1
+        words = {word[:length] for word in words}
+    return words
 
 
 def _chosen(paths: list[str], scan: CodeScan, markers: dict[str, bytes]) -> CodeFiles:

@@ -1,6 +1,7 @@
 """Azure's `**SRS_X_01_001: [** … **]**`, which may stand anywhere in a line, and several in one."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from converter.requirements.shapes.excerpt import Excerpt
@@ -19,6 +20,7 @@ def find(page: Outline, id_regex: str | None) -> Iterator[Excerpt]:
         if "[" in line and "|" not in line[:1]
         for match in _OPENING.finditer(line)
     ]
+    in_line = Counter(index for index, _ in openings)
     for number, (index, opening) in enumerate(openings, 1):
         if id_regex and not re.fullmatch(id_regex, opening[1]):
             continue
@@ -29,7 +31,9 @@ def find(page: Outline, id_regex: str | None) -> Iterator[Excerpt]:
             limit = min(next_index, page.section_end(index))
             lines = [opening.string[opening.end() :], *page.lines[index + 1 : limit]]
         own = _own_lines(lines)
-        yield Excerpt(opening[1], index + 1, index + len(own), "\n".join(own), FORM)
+        # Of a line that it shares, only its own part: each would otherwise repeat all the others.
+        markdown = opening[0] + "\n".join(lines[: len(own)]) if in_line[index] > 1 else ""
+        yield Excerpt(opening[1], index + 1, index + len(own), "\n".join(own), FORM, markdown=markdown)
 
 
 def _own_lines(lines: list[str]) -> list[str]:

@@ -62,7 +62,8 @@ def _with_link_targets(page: Outline, excerpts: list[Excerpt]) -> list[Excerpt]:
     targets = {match[1].lower(): match[0] for line in page.visible if (match := _LINK_TARGET.match(line))}
 
     def completed(excerpt: Excerpt) -> Excerpt:
-        used = [targets[name] for name in _BRACKETED.findall(excerpt.body.lower()) if name in targets]
+        names = dict.fromkeys(_BRACKETED.findall(excerpt.body.lower()))
+        used = [targets[name] for name in names if name in targets]
         return excerpt._replace(body="\n\n".join([excerpt.body, *used])) if used else excerpt
 
     return list(map(completed, excerpts))
@@ -87,7 +88,9 @@ def _nested(page: Outline, excerpts: list[Excerpt]) -> list[Excerpt]:
     return [
         _without(page, excerpt, children[number])
         if number in children
-        else excerpt._replace(markdown="\n".join(page.lines[excerpt.line - 1 : excerpt.end_line]))
+        else excerpt._replace(
+            markdown=excerpt.markdown or "\n".join(page.lines[excerpt.line - 1 : excerpt.end_line])
+        )
         for number, excerpt in enumerate(excerpts)
     ]
 

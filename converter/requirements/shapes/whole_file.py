@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 from converter.model.errors import InputError
 from converter.model.findings import Finding
-from converter.requirements.front_matter import Properties, read_properties, split_front_matter
+from converter.requirements.front_matter import FrontMatter, Properties, read_properties, split_front_matter
 from converter.requirements.identifiers import folded, stem
 from converter.requirements.item import Item, first_value
 from converter.requirements.shapes.excerpt import StatedLink
@@ -25,6 +25,7 @@ _LINK_KEYS = (
     "depends",
     "depends-on",
 )
+_WORD = re.compile(r"""[^\s,:="'\[\]{}]+""")
 _UNCLOSED_FRONT_MATTER = re.compile(r"(?:---|\+\+\+)[ \t]*\n[a-z][\w-]* ?[:=]")
 
 
@@ -48,14 +49,24 @@ def read_file(data: bytes, path: str, own_id: str | None) -> Item:
     text = read_text(
         front.body, path, front.body_line, own_names, first_value(properties, "title"), variables
     )
+    links = _stated_links(front, properties) if properties else []
+    return Item(own_id or "", markdown, *text, properties, links, findings)
+
+
+def _stated_links(front: FrontMatter, properties: Properties) -> list[StatedLink]:
+    """Each at the line by which all its words have occurred."""
+    stated = [(key, str(value)) for key in _LINK_KEYS for value in properties.get(key, ())]
+    first_lines: dict[str, int] = {}
+    for number, line in enumerate(front.source.split("\n") if stated else (), front.line):
+        for word in _WORD.findall(line):
+            first_lines.setdefault(word, number)
+
+    def line_of(value: str) -> int:
+        return max((first_lines.get(word, 1) for word in _WORD.findall(value)), default=1)
+
     # Doorstop, whose items are known by `normative`, calls an item's parents its links.
     kinds = {"links": "parent"} if "normative" in properties else {}
-    links = [
-        StatedLink(kinds.get(key, key), value, markdown.count("\n", 0, max(markdown.find(value), 0)) + 1)
-        for key in (_LINK_KEYS if properties else ())
-        for value in map(str, properties.get(key, ()))
-    ]
-    return Item(own_id or "", markdown, *text, properties, links, findings)
+    return [StatedLink(kinds.get(key, key), value, line_of(value)) for key, value in stated]
 
 
 def stated_id(text: Item) -> str | None:

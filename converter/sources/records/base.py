@@ -75,7 +75,7 @@ class Window:
         rest = self.text[self.position :]
         if len(rest) > MAX_DOCUMENT_BYTES:
             raise self.error(f"what starts here does not end within {MAX_DOCUMENT_BYTES // 1_000_000} MB")
-        more = self._file.read(max(_BLOCK, len(rest) // 2))
+        more = self._file.read(max(_BLOCK, min(len(rest), MAX_DOCUMENT_BYTES - len(rest))))
         self.text, self.position, self._taken = rest + more, 0, 0
         return passed, bool(more)
 

@@ -17,11 +17,13 @@ from converter.sources.records.xml_values import WHOLE_RECORD, Surroundings, Xml
 from converter.xml.prolog import encoding_of
 from converter.xml.xpath import Selector, selector
 
+MAX_INHERITED = 100_000  # characters of DOCTYPE and namespaces, which each record is parsed with
+
 QUOTED = r"""(?:"[^"]*+"|'[^']*+')"""
 REST_OF_TAG = rf"""[^>"']*+(?:{QUOTED}[^>"']*+)*+>"""
 # These three lack their `<`.
 CDATA = r"!\[CDATA\[[^\]]*+(?:\](?!\]>)[^\]]*+)*+\]\]>"
-REMARK = r"!--.*?-->|\?.*?\?>"
+REMARK = r"!--[^-]*+(?:-(?!->)[^-]*+)*+-->|\?.*?\?>"
 DOCTYPE = rf"""!DOCTYPE(?:[^>\["']++|{QUOTED}|\[(?:<(?:{REMARK})|{QUOTED}|[^\]"'])*+\])*+>"""
 _MARKUP = re.compile(
     rf"[^<]*+<(?:(?P<start>[^\s/>!?]++){REST_OF_TAG}|/(?P<end>[^\s>]++)\s*+>|{CDATA}|{REMARK}|{DOCTYPE})",
@@ -225,6 +227,11 @@ class _Reader:
         window, around = self._window, self._open[-1][1]
         start = tag.start("start") - 1
         document = around.alone(tag.string[start:end], tag.end("start") - start, tag.end() - start)
+        if len(document) - (end - start) > MAX_INHERITED:
+            raise window.error(
+                f"the DOCTYPE and namespaces above this record are longer than {MAX_INHERITED:,} characters",
+                start,
+            )
         line, window.position = window.line_at(start), end
         self.has_records = True
         return line, window.take(), document, around

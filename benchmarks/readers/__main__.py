@@ -1,0 +1,118 @@
+"""Whether ten times the input takes at most twelve times the CPU, in each dimension of each reader.
+
+A case grows until its Python call takes --seconds, and is then compared with a tenth of that input. The calls
+run in this process with one job, and the time of git counts too. The exit code is 1 if a case misses.
+"""
+
+import argparse
+import gc
+import re
+import resource
+import signal
+import sys
+from contextlib import chdir
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import converter
+from benchmarks.readers import pages, records, requirements
+
+TABLES = [*requirements.TABLES, *pages.TABLES, *records.TABLES]
+TARGET = 12
+LARGEST_BYTES = 4_000_000  # a requirement's file may have five million
+PATIENCE_SECONDS = 10
+SHORTEST_SECONDS = 0.01  # less is noise
+ATTEMPTS = 3
+
+
+class Run(NamedTuple):
+    seconds: float
+    bytes: int
+    outcome: str  # how much was read, or why it was refused
+
+
+class TooSlow(BaseException):
+    pass
+
+
+def give_up(*_):
+    raise TooSlow
+
+
+def cpu_seconds():
+    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
+
+
+def run(table, case, count):
+    with TemporaryDirectory() as work, chdir(work):
+        size = table.write(Path("input"), case, count)
+        findings = []
+        gc.collect()
+        start = cpu_seconds()
+        signal.setitimer(signal.ITIMER_PROF, PATIENCE_SECONDS)
+        try:
+            outcome = f"{table.read(findings.append):,} read"
+        except converter.Reqs2ttlError as error:
+            outcome = f"refused: {error}"
+        except TooSlow:
+            outcome = "stopped"
+        finally:
+            signal.setitimer(signal.ITIMER_PROF, 0)
+        errors = [f"refused: {finding.message}" for finding in findings if finding.severity == "error"]
+        return Run(cpu_seconds() - start, size, [*errors, outcome][0])
+
+
+def grown(table, case, count, seconds):
+    """The first count that takes long enough to be measured, and its run."""
+    while True:
+        large = run(table, case, count)
+        room = LARGEST_BYTES / large.bytes
+        if large.seconds >= seconds or room < 1.2:
+            return count, large
+        count = int(count * min(max(1.5, 1.3 * seconds / large.seconds), 10, room))
+
+
+def growth(table, title, seconds):
+    """The ratio leaves out what the least input costs, which would hide a fault."""
+    case = table.cases[title]
+    fixed = min(run(table, case, 3).seconds for _ in range(2))  # the first may import something
+    count, large = grown(table, case, table.past_limit.get(title, 100), fixed + seconds)
+    for attempt in range(ATTEMPTS):
+        if attempt:
+            large = min(large, run(table, case, count))
+        small = run(table, case, count // 10)
+        ratio = (large.seconds - fixed) / max(small.seconds - fixed, SHORTEST_SECONDS)
+        if ratio <= TARGET or large.outcome == "stopped":
+            break
+    return count, large, ratio
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=0.2, help="longer finds slighter faults")
+    parser.add_argument("--only", default="", help="a regular expression for 'reader: case'")
+    options = parser.parse_args()
+    signal.signal(signal.SIGPROF, give_up)
+    gc.freeze()
+    missed, total = [], 0
+    for table in TABLES:
+        for title in table.cases:
+            if re.search(options.only, name := f"{table.reader}: {title}"):
+                count, large, ratio = growth(table, title, options.seconds)
+                total += 1
+                if ratio > TARGET or large.outcome == "stopped":
+                    missed.append(name)
+                figures = f"{count:10,} {large.seconds:6.2f} s {ratio:5.1f}×"
+                print(f"{name:56}{figures}  {large.outcome[:90]}", flush=True)
+    print(
+        f"{total - len(missed)} of {total} cases take at most {TARGET} times the CPU for ten times the input"
+    )
+    for name in missed:
+        print(f"MISSED {name}")
+    return bool(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
