@@ -24,7 +24,8 @@ class ParsedPages:
         self._plan = _plan_beside(staging)
         self._options = ascii((VERSION, options)).encode()
         self._staged_rows = staged_rows
-        self._is_kept = staging.policy == "update" or has_output(self._plan)
+        self._exists = has_output(self._plan)
+        self._is_kept = staging.policy == "update" or self._exists
         rows = output_rows(self._plan, _COLUMNS) if staging.policy == "update" else ()
         self._recorded = {key: (digest, count) for key, digest, count in (map(r.get, _COLUMNS) for r in rows)}
         self._new: dict[str, tuple[str, int]] = {}
@@ -37,9 +38,17 @@ class ParsedPages:
         if self._is_kept:
             self._new[_key(name)] = self._digest(page), row_count
 
+    def withdraw(self, failures: Failures) -> None:
+        """Comes before rows are replaced: after a kill, an old entry must not vouch for new rows."""
+        if self._exists:
+            self._write({key: ("", count) for key, (_, count) in self._new.items()}, failures)
+
     def save(self, failures: Failures) -> None:
-        if self._new:
-            rows = ((key, dict(zip(_COLUMNS, (key, *rest), strict=True))) for key, rest in self._new.items())
+        self._write(self._new, failures)
+
+    def _write(self, entries: dict[str, tuple[str, int]], failures: Failures) -> None:
+        if entries:
+            rows = ((key, dict(zip(_COLUMNS, (key, *rest), strict=True))) for key, rest in entries.items())
             write_rows(self._plan, rows, failures)
 
     def _digest(self, page: Document) -> str:

@@ -49,6 +49,8 @@ def stage_tables(
             for row in layout.rows(page["name"], page["tables"])
         )
         is_idle = bool(staged) and not changed
+        if plan.apply and not is_idle:
+            parsed.withdraw(failures)
         written = Written() if is_idle else write_rows(replace(plan, replaced_groups=changed), rows, failures)
     written.unchanged += sum(staged[name] for name in same)
     written.skipped = due.skipped

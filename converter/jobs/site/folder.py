@@ -65,12 +65,14 @@ class SiteFolder:
         """Gives the number of files removed, and a finding for each that could not be."""
         wanted = {file.name: file.digest for file in files}
         staged = [file.name for file in files if file.is_staged]
-        removable, edited = self._no_longer_wanted(wanted)
+        unwanted = [name for name in sorted(self._listed.keys() - wanted.keys()) if self._is_inside(name)]
+        removable, edited = self._removable_and_edited(unwanted)
         folders = sorted({folder for name in staged for folder in _folders_above(name)})
         self._refuse_what_is_in_the_way(staged, folders, removable)
-        # Listed before they exist, so that the run after a kill knows them.
-        self._write_list(self._listed | wanted)
-        self._remove(removable)
+        # Listed before they exist and beside what they replace, so that the run after a kill knows both.
+        either = {name: f"{self._listed.get(name, '')} {wanted[name]}".lstrip() for name in staged}
+        self._write_list(self._listed | wanted | either)
+        self._remove(removable, unwanted)
         for folder in folders:
             with suppress(FileExistsError):
                 os.mkdir(self._path(folder))
@@ -80,14 +82,16 @@ class SiteFolder:
         message = "no longer part of the site, but left in place since it was edited"
         return len(removable), [Finding("edited-file", "warning", name, None, message) for name in edited]
 
-    def _no_longer_wanted(self, wanted: dict[str, str]) -> tuple[set[str], list[str]]:
+    def _is_inside(self, name: str) -> bool:
+        return not any(os.path.islink(self._path(folder)) for folder in _folders_above(name))
+
+    def _removable_and_edited(self, names: list[str]) -> tuple[set[str], list[str]]:
         """Those that are still as we wrote them, and the others."""
         removable, edited = set(), []
-        for name in sorted(self._listed.keys() - wanted.keys()):
-            is_elsewhere = any(os.path.islink(self._path(folder)) for folder in _folders_above(name))
-            if is_elsewhere or (content := self._content(name)) is None:
+        for name in names:
+            if (content := self._content(name)) is None:
                 continue
-            if _digest(content) == self._listed[name]:
+            if _digest(content) in self._listed[name].split():
                 removable.add(name)
             else:
                 edited.append(name)
@@ -106,10 +110,11 @@ class SiteFolder:
                 "Nothing was changed: move it away, or name another folder."
             )
 
-    def _remove(self, names: set[str]) -> None:
-        for name in names:
+    def _remove(self, removable: set[str], unwanted: list[str]) -> None:
+        for name in removable:
             os.unlink(self._path(name))
-        for folder in sorted({folder for name in names for folder in _folders_above(name)}, reverse=True):
+        # Also the folders of files that a killed run had removed already, or not yet put there.
+        for folder in sorted({folder for name in unwanted for folder in _folders_above(name)}, reverse=True):
             with suppress(OSError):  # it stays while it holds anything
                 os.rmdir(self._path(folder))
 
@@ -118,12 +123,12 @@ class SiteFolder:
         try:
             saved = json.loads(path.read_bytes())
             refuse_newer(path, saved["format"], _FORMAT_VERSION)
-            listed = dict(saved["files"].items())
+            listed = {name: str(digests) for name, digests in saved["files"].items()}
         except FileNotFoundError:
             return {}
         except (ValueError, LookupError, TypeError, AttributeError):
             raise UsageError(f"{path} is damaged: restore it, or write the site to an empty folder") from None
-        return {name: digest for name, digest in listed.items() if ".." not in name.split("/")}
+        return {name: digests for name, digests in listed.items() if ".." not in name.split("/")}
 
     def _write_list(self, files: dict[str, str]) -> None:
         saved = {"format": _FORMAT_VERSION, "files": dict(sorted(files.items()))}

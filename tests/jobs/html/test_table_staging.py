@@ -4,7 +4,7 @@ import json
 import pytest
 
 import converter
-from converter.jobs.html import tables
+from converter.jobs.html import table_staging, tables
 from converter.jobs.html.table_rows import MAX_WIDE_COLUMNS
 from tests.repositories import write_files
 
@@ -143,3 +143,16 @@ def test_documents_with_one_key_cannot_replace_each_other(tmp_path):
         converter.save_tables(
             tmp_path / "posts.csv", tmp_path / "s.db", key="id", column="body", policy="update"
         )
+
+
+def test_a_page_that_goes_back_after_a_run_was_cut_off_is_parsed_again(stage, cells, monkeypatch):
+    def cut_off(*arguments, real=table_staging.write_rows):
+        real(*arguments)
+        raise KeyboardInterrupt
+
+    stage({"a.html": table(1)})
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(table_staging, "write_rows", cut_off)
+        stage({"a.html": table(2)}, apply=True)
+    stage({"a.html": table(1)}, apply=True)
+    assert cells() == [("a.html", "1")]

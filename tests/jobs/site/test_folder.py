@@ -178,6 +178,28 @@ def test_the_run_after_one_that_was_cut_off_knows_its_files(project, site, tmp_p
     assert contents(site) == contents(tmp_path / "fresh")
 
 
+@pytest.mark.parametrize("step", ["mkdir", "replace", "rmdir"])
+def test_a_page_that_goes_after_a_run_was_cut_off_leaves_nothing(project, site, tmp_path, monkeypatch, step):
+    real = getattr(os, step)
+
+    def cut_off(*arguments, **options):
+        if "requirement/req" in str(arguments):
+            raise KeyboardInterrupt
+        real(*arguments, **options)
+
+    converter.write_site(site, data=project.data)
+    second, third, fourth = (f"en/requirements/req{n}.md" for n in (2, 3, 4))
+    project.commit({second: None, third: "The catalogue lists all tools.", fourth: "Loans end."}).build()
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(os, step, cut_off)
+        converter.write_site(site, data=project.data)
+    project.commit({third: None, fourth: None}).build()
+    for folder in (site, tmp_path / "fresh"):
+        assert converter.write_site(folder, data=project.data).findings == []
+    assert contents(site) == contents(tmp_path / "fresh")
+    assert [path.name for path in (site / "requirement").iterdir() if path.is_dir()] == ["req1"]
+
+
 def test_two_runs_do_not_share_a_folder(project, site):
     site.mkdir()
     with locked(site), pytest.raises(converter.EnvironmentFailure, match="another run"):
