@@ -8,6 +8,7 @@ import pyoxigraph
 import rdflib
 
 import converter
+from converter.store.catalog import CATALOG_FILES
 
 _EPOCH = 1_700_000_000
 
@@ -64,6 +65,15 @@ def assert_store_equals_files(data):
     files = b"".join(ttl_files(data).values())
     stored = pyoxigraph.Store.read_only(str((data / "store").resolve()))
     assert set(stored) == set(pyoxigraph.parse(files, pyoxigraph.RdfFormat.TURTLE))
+
+
+def seen_by_readers(data):
+    """The store's triples, and the catalog that lists and the search read, whose lines are in no order."""
+    generation = (data / "store").resolve()
+    catalog = sorted(
+        zip(*((generation / name).read_bytes().split(b"\n") for name in CATALOG_FILES), strict=True)
+    )
+    return set(pyoxigraph.Store.read_only(str(generation))), catalog
 
 
 def graph_of_files(data):

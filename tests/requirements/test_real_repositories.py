@@ -1,9 +1,11 @@
+import math
 import subprocess
 import tarfile
 
 import pytest
 
 import converter
+from tests.drills import SCALE
 from tests.repositories import assert_store_equals_files, graph_of_files, ttl_files, values
 
 
@@ -47,7 +49,7 @@ def test_the_graph_in_memory_equals_the_files_and_the_store(data, real):
     assert_store_equals_files(data)
 
 
-@pytest.mark.parametrize("stride", [25, pytest.param(1, marks=pytest.mark.drill)])
+@pytest.mark.parametrize("stride", [25, pytest.param(math.ceil(1 / SCALE), marks=pytest.mark.drill)])
 def test_replaying_the_history_keeps_both_invariants(real, tmp_path, stride):
     def git(*arguments):
         return subprocess.run(
@@ -67,6 +69,7 @@ def test_replaying_the_history_keeps_both_invariants(real, tmp_path, stride):
             assert ttl_files(tmp_path / "data") == ttl_files(tmp_path / commit)
             assert_store_equals_files(tmp_path / "data")
             compared += 1
+    print(f"{compared} builds were compared")
     assert compared > 250 / stride
 
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
+from tests.drills import scaled
 from tests.servers import Project, eventually, serving
 
 EDITIONS = 'SELECT ?edition { ?r rq:hasContent ?text BIND (STRAFTER(STR(?text), "edition ") AS ?edition) }'
@@ -135,7 +136,7 @@ def usage(server):
 
 @pytest.mark.drill
 def test_a_thousand_builds_beside_a_busy_server_leave_no_trace(tmp_path):
-    builds = int(os.environ.get("DRILL_BUILDS", "1000"))
+    builds = scaled(1000)
     project = Project(tmp_path)
     project.commit(edition(0)).build()
     samples = []

@@ -11,8 +11,9 @@ import pytest
 
 import converter
 from tests.conftest import PROGRAM
-from tests.drills import KILLS, kill_after
-from tests.repositories import Repository, assert_store_equals_files, ttl_files, values
+from tests.drills import KILLS, kill_after, kill_midway, run_through, scaled
+from tests.repositories import Repository, assert_store_equals_files, seen_by_readers, ttl_files, values
+from tests.traced_project import TracedProject
 
 EDITIONS = "SELECT DISTINCT ?edition { ?r fm:edition ?edition }"
 
@@ -56,6 +57,35 @@ def test_after_a_kill_readers_see_one_whole_build_and_the_next_run_finishes(tmp_
     print(f"{killed} of {number} builds were killed")
 
 
+@pytest.mark.parametrize("kills", [1, pytest.param(KILLS, marks=pytest.mark.drill)])
+def test_a_kill_never_parts_items_tags_reqif_and_the_catalog(tmp_path, data, kills):
+    chance, project, fresh = random.Random(7), TracedProject(tmp_path), tmp_path / "fresh"
+    command = ["build", "--config", project.settings, "--data", data]
+    project.commit(0, 40)
+    converter.build(config=project.settings, data=data)
+    project.commit(1, 40)
+    length, number, killed = run_through(*command), 1, 0
+    while killed < kills:
+        before = seen_by_readers(data)
+        project.commit(number := number + 1, 40)
+        killed += kill_midway(chance, length, *command)
+        assert seen_by_readers(data) in (before, built_afresh(project, fresh))
+        if chance.random() < 0.5:  # the next run has more to do than the killed one
+            project.commit(number := number + 1, 40)
+            built_afresh(project, fresh)
+        converter.build(config=project.settings, data=data)
+        assert (ttl_files(data), seen_by_readers(data)) == (ttl_files(fresh), seen_by_readers(fresh))
+        assert_store_equals_files(data)
+    assert len(values(data, "SELECT ?r { ?r a oslc_rm:Requirement }")) == 80
+    assert any(trace.tags for trace in converter.trace(data=data))
+
+
+def built_afresh(project, data):
+    shutil.rmtree(data, ignore_errors=True)
+    converter.build(config=project.settings, data=data)
+    return seen_by_readers(data)
+
+
 @pytest.mark.parametrize(
     ("victim", "sent", "code"),
     [("worker", signal.SIGKILL, 3), ("build", signal.SIGINT, 130), ("build", signal.SIGTERM, 143)],
@@ -93,12 +123,12 @@ def small_disk(tmp_path):
     subprocess.run(["umount", "--lazy", disk], check=True)
 
 
-@pytest.mark.parametrize("step", [400_000, pytest.param(20_000, marks=pytest.mark.drill)])
-def test_a_full_disk_loses_nothing(tmp_path, small_disk, reqs2ttl, step):
+@pytest.mark.parametrize("rounds", [5, pytest.param(scaled(85), marks=pytest.mark.drill)])
+def test_a_full_disk_loses_nothing(tmp_path, small_disk, reqs2ttl, rounds):
     repo, data, codes = Repository(tmp_path / "repo"), small_disk / "data", set()
     publish_edition(repo, 0, 90)
     converter.build(repo.url, data=data)
-    for number, room in enumerate(range(0, 1_700_000, step), 1):
+    for number, room in enumerate(range(0, 1_700_000, 1_700_000 // rounds + 1), 1):
         publish_edition(repo, number, 90)
         (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free - room))
         codes.add(reqs2ttl("build", repo.url, "--data", data).returncode)

@@ -1,17 +1,11 @@
 """A killed `html relink --apply` or `html text` leaves no mixed state, and the next run ends the work."""
 
-import random
-import shutil
 import sqlite3
-import subprocess
-import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 
-from tests.conftest import PROGRAM
-from tests.drills import KILLS, kill_after
+from tests.drills import files, kill_and_finish, shared_among
 
 POSTS = 5000
 ROWS = ["--key", "id", "--column", "body"]
@@ -24,7 +18,7 @@ def post(number):
     return f"<p>Post {number} follows <a href='/t/{number % 50}'>this one</a>.</p>"
 
 
-def write_inputs(folder):
+def inputs(folder):
     (folder / "pages").mkdir(parents=True)
     (folder / "map.csv").write_text(MAP)
     (folder / "posts.csv").write_text("id,body\n" + "".join(f"{n},{post(n)}\n" for n in range(POSTS)))
@@ -33,10 +27,7 @@ def write_inputs(folder):
     with closing(sqlite3.connect(folder / "posts.db")) as database, database:
         database.execute("CREATE TABLE posts (id INTEGER PRIMARY KEY, body TEXT)")
         database.executemany("INSERT INTO posts VALUES (?, ?)", ((n, post(n)) for n in range(POSTS)))
-
-
-def files(pattern):
-    return lambda folder: {path.name: path.read_bytes() for path in folder.glob(pattern)}
+    return folder
 
 
 def rows(folder):
@@ -61,48 +52,16 @@ TEXT_JOBS = {
 }
 
 
-def run(command, folder):
-    start = time.perf_counter()
-    subprocess.run([PROGRAM, *command, "--quiet"], cwd=folder, check=True, timeout=120)
-    return time.perf_counter() - start
-
-
-def drill(folder, command, read, kills):
-    """Gives the number of kills that came before the run's end."""
-    write_inputs(original := folder / "original")
-    undisturbed = shutil.copytree(original, folder / "undisturbed")
-    before, seconds, after = read(original), run(command, undisturbed), read(undisturbed)
-    assert after != before
-
-    def kill_once(number):
-        work = shutil.copytree(original, folder / str(number))
-        # The first part of a run only loads libraries.
-        was_running = kill_after(seconds * random.Random(number).uniform(0.4, 1), *command, "-q", cwd=work)
-        seen = read(work)
-        assert before.keys() <= seen.keys()
-        assert all(part in (before.get(name), after[name]) for name, part in seen.items())
-        run(command, work)
-        assert read(work) == after
-        assert not list(work.rglob("*.reqs2ttl-draft"))
-        shutil.rmtree(work)
-        return was_running
-
-    with ThreadPoolExecutor(2) as pool:
-        return sum(pool.map(kill_once, range(kills)))
-
-
 BOTH = pytest.mark.parametrize("jobs", [RELINK_JOBS, TEXT_JOBS], ids=["relink", "text"])
 
 
 @BOTH
 def test_a_killed_run_on_a_table_is_finished_by_the_next(tmp_path, jobs):
-    drill(tmp_path, *jobs["table"], 1)
+    kill_and_finish(inputs(tmp_path / "table"), *jobs["table"], 1)
 
 
 @BOTH
 @pytest.mark.drill
 def test_kills_at_random_moments(tmp_path, jobs):
-    shares = [len(range(start, KILLS, len(jobs))) for start in range(len(jobs))]
-    killed = sum(drill(tmp_path / name, *jobs[name], kills) for name, kills in zip(jobs, shares, strict=True))
-    print(f"{killed} of {KILLS} kills came before the run's end")
-    assert killed
+    for name, kills in shared_among(jobs):
+        kill_and_finish(inputs(tmp_path / name), *jobs[name], kills)
