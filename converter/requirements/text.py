@@ -48,7 +48,7 @@ def read_text(
     refuse_conflict(body, blocks, path, line)
     _set_off_title(blocks, own_names, column)
     for block in blocks:
-        if not block.is_code:
+        if "[" in block.text and not block.is_code:
             block.text = _TASK_BOX.sub("", block.text)
     content = joined_lines([block.text for block in blocks])
     first_line = content.partition("\n")[0]
@@ -59,7 +59,7 @@ def read_text(
 
 def refuse_conflict(markdown: str, blocks: list[Block], path: str, first_line: int) -> None:
     """Markers inside a fence are an example."""
-    if not any(character * 7 in markdown for character in "<>|"):
+    if not ("<" * 7 in markdown or ">" * 7 in markdown or "|" * 7 in markdown):
         return
     fenced = {
         block.line + offset
