@@ -137,13 +137,9 @@ def _catch_up(history: History, tip: str, edges: list[str], suffixes: tuple[str,
 
 def _restored(database: sqlite3.Connection, commit: Commit) -> dict[str, str]:
     """The lineages of the files that come back just as they were deleted."""
-    query = "SELECT lineage FROM deleted WHERE path = ? ORDER BY step DESC LIMIT 1"
-    return {
-        path: lineage
-        for path in commit.added - commit.moved_from.keys()
-        for (lineage,) in database.execute(query, [path])
-        if lineage.endswith(f",{commit.written[path]} ")
-    }
+    query = "SELECT path, lineage FROM deleted WHERE path IN (SELECT value FROM json_each(?)) ORDER BY step"
+    last = dict(database.execute(query, [json.dumps(list(commit.added - commit.moved_from.keys()))]))
+    return {path: lineage for path, lineage in last.items() if lineage.endswith(f",{commit.written[path]} ")}
 
 
 def _apply(commit: Commit, step: int, lineages: dict[str, str], minor: dict[str, list[FileEdit]]) -> None:
