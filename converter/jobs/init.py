@@ -14,7 +14,7 @@ from converter.model.settings.requirements import RequirementSettings
 from converter.requirements.find import find_files
 from converter.requirements.found import FoundFiles
 from converter.requirements.identifiers import without_title
-from converter.requirements.places import scope_pattern
+from converter.requirements.places import feature_folder, scope_pattern
 from converter.sources.git.trees import Tree, fetch, open_tree
 
 
@@ -37,8 +37,8 @@ def init(source: AnyPath = ".") -> InitReport:
             found = find_files(tree, settings, DEFAULT_BASE_IRI)
             fixed = _fixed(tree, found)
             if scoped := _with_file_scopes(fixed, found):
-                found = find_files(tree, scoped, DEFAULT_BASE_IRI)
-                fixed = scoped
+                fixed = _without_further_files(tree, scoped, found)
+                found = find_files(tree, fixed, DEFAULT_BASE_IRI)
     report = InitReport(file, len(found.requirements) + found.items.count, found.summary)
     with file.open("x", encoding="utf-8") as output:
         output.write(_toml(os.fspath(source), fixed, found, report))
@@ -54,6 +54,10 @@ def _fixed(tree: Tree, found: FoundFiles) -> RequirementSettings:
         # No pattern says all that language folders do.
         return replace(found.settings, shape=shapes, languages=found.conventions.languages)
     fixed = replace(found.settings, pattern=(*found.settings.pattern, *found.items.patterns), shape=shapes)
+    return _without_further_files(tree, fixed, found)
+
+
+def _without_further_files(tree: Tree, fixed: RequirementSettings, found: FoundFiles) -> RequirementSettings:
     wider = find_files(tree, fixed, DEFAULT_BASE_IRI)
     unwanted = (_read_files(wider) | set(wider.items.repeating)) - _read_files(found)
     return replace(fixed, exclude=(*fixed.exclude, *(f"/{path}" for path in sorted(unwanted))))
@@ -63,11 +67,12 @@ def _with_file_scopes(fixed: RequirementSettings, found: FoundFiles) -> Requirem
     """For files that each count from 1. A build takes no scope from a clash, but one written down stays."""
     first_with: dict[tuple[str, str], str] = {}
     scoped = set()
-    for file in found.items.files.values():
-        if file.ids and not file.place.scope:
-            other = first_with.setdefault((file.language, file.ids[0]), file.place.pattern)
-            scoped.add(scope_pattern(other, file.place.pattern))
-    if not fixed.pattern or not (patterns := sorted(filter(None, scoped))):
+    for path, file in found.items.files.items():
+        if file.ids and (not file.place.scope or feature_folder(path)):
+            own = file.place.pattern
+            other = first_with.setdefault((file.language, file.identifier(file.ids[0])), own)
+            scoped |= {scope_pattern(other, own)} if other != own else set()
+    if not fixed.pattern or not (patterns := sorted(scoped)):
         return None
     replaced = {own for own in fixed.pattern if any(scope_pattern(own, each) == each for each in patterns)}
     return replace(fixed, pattern=(*patterns, *(own for own in fixed.pattern if own not in replaced)))

@@ -1,16 +1,14 @@
-"""Which files define requirements, and which only mention them."""
+"""What a file holds, and the signs that its IDs are those of requirements."""
 
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection
 from enum import IntEnum
 from typing import NamedTuple
 from zlib import crc32
 
 from converter.model.findings import Finding
 from converter.requirements.file_names import ABOUT_REQUIREMENTS, NAMES_REQUIREMENTS, path_rank
-from converter.requirements.identifiers import folded
 from converter.requirements.places import FilePlace, feature_folder
 from converter.requirements.shapes.excerpt import Excerpt
 from converter.requirements.shapes.labels import series_of
@@ -20,10 +18,7 @@ from converter.requirements.shapes.wording import is_binding, reads_as_one_requi
 
 _FEWEST_IDS = 3
 _FEWEST_ALIKE = 3
-_COMPARED = 20
 _NUMBERED = re.compile(r"[A-Za-z_-]*[-_]\d[\d._-]*[a-z]?|[A-Za-z]*\d[\d.]*")
-_EDITION = re.compile(r"(?i)[-_. ]v(\d{1,4}(?:\.\d{1,4})*)(?=[-_. ])")
-_CURRENT_EDITION = 10_000  # of a file that names none
 # The acceptance criteria and test cases of one requirement.
 _CRITERIA = ("AC", "AK", "CA", "TC")
 # Tests, risks, tasks and the like are numbered as requirements are.
@@ -47,7 +42,7 @@ class Inventory(NamedTuple):
     is_binding: bool
     is_headed: bool  # as requirements
     size: int  # of an item's text, on average
-    digests: frozenset[int] = frozenset()  # of some of its items, to know a copy of the file by
+    digests: frozenset[int] = frozenset()  # of each item's ID and first words, to know its repeats by
     reads_as_one: bool = False  # the whole file, as one requirement
     conflict: Finding | None = None  # of a merge
     languages: frozenset[str] = frozenset({""})  # that its items name; "" where one names none
@@ -92,9 +87,14 @@ def inventory(page: Outline, excerpts: list[Excerpt]) -> Inventory:
         2 * sum(excerpt.line in headed or excerpt.form in named_forms for excerpt in excerpts)
         > len(excerpts),
         sum(len(excerpt.body) for excerpt in excerpts) // (len(excerpts) or 1),
-        frozenset(crc32(f"{each.id} {each.body}".encode(errors="replace")) for each in excerpts[:_COMPARED]),
+        frozenset(map(_digest, excerpts)),
         reads_as_one_requirement(page.text),
     )
+
+
+def _digest(excerpt: Excerpt) -> int:
+    first_line = excerpt.body.partition("\n")[0].strip("#*_. ") or excerpt.body
+    return crc32(f"{excerpt.id} {first_line}".encode(errors="replace"))
 
 
 def _names_requirements(words: str) -> bool:
@@ -130,7 +130,7 @@ def with_signs(files: list[Candidate]) -> list[Candidate]:
 
 
 def without_criteria(files: list[Candidate]) -> list[Candidate]:
-    """Beside a specification, stories or reports that each count from 1 list their own criteria or steps."""
+    """Beside a specification, stories that each count another series from 1 list their own criteria."""
 
     def start(file: Candidate) -> tuple[str, str | None, str]:
         return file.folder, file.place.language, file.holds.ids[0]
@@ -138,10 +138,9 @@ def without_criteria(files: list[Candidate]) -> list[Candidate]:
     def is_specification(file: Candidate) -> bool:
         return bool(file.place.scope) or file.holds.has_tool_syntax or path_rank(file.path) > 1
 
-    if not any(map(is_specification, files)):
-        return files
-    starts = Counter(map(start, files))
-    return [file for file in files if is_specification(file) or starts[start(file)] < _FEWEST_ALIKE]
+    series = {series_of(file.holds.ids[0]) for file in files if is_specification(file)}
+    starts = Counter(start(file) for file in files if series and series_of(file.holds.ids[0]) not in series)
+    return [file for file in files if starts[start(file)] < _FEWEST_ALIKE]
 
 
 def without_strays(files: list[Candidate]) -> list[Candidate]:
@@ -178,49 +177,3 @@ def _strength(file: Candidate) -> Strength:
     if rank > 1 or signs > 1 or (signs and len(series) != 1):
         return Strength.SURE
     return Strength.POSSIBLE if signs or rank else Strength.NONE
-
-
-def defining_files(
-    files: list[Candidate], defined: Collection[str], is_guess: bool
-) -> tuple[list[Candidate], list[str]]:
-    """(The files that define their IDs, the paths of those that repeat what others define.)
-
-    `defined` has the IDs of the requirements that are whole files.
-    """
-    whole = set(map(folded, defined))
-    defined_in: dict[tuple[str | None, str | None, str], Candidate] = {}
-    defining, repeating = [], []
-    for file in sorted(files, key=_precedence, reverse=True):
-        scope, language = file.place.scope, file.place.language
-        ids = list(dict.fromkeys(map(folded, file.holds.ids)))
-        # Outside all scopes, a file may repeat the IDs of any, unless it is a specification of its own.
-        is_own = scope or (file.holds.is_binding and path_rank(file.path) > 1)
-        keys = [(scope if is_own else None, language, name) for name in ids]
-        rivals = [defined_in[key] for key in keys if key in defined_in]
-        # Between files that are alike in every way, the IDs are duplicates, and the user must choose.
-        repeated = 0 if rivals and _are_peers(file, rivals[0], is_guess) else len(rivals)
-        if 2 * max(repeated, len(whole.intersection(ids))) >= len(ids):
-            repeating.append(file.path)
-            continue
-        defining.append(file)
-        defined_in.update({(each, language, name): file for name in ids for each in (scope, None)})
-    return sorted(defining, key=lambda file: file.path), sorted(repeating)
-
-
-def _precedence(file: Candidate) -> tuple[bool, tuple[bool, int, bool], list[int], int, str]:
-    """Of srs-v1.2.md and srs-v2.md, the later edition defines."""
-    edition = _EDITION.search(posixpath.basename(file.path))
-    numbers = list(map(int, edition[1].split("."))) if edition else [_CURRENT_EDITION]
-    return file.place.scope != "", file.likelihood, numbers, file.holds.size, file.path
-
-
-def _are_peers(file: Candidate, other: Candidate, is_guess: bool) -> bool:
-    if (file.likelihood, file.place.scope) != (other.likelihood, other.place.scope):
-        return False
-    shares_form = not file.holds.forms.isdisjoint(other.holds.forms)
-    if not is_guess:
-        return shares_form
-    if len(file.holds.digests & other.holds.digests) >= _FEWEST_IDS:
-        return False  # a copy, or an earlier edition
-    is_namesake = posixpath.basename(file.path) == posixpath.basename(other.path)
-    return is_namesake or (file.folder == other.folder and shares_form)

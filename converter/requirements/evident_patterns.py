@@ -13,8 +13,9 @@ from converter.requirements.shapes.wording import reads_as_one_requirement
 
 # What lies among requirements and is none.
 _SCAFFOLDING = ("README*", "readme*", "SUMMARY*", "LICENSE*", "CHANGELOG*", "CONTRIBUTING*", "_*.md")
-_TEMPLATES = ("template.md", "TEMPLATE.md")
+_TEMPLATES = ("template.md", "TEMPLATE.md", "adr-template*")
 _INDEX = "index.*"
+_RECORD_NAME = re.compile(r"(?i)(?:^|/)(?:adr[-_]?)?0\d{3}(?!\d)[^/]*$")
 _FEWEST_FILES = 3
 _SAMPLES = 20
 
@@ -34,9 +35,10 @@ def evident_patterns(tree: Files, paths: list[str], default_language: str) -> Ev
     current = [path for path in paths if is_current(posixpath.dirname(path))]
     patterns = (
         _translated(paths, default_language)
-        or _numbered(current)
+        or _named_by_ids(current)
         or _in_requirements_folder(current)
         or _worded_as_requirements(tree, current)
+        or _numbered(paths)
     )
     return EvidentPatterns(patterns, globs) if patterns else None
 
@@ -61,26 +63,40 @@ def _translated(paths: list[str], default_language: str) -> tuple[str, ...]:
     if NAMES_REQUIREMENTS.search(pattern):
         return tuple(patterns)
     translated = sum(len(own) > 1 for own in languages.values())
-    is_most = 3 * sum(map(len, languages.values())) >= 2 * len(paths)
+    is_most = _are_most(sum(map(len, languages.values())), paths)
     is_numbered = len(languages) >= _FEWEST_FILES and all(is_named_by_id(f"{name}.md") for name in languages)
     return tuple(patterns) if is_most and (is_numbered or 10 * translated >= len(languages) > 1) else ()
 
 
-def _numbered(paths: list[str]) -> tuple[str, ...]:
-    """Files named by IDs make up most of the folder that holds them all."""
+def _named_by_ids(paths: list[str]) -> tuple[str, ...]:
+    """Such files make up most of a folder. A few elsewhere, such as reports, may be named after them."""
     named = [path for path in paths if is_named_by_id(path) and not stem(path).lower().startswith("adr")]
     if len(named) < _FEWEST_FILES:
         return ()
-    start = _common_folder(named)
-    if 3 * len(named) < 2 * sum(path.startswith(start) for path in paths):
-        # A few files elsewhere, such as reports, may be named after a requirement.
-        folder, count = Counter(map(posixpath.dirname, named)).most_common(1)[0]
-        if not folder or not len(named) > count >= 0.8 * len(named):
-            return ()
-        return _numbered([path for path in paths if path.startswith(folder + "/")])
-    # Folders that only sort the files are no part of their IDs.
-    is_sorted = any("/" in path[len(start) :] for path in named) and len(set(map(stem, named))) == len(named)
-    return _patterns(start + ("**/" if is_sorted else ""), named)
+    ((fullest, _),) = Counter(path[: path.rfind("/") + 1] for path in named).most_common(1)
+    for start in (_common_folder(named), fullest):
+        own, all_there = ([path for path in each if path.startswith(start)] for each in (named, paths))
+        if len(own) >= 0.8 * len(named) and _are_most(len(own), all_there):
+            # Folders that only sort the files are no part of their IDs.
+            is_sorted = any("/" in path[len(start) :] for path in own) and len(set(map(stem, own))) == len(
+                own
+            )
+            return _patterns(start + ("**/" if is_sorted else ""), own)
+    return ()
+
+
+def _numbered(paths: list[str]) -> tuple[str, ...]:
+    """Most of the tree is one folder of numbered records, whatever that is called."""
+    folders = defaultdict(list)
+    for path in filter(_RECORD_NAME.search, paths):
+        folders[posixpath.dirname(path)].append(path)
+    records = max(folders.values(), key=len, default=[])
+    is_clear = len(records) >= _FEWEST_FILES and _are_most(len(records), paths)
+    return _patterns(_common_folder(records), records) if is_clear else ()
+
+
+def _are_most(count: int, paths: list[str]) -> bool:
+    return 3 * count >= 2 * len(paths)
 
 
 def _in_requirements_folder(paths: list[str]) -> tuple[str, ...]:

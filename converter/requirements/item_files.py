@@ -34,6 +34,7 @@ class ItemFiles:
     files: dict[str, ItemFile] = field(default_factory=dict)  # by path
     repeating: list[str] = field(default_factory=list)  # files that only repeat the IDs of these
     unread: list[InputError] = field(default_factory=list)  # files that may hold items
+    doubts: list[Finding] = field(default_factory=list)  # about IDs that are taken for repeats
 
     @property
     def count(self) -> int:

@@ -8,7 +8,6 @@ from converter.model.settings.requirements import RequirementSettings
 from converter.requirements.definitions import (
     Candidate,
     Inventory,
-    defining_files,
     with_signs,
     without_criteria,
     without_strays,
@@ -17,6 +16,7 @@ from converter.requirements.file_names import candidates, exchange_files
 from converter.requirements.identifiers import folded
 from converter.requirements.item_files import ItemFile, ItemFiles
 from converter.requirements.places import inferred_places, places_by_pattern
+from converter.requirements.repeats import without_repeats
 from converter.requirements.splitter import Splitter
 
 _FEWEST_TO_COMPARE = 3
@@ -54,7 +54,7 @@ def find_item_files(
         found = without_criteria(with_signs(found))
     elif not settings.id_regex:
         found = without_strays(found)
-    defining, repeating = defining_files(found, defined, is_guess)
+    defining, repeating, doubts = without_repeats(found, defined, is_guess)
     files = {
         path: ItemFile(
             blob_of(path),
@@ -74,7 +74,9 @@ def find_item_files(
         for path, found in stock.items()
         if path not in files and isinstance(found, Inventory) and (conflict := found.conflict)
     ]
-    return ItemFiles(splitter, _without_other_ids(files, settings.leading_language), repeating, unread)
+    return ItemFiles(
+        splitter, _without_other_ids(files, settings.leading_language), repeating, unread, doubts
+    )
 
 
 def _in_wanted_languages(files: list[Candidate], settings: RequirementSettings) -> list[Candidate]:

@@ -1,5 +1,6 @@
 """What the path of a file of many requirements says: their scope and language, and the file's document."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
@@ -116,12 +117,17 @@ def documents_at(path: str) -> list[str]:
     return [_document(path, None), *(_document(path, span) for span, _ in _codes(path, {}))]
 
 
-def scope_pattern(path: str, other: str) -> str | None:
-    """The pattern whose {scope} is the one name in which the two paths differ."""
+def scope_pattern(path: str, other: str) -> str:
+    """A pattern that fits both paths, and gives each a scope of its own."""
     names, others = (re.split(r"(/|\.\w+$)", each) for each in (path, other))
-    if len(names) != len(others) or sum(map(ne, names, others)) != 1:
-        return None
-    return "".join(name if name == twin else "{scope}" for name, twin in zip(names, others, strict=True))
+    if len(names) == len(others) and sum(map(ne, names, others)) == 1 and not feature_folder(path):
+        return "".join(name if name == twin else "{scope}" for name, twin in zip(names, others, strict=True))
+    folder = posixpath.commonpath([_folder(path), _folder(other)])
+    name = posixpath.basename(path)
+    have_own_folders = name == posixpath.basename(other) and folder not in (_folder(path), _folder(other))
+    return posixpath.join(
+        folder, "{scope}" + (f"/{name}" if have_own_folders else posixpath.splitext(name)[1])
+    )
 
 
 def feature_folder(path: str) -> str | None:

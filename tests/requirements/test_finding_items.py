@@ -286,3 +286,69 @@ def test_a_report_named_after_a_story_does_not_hide_the_stories(built):
     names = [f"US-00{number}" for number in range(5)]
     others = ["US-001-report.md", *(f"docs/{name}.md" for name in "abcde")]
     assert built(dict.fromkeys([*(f"stories/{name}.md" for name in names), *others], "Text"))(IDS) == names
+
+
+def test_ids_in_a_folder_of_other_files_and_one_elsewhere_choose_no_pattern(built):
+    names = [f"docs/PHASE-{n}-summary" for n in range(5)] + [f"docs/{name}" for name in "abcde"]
+    files = {f"{name}.md": "Text" for name in [*names, "docs/api/PHASE-6"]}
+    assert built(files | {"docs/srs.md": listed("FR-1", "FR-2")})(IDS) == ["FR-1", "FR-2"]
+
+
+def test_a_tree_of_numbered_records_has_a_file_for_each(built):
+    names = [f"000{number}-use-it" for number in range(4)]
+    files = {f"docs/decisions/{name}.md": "# Use it\n* Option 1\n* Option 2" for name in names}
+    assert built(files | {"docs/decisions/adr-template.md": "# Title", "docs/a.md": "Read"})(IDS) == names
+
+
+def test_a_second_specification_that_counts_from_one_is_not_taken_for_a_repeat(built):
+    names = "FR-1", "FR-2", "FR-3"
+    files = {"docs/prd/requirements.md": listed(*names), "docs/web-prd.md": listed(*names, verb="must open")}
+    with pytest.raises(InputError, match=r"--pattern 'docs/\{scope\}.md'"):
+        built(files)
+    assert len(built({}, pattern="docs/{scope}.md")(IDS)) == 6
+
+
+def test_features_of_one_name_are_told_how_to_get_scopes_and_init_does_it(built, tmp_path, monkeypatch):
+    files = {
+        f"{name}/specs/001-cart/spec.md": listed("FR-1", verb=f"must {name}") for name in ("app", "apps/web")
+    }
+    with pytest.raises(InputError, match=r"--pattern '\{scope\}/spec.md'"):
+        built(files)
+    source = write_files(tmp_path / "packages", files)
+    monkeypatch.chdir(tmp_path / "data")
+    assert converter.init(source).requirements == 2
+
+
+def test_other_requirements_under_the_ids_of_a_likelier_file_are_not_left_out_in_silence(tmp_path):
+    names = "FR-1", "FR-2", "FR-3"
+    files = {"docs/srs.md": listed(*names), "docs/web.md": listed(*names, verb="must open")}
+    source = write_files(tmp_path / "repo", files | {"docs/copy.md": listed(*names)})
+    (warning,) = converter.build(source, data=tmp_path / "data").findings
+    assert (warning.path, warning.message.partition("--")[2]) == ("docs/web.md", "pattern 'docs/{scope}.md'")
+
+
+def test_a_specification_defines_the_ids_that_it_does_not_repeat(built):
+    files = {
+        "srs.md": listed("FR-1", "FR-2", "FR-3"),
+        "requirements/doors.md": listed("FR-1", "FR-2", "FR-3", "FR-4"),
+        "requirements/bells.md": listed(*(f"B-{n}" for n in range(4))) + listed("FR-1", "FR-2", "FR-3"),
+    }
+    assert built(files)(IDS) == ["B-0", "B-1", "B-2", "B-3", "FR-1", "FR-2", "FR-3", "FR-4"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\n> `FR-1`..`FR-3` (the doors) came later.\n",
+        "\n- **0.1.0** brought the first doors, and a bell for each of them.\n",
+        2 * ("\n## A story\n" + listed("IV1", "IV2", verb="still opens")),
+    ],
+)
+def test_ranges_versions_and_checks_beside_requirements_are_none(built, text):
+    names = [f"FR-{number}" for number in range(1, 6)]
+    assert built({"srs.md": listed(*names) + text})(IDS) == names
+
+
+def test_a_gap_sets_an_id_off(built):
+    text = "  ID       Text\n  -------- ------\n  N01.01   It must lock.\n  N01.02\tIt must open.\n"
+    assert built({"srs.md": text})(IDS) == ["N01.01", "N01.02"]

@@ -12,7 +12,7 @@ from converter.requirements.files import Accepted, Entry, File, Listing, UnitFil
 from converter.requirements.identifiers import folded
 from converter.requirements.item_files import ItemFile, ItemFiles
 from converter.requirements.item_history import ItemHistory, Lineages, version_name
-from converter.requirements.places import scope_pattern
+from converter.requirements.places import feature_folder, scope_pattern
 from converter.requirements.shapes.excerpt import Excerpt
 
 if TYPE_CHECKING:
@@ -179,12 +179,10 @@ def _duplicate(unit: UnitFiles) -> Finding | None:
     first: dict[str, File] = {}
     for file in unit.files:
         if (other := first.setdefault(file.language, file)) is not file:
+            # Features of one name may stand in several packages.
+            needs_scopes = other.path != file.path and (not unit.scope or feature_folder(file.path))
             pattern = scope_pattern(other.path, file.path)
-            advice = (
-                f", or give each file a scope with --pattern '{pattern}'"
-                if pattern and not unit.scope
-                else ""
-            )
+            advice = f", or give each file a scope with --pattern '{pattern}'" if needs_scopes else ""
             message = f"{unit.identifier} is also defined at {other.path}:{other.line}: renumber one{advice}"
             if file.excerpt and other.excerpt and file.excerpt.language != other.excerpt.language:
                 remedy = "set default_language to that of the one that names none"

@@ -126,7 +126,7 @@ def _list_units(
         commit=tree.commit,
         has_uncommitted=tree.has_uncommitted([*paths, *found.items.files]),
         note=found.summary + ("; a local clone, not fetched" if is_checkout else ""),
-        remarks=unknown_code_findings(found.conventions.layout),
+        remarks=[*unknown_code_findings(found.conventions.layout), *found.items.doubts],
         scope=scope,
         checkpoint=pickle.dumps(checkpoint) if checkpoint.is_traceable or checkpoint.items.files else None,
     )

@@ -29,9 +29,9 @@ _KIND = re.compile(
 _ANCHOR = r"(?:<(?:a|span) [^<>]*>|</(?:a|span)>)"
 _EMOJI = r"[\u2600-\u27bf\u2b50\U0001f300-\U0001faff]\ufe0f?"
 _MARKS = r"(?:[*_~`]|</?(?:b|strong|code|del|s)>)"
-_SEPARATOR = r"[ \t\xa0]*(?:[:：.)|]|[–—-]+(?=[*_]{0,2}(?:\s|$))|[–—·])?"
+_SEPARATOR = r"[ \t\xa0]*(?:[:：)|]|\.(?!\.)|[–—-]+(?=[*_]{0,2}(?:\s|$))|[–—·])?"
 _FURTHER_ID = re.compile(
-    r"(?:[,/&+~…→]|\.\.|->|to |and |bis |und )?\s*[*_`]*[A-Z][A-Z_-]*[-_]\d+[*_`]*\s*(?:$|[:,(|])"
+    r"([/&+~…→]|\.{2,3}|->|to |and |bis |und )?\s*[*_`]*[A-Z][A-Z_-]*[-_]\d+(?(1)|[*_`]*\s*(?:$|[:,(|]))"
 )
 
 
@@ -59,7 +59,10 @@ def opening_label(text: str, id_regex: str | None) -> Label | None:
         still_open = still_open.replace(mark.replace("/", ""), "", 1)
     marks = match["open"] + (match["bracket"] or match["slash"] or "")
     # In "**FR-1: Sign in** …" the rest needs the marks that the ID took.
-    return Label(match["id"], still_open + rest if rest else "", marks, bool(match["separator"].strip()))
+    rest = still_open + rest if rest else ""
+    # A tab or a gap sets an ID off too, as in tables that came from a word processor.
+    is_set_off = match["separator"].strip() or (rest and match["separator"] not in ("", " ", "\xa0"))
+    return Label(match["id"], rest, marks, bool(is_set_off))
 
 
 def without_kind(text: str) -> str:

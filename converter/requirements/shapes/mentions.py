@@ -56,16 +56,20 @@ def definitions(page: Outline, found: list[Excerpt], is_id_fixed: bool) -> list[
             sum(len(each.body) + len(each.title) for each in group),
         )
 
+    def is_text(group: list[Excerpt]) -> bool:
+        """AC-1, AC-2 count afresh under each requirement or story."""
+        if 3 * len({each.id for each in group}) > 2 * len(group):
+            return False
+        is_beside_others = len(group) < len(found) and not is_binding([each.body for each in group])
+        return is_beside_others or all(each.line in enclosed for each in group)
+
     defined: set[str] = set()
     kept = []
     for group in (
         sorted(groups.values(), key=likelihood, reverse=True) if len(groups) > 1 else groups.values()
     ):
         ids = {excerpt.id for excerpt in group}
-        # AC-1, AC-2 under each heading count afresh, and are part of its text.
-        if 3 * (len(group) - len(ids)) >= len(group) and all(excerpt.line in enclosed for excerpt in group):
-            continue
-        if 2 * len(ids & defined) >= len(ids):
+        if is_text(group) or 2 * len(ids & defined) >= len(ids):
             continue
         # A table of other columns may define further items, but what it repeats is a mention.
         kept += [excerpt for excerpt in group if excerpt.id not in defined]
@@ -100,8 +104,13 @@ def _without_other_things(page: Outline, found: list[Excerpt]) -> list[Excerpt]:
 
 
 def _in_series(excerpts: list[Excerpt]) -> list[Excerpt]:
-    """Alone of its kind, S3 or TLS_AES_256_GCM_SHA384 is a name, while FR-1 is an ID."""
+    """Alone of its kind, S3 or TLS_AES_256_GCM_SHA384 is a name, while FR-1 is an ID.
+
+    Among many IDs with letters, a few bare numbers are those of versions or steps.
+    """
     sizes = Counter(series_of(excerpt.id) for excerpt in excerpts)
+    if 4 * sizes[""] < len(excerpts):
+        excerpts = [excerpt for excerpt in excerpts if series_of(excerpt.id)]
     return [
         excerpt
         for excerpt in excerpts
