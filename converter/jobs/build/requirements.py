@@ -37,15 +37,22 @@ from converter.sources.git.trees import CommitTree, Tree, fetch, open_tree
 
 # A file's size is not known before it is read. Weighed so, a batch is about 50 ms of work.
 _WEIGHT = 4000
-_CONVERTER_MODULES = ("converter.requirements.convert", "turbohtml.detect")
 
 
 @contextmanager
 def open_source(settings: RequirementSettings, context: SourceContext) -> Iterator[OpenSource]:
     with ExitStack() as stack:
-        with head_start(_slow_loads(settings) if not context.cache.exists() else []):
-            if not (context.is_fetched and context.cache.exists()):
+        with ExitStack() as meanwhile:
+
+            def load_ahead() -> None:
+                meanwhile.enter_context(head_start(_slow_loads(settings, is_first)))
+
+            is_first = not context.cache.exists()
+            if is_first:
+                load_ahead()
                 fetch(settings.source, context.cache, settings.timeout)
+            elif not context.is_fetched:
+                fetch(settings.source, context.cache, settings.timeout, on_news=load_ahead)
             opened = _list_units(
                 stack.enter_context(open_tree(settings, context.cache)), settings, context, stack
             )
@@ -132,11 +139,14 @@ def _list_units(
     )
 
 
-def _slow_loads(settings: RequirementSettings) -> list[Callable[[], object]]:
-    """What a first build will need. Loaded during the clone, it is there for all the workers."""
-    modules = [*_CONVERTER_MODULES, "converter.requirements.find"]
+def _slow_loads(settings: RequirementSettings, is_first: bool) -> list[Callable[[], object]]:
+    """What the build will need. Loaded while git works, it is there for all the workers."""
+    modules = ["markdown_it", "turbohtml.detect", "converter.requirements.convert"]
+    modules += ["converter.requirements.find"] if is_first else []
     steps: list[Callable[[], object]] = [partial(import_module, name) for name in modules]
-    return [*steps, partial(import_module, "py3langid"), load_model] if settings.language_check else steps
+    if is_first and settings.language_check:
+        steps += [partial(import_module, "py3langid"), load_model]
+    return steps
 
 
 def units(
@@ -213,17 +223,12 @@ def _needed_blobs(bundle: UnitFiles) -> list[str]:
     ]
 
 
-@cache
-def _stage(name: str) -> Any:
-    # A run with nothing new does not pay for the Markdown parser.
-    import converter.requirements.convert
-
-    return getattr(converter.requirements.convert, name)
-
-
 def _run_stage(name: str, conventions: Conventions, payload: tuple[UnitFiles, object]) -> Any:
+    # A run with nothing new does not pay for the Markdown parser.
+    import converter.requirements.convert as stages
+
     try:
-        return _stage(name)(conventions, payload)
+        return getattr(stages, name)(conventions, payload)
     except (ValueError, ArithmeticError, LookupError, RecursionError) as error:
         # Whatever a library makes of one odd file, the other requirements are still built.
         paths = ", ".join(file.path for file in payload[0].files)

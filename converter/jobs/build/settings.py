@@ -110,9 +110,9 @@ def source_key(source: Any) -> str:
 def _sources(table: dict[str, Any], place: str, home: Path) -> tuple[BuildSource, ...]:
     sources: dict[str, BuildSource] = {}
     taken = {DOCUMENTS_FOLDER}
-    for kind in KINDS.values():
+    for kind in (kind for kind in KINDS.values() if kind.name in table):
         tables = GenericAlias(tuple, (kind.settings, ...))
-        for each in read_value(tables, table.get(kind.name, []), f"{place}: {kind.name}"):
+        for each in read_value(tables, table[kind.name], f"{place}: {kind.name}"):
             if (name := each.name) is not None:
                 if not re.fullmatch(r"\w[\w\u0300-\u036f -]{0,63}", name):
                     raise UsageError(

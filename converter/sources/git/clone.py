@@ -1,6 +1,7 @@
 """The bare clone that a build keeps of a remote repository."""
 
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from converter.model.errors import DamagedCache, EnvironmentFailure, InputError
@@ -48,7 +49,7 @@ def _init(clone: Path, refs: dict[str, str]) -> None:
     git(clone, _OWN_REPOSITORY, "init", "--quiet", "--bare", "--template=", f"--object-format={hashes}")
 
 
-def update_clone(clone: Path, url: str, timeout: float) -> None:
+def update_clone(clone: Path, url: str, timeout: float, on_news: Callable[[], object]) -> None:
     """Fetches what is new, and makes the remote's default branch the clone's HEAD."""
     if not clone.exists():
         _init(clone, {})
@@ -62,6 +63,7 @@ def update_clone(clone: Path, url: str, timeout: float) -> None:
     if not known and len(next(iter(offered.values()))) == 64:
         _init(clone, offered)
     if offered != known or (clone / "shallow").exists():
+        on_news()
         _fetch(clone, _HEAD in offered, config, timeout)
     default = _default_branch(offer, offered)
     head = f"refs/heads/{default}" if default else _HEAD

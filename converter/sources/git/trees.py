@@ -228,12 +228,15 @@ def clone_in(cache: Path) -> Path:
     return cache / "clone.git"
 
 
-def fetch(source: str, cache: Path, timeout: float) -> None:
-    """Brings the clone in `cache` up to date. A plain folder needs none."""
+def fetch(source: str, cache: Path, timeout: float, on_news: Callable[[], object] = lambda: None) -> None:
+    """Brings the clone in `cache` up to date. A plain folder needs none.
+
+    `on_news` is called once it is clear that there is something to fetch.
+    """
     if os.path.isabs(source) and not os.path.exists(source):
         raise EnvironmentFailure("there is no such file or folder")
     if not is_plain_folder(source) and not is_reqif_file(source):
-        update_clone(clone_in(cache), source, timeout)
+        update_clone(clone_in(cache), source, timeout, on_news)
 
 
 @contextmanager

@@ -26,9 +26,9 @@ def stamps(data):
 @pytest.fixture
 def converted(monkeypatch):
     """The IDs that were converted."""
-    seen, describe = [], convert.describe
+    seen, read_texts = [], convert.read_texts
     monkeypatch.setattr(
-        convert, "describe", lambda *given: seen.append(given[1][0].identifier) or describe(*given)
+        convert, "read_texts", lambda *given: seen.append(given[1][0].identifier) or read_texts(*given)
     )
     return seen
 
