@@ -139,7 +139,7 @@ def test_items_tags_reqif_records_and_main_text_are_the_same_on_a_cluster(cluste
     settings = TracedProject(tmp_path).commit(0, 3).commit(1, 3).settings
     local = results_in(tmp_path / "local", settings, None)
     assert results_in(tmp_path / "distributed", settings, cluster[0].scheduler.address) == local
-    assert {Path(name).stem for name in local["ttl"]} >= {"FR-001", "SYS-1", "lock.py"}
+    assert {Path(name).stem for name in local["ttl"]} >= {"FR-001", "SYS-1", "src%2Flock.py"}
     _, body, text = local["json"][0].values()
     assert "/new" in body and text.startswith("Pump 0 stopped") and "Topic" not in text
 
