@@ -1,6 +1,7 @@
 """Worker processes on this machine or on a Dask cluster, each as a submit function and a width."""
 
 import gc
+import logging
 import multiprocessing
 import os
 import pickle
@@ -9,7 +10,8 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -18,6 +20,9 @@ from converter.model.errors import EnvironmentFailure, Reqs2ttlError, missing_ex
 
 Work = Callable[[Any, Any], Any]
 Pool = tuple[Callable[[Any], Any], int]
+
+_SECONDS_WITHOUT_WORKERS = 60
+_SECONDS_BETWEEN_LOOKS = 30
 
 _work: Callable[[Any], Any]
 
@@ -75,7 +80,7 @@ def cluster_pool(function: Work, context: object, scheduler: str) -> Iterator[Po
     connect: Any = Client
     try:
         client = connect(scheduler, timeout=15, set_as_default=False)
-        client.wait_for_workers(1, timeout=60)
+        client.wait_for_workers(1, timeout=_SECONDS_WITHOUT_WORKERS)
     except (OSError, ValueError) as error:
         raise EnvironmentFailure(f"no Dask cluster answers at {scheduler}: {error}") from None
     # Pickled by us, since Dask would search plain arguments for keys and tasks. The context goes once, as
@@ -83,15 +88,35 @@ def cluster_pool(function: Work, context: object, scheduler: str) -> Iterator[Po
     work = client.submit(
         _unpack, code_fingerprint("converter.jobs"), pickle.dumps(partial(function, context)), pure=False
     )
+    # Dask logs a lost connection with its tracebacks, and we report it in a sentence.
+    log = logging.getLogger("distributed.client")
+    level = log.level
+    log.setLevel(logging.CRITICAL)
     try:
         yield (
-            lambda batch: client.submit(_run_packed, work, pickle.dumps(batch), pure=False),
+            lambda batch: _ClusterTask(client.submit(_run_packed, work, pickle.dumps(batch), pure=False)),
             sum(client.nthreads().values()),
         )
     except (KilledWorker, CancelledError) as error:
         raise EnvironmentFailure(f"the Dask cluster at {scheduler} failed: {error}") from None
     finally:
         client.close()
+        log.setLevel(level)
+
+
+@dataclass(frozen=True)
+class _ClusterTask:
+    future: Any
+
+    def result(self) -> object:
+        """Dask itself would wait for ever for a new worker, and a build would keep its lock."""
+        while True:
+            with suppress(TimeoutError):
+                return self.future.result(timeout=_SECONDS_BETWEEN_LOOKS)
+            try:
+                self.future.client.wait_for_workers(1, timeout=_SECONDS_WITHOUT_WORKERS)
+            except OSError as error:
+                raise EnvironmentFailure(f"the Dask cluster has no worker left: {error}") from None
 
 
 def _unpack(fingerprint: str, work: bytes) -> object:

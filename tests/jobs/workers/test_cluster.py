@@ -166,10 +166,10 @@ def test_a_build_that_is_killed_leaves_the_cluster_fit_for_the_next(cluster, tmp
 def test_a_build_that_loses_its_cluster_ends_and_keeps_the_last_build(cluster, tmp_path, lost):
     client, processes = cluster
     project, data = TracedProject(tmp_path).commit(0, 3), tmp_path / "data"
-    converter.build(config=project.settings, data=data)
+    converter.build(tmp_path / "doors", data=data)
     before = seen_by_readers(data)
     project.commit(1, 900)
-    command = [PROGRAM, "build", "--data", data, "--scheduler", client.scheduler.address]
+    command = [PROGRAM, "build", "doors", "--data", data, "--scheduler", client.scheduler.address]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as build:
         try:
             while not any(client.processing().values()):
