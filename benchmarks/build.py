@@ -1,10 +1,16 @@
 """The main job beside `doorstop export` and the plain pipeline, and the start-up of `query` and `--help`."""
 
 import csv
+import os
 import random
+import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import psutil
 
 import converter
 from benchmarks import repository
@@ -32,6 +38,32 @@ def build_times(work, size, seed, runs):
     return first, edited, added, measure(command, runs=2 * runs + 1)
 
 
+def seconds_without_workers(command):
+    """Before the first worker starts, and after the last has ended; and those of the whole run."""
+    start, working = time.perf_counter(), []
+    with psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as build:
+        while build.poll() is None:
+            with suppress(psutil.Error):
+                if sum(child.name() == build.name() for child in build.children()) > 1:
+                    working.append(time.perf_counter() - start)
+            time.sleep(0.02)
+    assert build.returncode == 0
+    whole = time.perf_counter() - start
+    return (working[0], whole - working[-1], whole) if working else (whole, 0, whole)
+
+
+def report_serial_share(work, on_all_cores, runs):
+    """What more cores cannot shorten: by the clock, and by Amdahl's law from a run on one core."""
+    data, cores = work / "serial", os.sched_getaffinity(0)
+    command = [REQS2TTL, "build", (work / "remote.git").as_uri(), "--data", data]
+    before, after, whole = seconds_without_workers(command)
+    print(f"first build: no worker runs in the first {before:.2f} and last {after:.2f} of {whole:.2f} s")
+    if len(cores) > 1:
+        on_one = measure(["taskset", "-c", min(cores), *command], runs=runs, before=lambda: set_aside(data))
+        share = (on_all_cores.seconds / on_one.seconds * len(cores) - 1) / (len(cores) - 1)
+        print(f"first build: {on_one.seconds:.2f} s on one core, of which {share:.0%} is serial", flush=True)
+
+
 def main():
     options = arguments(__doc__, 10_000).parse_args()
     doorstop = peer("doorstop", "doorstop==3.2") / "doorstop"
@@ -57,11 +89,12 @@ def main():
         assert len(list(work.glob("plain/ttl/*.ttl"))) == options.size
 
         first, edited, added, unchanged = build_times(work, options.size, options.seed, options.runs)
-        report("first build", first, "Doorstop", export, 2)
+        report("first build", first, "Doorstop", export, 1.6)
         report("first build", first, "plain pipeline", plain, 4)
-        report("one requirement edited", edited, "Doorstop", export, 8)
+        report("one requirement edited", edited, "Doorstop", export, 15)
         report("one requirement added", added, "Doorstop", export, 8)
-        report("nothing changed", unchanged, "Doorstop", export, 15)
+        report("nothing changed", unchanged, "Doorstop", export, 25)
+        report_serial_share(work, first, options.runs)
 
         one_file = f"import rdflib; rdflib.Graph().parse('{work}/data/ttl/req000114.ttl')"
         by_rdflib = measure([python, "-c", one_file], runs=21)
