@@ -4,7 +4,7 @@ from pyoxigraph import Literal, NamedNode
 
 from converter.graph.build import Build
 from converter.model.text import natural_order
-from converter.model.vocabulary import DCTERMS, RDF, RQ
+from converter.model.vocabulary import DCTERMS, RDF
 
 
 def members(build: Build, kind: str) -> list[str]:
@@ -28,15 +28,6 @@ def is_property(build: Build, iri: str) -> bool:
         return any(True for _ in build.store.quads_for_pattern(None, NamedNode(iri), None))
     except ValueError:
         return False
-
-
-def has_several_languages(build: Build) -> bool:
-    """One requirement tells, since it has a file or is missing in each language of its source."""
-    if is_property(build, RQ.missingLanguage.value):
-        return True
-    query = """SELECT ?file {
-        { SELECT ?item { ?item a oslc_rm:Requirement } LIMIT 1 } LATERAL { ?item rq:hasSource ?file } }"""
-    return len(build.column(query)) > 1 or is_property(build, RQ.translationStatus.value)
 
 
 def iri_forms(build: Build) -> list[tuple[str, str]]:

@@ -6,7 +6,10 @@ import unicodedata
 _SPELT_OUT = {"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe", "æ": "ae", "œ": "oe"}
 # Letters that Unicode does not split into a base and an accent.
 _PLAIN = {"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i", "’": "'", "\u00ad": ""}
-_ACCENTS = re.compile("[\u0300-\u036f]")
+# Arabic and Persian keyboards have their own yeh and kaf. Stretching and non-joining are optional.
+_PLAIN |= {"\u06cc": "\u064a", "\u0649": "\u064a", "\u06a9": "\u0643", "\u0640": "", "\u200c": ""}
+# With the vowel marks of Hebrew and Arabic.
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670]")
 
 
 def searchable(text: str) -> str:

@@ -14,7 +14,7 @@ from converter.requirements.identifiers import folded, stem
 from converter.requirements.item import Item
 
 _ABSOLUTE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
-_BARE_URL = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:!?)\]']")
+BARE_URL = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:!?)\]']")
 _DIGIT = re.compile("[0-9]")
 _NUMBERED_ID = re.compile(r"[^\W\d_][\w-]*[0-9]")
 _HAS_SUFFIX = re.compile(r"\.[a-zA-Z]\w{0,7}$")
@@ -54,7 +54,7 @@ def link_targets(item: Item, path: str, conventions: Conventions) -> Iterator[Ta
         if block.is_code:
             continue
         yield from _mentions(block.text, block.line, conventions)
-        for url, line in _with_lines(_BARE_URL, block.text, block.line) if "://" in block.text else ():
+        for url, line in _with_lines(BARE_URL, block.text, block.line) if "://" in block.text else ():
             yield _link_target(url, line, path, conventions)
 
 

@@ -1,7 +1,7 @@
 """Where the links of a source file lead. What the graph holds is shown here, and the rest on the web."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from unicodedata import normalize
 from urllib.parse import SplitResult, unquote, urljoin, urlsplit
@@ -21,16 +21,24 @@ _ENDINGS = ("", ".md", "/README.md", "/index.md", "/_index.md")
 
 
 class FileLinks:
-    def __init__(self, build: Build, visit: Visit, place: Place) -> None:
+    def __init__(self, build: Build, visit: Visit, place: Place, items: Sequence[Place]) -> None:
+        """The references of a file of many are kept with its `items`."""
         self._build, self._visit = build, visit
         self._owner, self._file = place.owner, place.file
+        files = (place.file, *(item.file for item in items))
+        self.references = {
+            unquote(reference.value(RQ.href)): reference.value(RQ.target)
+            for file in files
+            for reference in file.linked(RQ.hasReference)
+            if file is place.file or "#" not in reference.value(RQ.href)  # those lead to their line
+        }
 
     def link_of(self, href: str) -> Link:
         try:
             parts = urlsplit(href)
         except ValueError:
             return Link(None)
-        if target := self._references.get(unquote(href)):
+        if target := self.references.get(unquote(href)):
             if not self._build.has_subject(target):
                 return Link(None, is_dangling=True)
             return Link(page_address(self._build, self._visit, target, lang=self._language_for(target)))
@@ -38,11 +46,6 @@ class FileLinks:
             return Link(self._address(place, parts.fragment))
         address = urljoin(self._base_of(parts.path).value(RQ.url), href)
         return Link(address if address.lower().startswith(("http://", "https://", "mailto:")) else None)
-
-    @cached_property
-    def _references(self) -> dict[str, str]:
-        places = self._file.linked(RQ.hasReference)
-        return {unquote(place.value(RQ.href)): place.value(RQ.target) for place in places}
 
     @cached_property
     def _bases(self) -> list[Subject]:

@@ -1,6 +1,9 @@
 """Leading to one line of a file: on its page, and on its git host."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
 from urllib.parse import unquote
 
 from converter.graph.build import Build
@@ -8,11 +11,12 @@ from converter.graph.places import Place
 from converter.graph.subjects import Subject
 from converter.model.iris import line_url
 from converter.model.vocabulary import RQ
+from converter.requirements.parser import text_tokens
 from converter.site.addresses import page_address
 from converter.site.languages import file_for
 from converter.site.visit import Visit
 
-_HEADING = re.compile(r"\s*+#++\s++(.*)")
+_WORDS = ("text", "text_special", "code_inline")
 _OWN_ANCHOR = re.compile(r"""(?:\b(?:id|name)=["']|\{#)([^"'}\s]+)""")
 
 
@@ -32,18 +36,28 @@ def line_anchor(file: Subject, line: int) -> str:
 
 def line_of_fragment(build: Build, file: Subject, fragment: str) -> int:
     """Of the heading or anchor that a link's fragment names, or else 0."""
-    return build.derived(_named_lines, file.iri).get(unquote(fragment).casefold(), 0) if fragment else 0
+    return build.derived(_named_lines, file.iri).get(_slug(unquote(fragment)), 0) if fragment else 0
 
 
-def _named_lines(build: Build, file: str) -> dict[str, int]:
+def _named_lines(build: Build, iri: str) -> dict[str, int]:
     """Found once, since a long file may have thousands of links to itself."""
-    lines: dict[str, int] = {}
-    for number, text in reversed(shown_lines(build.subject(file)).items()):
-        names = _OWN_ANCHOR.findall(text)
-        if heading := _HEADING.fullmatch(text.rstrip(" #")):
-            names.append(re.sub(r"[^\w -]", "", heading[1]).replace(" ", "-"))
-        lines |= dict.fromkeys(map(str.casefold, names), number)
-    return lines
+    file = build.subject(iri)
+    own = [(name, number) for number, text in shown_lines(file).items() for name in _OWN_ANCHOR.findall(text)]
+    return {_slug(name): number for name, number in reversed([*own, *_heading_names(file)])}
+
+
+def _heading_names(file: Subject) -> Iterator[tuple[str, int]]:
+    """As git hosts name them: the second "Scope" is `scope-1`."""
+    seen: Counter[str] = Counter()
+    for opening, heading in pairwise(text_tokens(file.value(RQ.markdown))):
+        if opening.type == "heading_open" and opening.map:
+            name = _slug("".join(each.content for each in heading.children or () if each.type in _WORDS))
+            yield f"{name}-{seen[name]}" if seen[name] else name, first_line(file) + opening.map[0]
+            seen[name] += 1
+
+
+def _slug(text: str) -> str:
+    return re.sub(r"[^\w -]", "", text.strip().casefold()).replace(" ", "-")
 
 
 def place_address(build: Build, visit: Visit, place: Place) -> str:

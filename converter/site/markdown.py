@@ -1,9 +1,9 @@
 """Untrusted Markdown as HTML. Only a safe part of raw HTML is kept, and nothing is loaded from elsewhere."""
 
 import re
-from collections import deque
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections import ChainMap, deque
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from markupsafe import Markup, escape
 
 from converter.requirements.markup.templates import INCLUDE
 from converter.requirements.parser import include_tag, new_parser
+from converter.site.plain_links import text_token, with_plain_links
 from converter.site.raw_html import balanced, safe_html
 
 _COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
@@ -40,12 +41,14 @@ class Surroundings:
 
     link_of: Callable[[str], Link]
     included: Callable[[str], Markup]  # what stands in place of an include tag
+    mentioned: Container[str] = ()  # the IDs that are links without being written as such
+    link_definitions: dict[str, Any] = field(default_factory=dict)  # of the file that the text is part of
     has_raw_tags: bool = False  # found out while rendering
 
 
 def render_markdown(text: str, surroundings: Surroundings, marks: Sequence[Mark] = ()) -> Markup:
     pending, tokens = deque(sorted(marks, key=lambda mark: mark.line)), []
-    parsed = _parser().parse(text)
+    parsed = _parsed(text, surroundings)
     for place, token in enumerate(parsed):
         if token.type in ("heading_open", "heading_close"):
             token.tag = f"h{min(6, int(token.tag[1]) + 2)}"  # below the page's own headings
@@ -66,7 +69,7 @@ def render_markdown(text: str, surroundings: Surroundings, marks: Sequence[Mark]
 
 def render_row(table: str, surroundings: Surroundings) -> Markup:
     """A table of one row as a list of its cells, each under its column's name."""
-    cells = [token for token in _parser().parse(table) if token.type == "inline"]
+    cells = [token for token in _parsed(table, surroundings) if token.type == "inline"]
     headers, values = cells[: len(cells) // 2], cells[len(cells) // 2 :]
     pairs = (
         Markup("<div{}><dt>{}</dt><dd>{}</dd></div>").format(
@@ -79,7 +82,22 @@ def render_row(table: str, surroundings: Surroundings) -> Markup:
     return Markup('<dl class="cells">{}</dl>').format(Markup().join(pairs))
 
 
+def link_definitions(text: str) -> dict[str, Any]:
+    """The `[label]: address` lines, which hold for the whole of a file."""
+    definitions: dict[str, Any] = {}
+    if "]:" in text:
+        _parser().parse(text, {"references": definitions})
+    return definitions
+
+
+def _parsed(text: str, surroundings: Surroundings) -> list[Token]:
+    return _parser().parse(text, {"references": ChainMap({}, surroundings.link_definitions)})
+
+
 def _rendered(tokens: list[Token], surroundings: Surroundings) -> Markup:
+    for token in tokens:
+        if token.children:
+            token.children = with_plain_links(token.children, surroundings.mentioned)
     parser = _parser()
     html = parser.renderer.render(tokens, parser.options, {"surroundings": surroundings})
     return balanced(html) if surroundings.has_raw_tags else Markup(html)
@@ -99,7 +117,7 @@ def _put_in(tokens: list[Token], mark: Mark) -> None:
             break
         if word and token.type in ("text", "code_inline") and (found := word.search(token.content)):
             before, after = token.content[: found.start()], token.content[found.end() :]
-            tokens[place] = _ready(before + mark.html + after)
+            tokens[place : place + 1] = [text_token(before), _ready(mark.html), text_token(after)]
             return
     tokens.insert(0, _ready(mark.html + " " * bool(mark.name)))
 

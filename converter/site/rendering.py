@@ -9,7 +9,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from pyoxigraph import Literal, NamedNode
 
 from converter.graph.build import Build
-from converter.graph.lookups import has_any, has_several_languages
+from converter.graph.catalog import Catalog
+from converter.graph.lookups import has_any
 from converter.graph.places import source_of
 from converter.graph.tracing import Tracing
 from converter.model.vocabulary import DCTERMS, OSLC_RM, RQ, SCHEMA, prefixed
@@ -65,7 +66,10 @@ def sections(build: Build) -> dict[str, NamedNode]:
 
 def _views(build: Build) -> list[str]:
     """The paths of the pages that only some graphs have a use for."""
-    is_used = {"translate": has_several_languages(build), "trace": build.derived(Tracing).is_used()}
+    is_used = {
+        "translate": len(build.derived(Catalog).languages) > 1,
+        "trace": build.derived(Tracing).is_used(),
+    }
     return [path for path in is_used if is_used[path]]
 
 

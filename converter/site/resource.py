@@ -9,6 +9,7 @@ from converter.graph.subjects import Subject
 from converter.model.vocabulary import OSLC_RM, RQ, SCHEMA
 from converter.site import terms
 from converter.site.addresses import requested_subject
+from converter.site.code_file import show_code_file
 from converter.site.html_page import show_web_page
 from converter.site.rendering import render
 from converter.site.units import show_document, show_requirement
@@ -18,6 +19,7 @@ _PAGE_OF_KIND = {
     OSLC_RM.Requirement: show_requirement,
     RQ.Part: show_requirement,
     RQ.Document: show_document,
+    RQ.CodeFile: show_code_file,
     SCHEMA.WebPage: show_web_page,
 }
 

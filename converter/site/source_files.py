@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
+from typing import Any
 
 from markupsafe import Markup
 
@@ -19,7 +19,7 @@ from converter.site.addresses import page_address
 from converter.site.file_links import FileLinks
 from converter.site.languages import text_language, written_in
 from converter.site.lines import first_line, line_anchor, place_address, shown_lines
-from converter.site.markdown import Mark, Surroundings, render_markdown, render_row
+from converter.site.markdown import Mark, Surroundings, link_definitions, render_markdown, render_row
 from converter.site.statuses import item_badges
 from converter.site.visit import Visit
 
@@ -45,9 +45,14 @@ class FileRenderer:
         text = file.value(RQ.markdown)
         self._used.update(files=1, characters=len(text))
         includes = {place.value(RQ.href): place for place in file.linked(RQ.hasInclude)}
+        items = self._items_in(owner, file)
+        whole = document_at(self._build, owner, file.value(RQ.path)) if file.value(RQ.endLine) else None
+        links = FileLinks(self._build, self._visit, Place(owner, file), items)
         surroundings = Surroundings(
-            cache(FileLinks(self._build, self._visit, Place(owner, file)).link_of),
+            cache(links.link_of),
             included=lambda href: self._included(href, includes.get(href), (*within, file.iri)),
+            mentioned=links.references,
+            link_definitions=self._build.derived(_link_definitions, whole.file.iri) if whole else {},
         )
         lines = () if within else shown_lines(file)
         anchors = {line: Markup('<span id="{}"></span>').format(line_anchor(file, line)) for line in lines}
@@ -56,35 +61,28 @@ class FileRenderer:
                 owner.texts(RQ.hasContent).get(text_language(file), "")
             )
             return Markup().join([*anchors.values(), html])
-        if head := self._table_head(owner, file):
+        if whole and (head := self._build.derived(_table_heads, whole.file.iri).get(first_line(file))):
             return Markup().join([*anchors.values(), render_row(head + text, surroundings)])
         front = split_front_matter(text)
         start = first_line(file) + front.body_line - 1
         marks = [Mark(line - start, anchor) for line, anchor in anchors.items()]
-        marks += [mark._replace(line=mark.line - start) for mark in self._item_marks(owner, file)]
+        marks += [self._item_mark(item, item.line - start) for item in items]
         html = render_markdown(front.body, surroundings, marks)
         has_own_heading = owner.is_a(RQ.Document) and not within
         return html if has_own_heading else _title(file, front.body) + html
 
-    def _table_head(self, owner: Subject, file: Subject) -> str:
-        """For an item that is a table's row: the two lines that begin the table."""
-        if not file.value(RQ.endLine) or "|" not in file.value(RQ.markdown).strip().partition("\n")[0]:
-            return ""
-        document = document_at(self._build, owner, file.value(RQ.path))
-        return (
-            self._build.derived(_table_heads, document.file.iri).get(first_line(file), "") if document else ""
-        )
-
-    def _item_marks(self, document: Subject, file: Subject) -> Iterator[Mark]:
+    def _items_in(self, document: Subject, file: Subject) -> list[Place]:
         if not document.is_a(OSLC_RM.RequirementCollection):
-            return
+            return []
         included = {place.value(RQ.target) for place in file.linked(RQ.hasInclude)}
-        for item in items_in(self._build, document, file, but=included):
-            name = item.owner.name.rpartition("/")[2]
-            html = Markup('<span class="item"><a href="{}">{}</a>{}</span>').format(
-                self._address(item), name, item_badges(self._build, item, self.failures)
-            )
-            yield Mark(item.line, html, name)
+        return list(items_in(self._build, document, file, but=included))
+
+    def _item_mark(self, item: Place, line: int) -> Mark:
+        name = item.owner.name.rpartition("/")[2]
+        html = Markup('<span class="item"><a href="{}">{}</a>{}</span>').format(
+            self._address(item), name, item_badges(self._build, item, self.failures)
+        )
+        return Mark(line, html, name)
 
     def _address(self, place: Place) -> str:
         if self._visit.language:
@@ -129,8 +127,12 @@ def _title(file: Subject, body: str) -> Markup:
     return Markup('<p class="title">{}</p>').format(title) if title and not is_repeated else Markup()
 
 
+def _link_definitions(build: Build, file: str) -> dict[str, Any]:
+    return link_definitions(build.subject(file).value(RQ.markdown))
+
+
 def _table_heads(build: Build, file: str) -> dict[int, str]:
-    """By the line of each row in a document's file."""
+    """By the line of each row in a document's file: the two lines that begin its table."""
     heads, head = {}, ""
     lines = build.subject(file).value(RQ.markdown).split("\n")
     for number, (before, line) in enumerate(pairwise(lines), 2):

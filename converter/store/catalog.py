@@ -11,7 +11,7 @@ from converter.model.text import natural_order
 from converter.model.vocabulary import DCTERMS, OSLC_RM, RDF, RQ
 
 # Raise it when a line comes out differently, also through `searchable`: the next build then redoes them all.
-CATALOG_VERSION = 2
+CATALOG_VERSION = 3
 CATALOG_FILES = ("requirements.tsv", "words.tsv")
 
 _NEEDED = {
