@@ -120,12 +120,15 @@ class WorkerPool:
     def _withdraw(self, question: _Question) -> None:
         if question in self._waiting:
             self._waiting.remove(question)
-        for worker in self._workers:
+        for worker in list(self._workers):
             if worker.batch and worker.batch[0] is question:
-                worker.process.kill()
+                self._end(worker)
 
     def _hand_out(self) -> None:
         while self._waiting and self._idle:
+            if self._waiting[0].answer.done():  # by the worker that it was taken from
+                self._waiting.popleft()
+                continue
             count = min(ceil(len(self._waiting) / len(self._idle)), _LARGEST_BATCH)
             worker = self._idle.pop()
             worker.batch.extend(self._waiting.popleft() for _ in range(count))
@@ -148,23 +151,26 @@ class WorkerPool:
             self._hand_out()
 
     async def _run_worker(self) -> None:
-        worker = None
+        worker, has_started = None, False
         try:
             worker = await _spawn()
             worker.writer.write(frame([self._directory, self._limits]))
             await worker.receive()
             self._workers.add(worker)
-            while self._size:
+            has_started = True
+            while self._size and worker in self._workers:
                 self._idle.append(worker)
                 self._hand_out()
                 await self._collect_answers(worker)
         except (OSError, asyncio.IncompleteReadError) as error:
-            if worker not in self._workers and self._size:
+            if not has_started:
                 logging.getLogger(__name__).error("error: a worker could not start: %s", error)
         finally:
             self._runs.discard(asyncio.current_task())
             if worker:
                 self._end(worker)
+        if has_started and (self._waiting or not self._workers):
+            self.grow()
 
     async def _collect_answers(self, worker: _Worker) -> None:
         while True:
@@ -189,8 +195,6 @@ class WorkerPool:
         if worker.batch:
             worker.batch[0].fail(self._cause_of_death(status))
         self._take_back(worker)
-        if self._waiting or not self._workers:
-            self.grow()
 
     def _cause_of_death(self, status: int) -> HttpError:
         if not self._size:
