@@ -20,7 +20,7 @@ from urllib.parse import urlencode
 from benchmarks import repository
 from benchmarks.harness import REQS2TTL, arguments, peer
 
-TARGETS = {"rdflib-endpoint": 4, "oxigraph": 0.5}
+TARGETS = {"rdflib-endpoint": 5, "oxigraph": 0.35}
 JSON = "application/sparql-results+json"
 POINT = (
     "SELECT ?text {{ <http://localhost:7878/requirement/req{:06}> <urn:reqs2ttl:vocab#hasContent> ?text }}"

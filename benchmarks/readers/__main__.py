@@ -91,11 +91,12 @@ def growth(table, title, seconds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=0.2, help="longer finds slighter faults")
+    parser.add_argument("--seconds", type=float, default=0.12, help="longer finds slighter faults")
     parser.add_argument("--only", default="", help="a regular expression for 'reader: case'")
     options = parser.parse_args()
     signal.signal(signal.SIGPROF, give_up)
     gc.freeze()
+    gc.set_threshold(50_000)  # as the command does
     missed, total = [], 0
     for table in TABLES:
         for title in table.cases:

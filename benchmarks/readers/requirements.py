@@ -1,5 +1,7 @@
 """What `build` reads from a repository: Markdown, shapes, histories, code, test reports and ReqIF."""
 
+from pathlib import Path
+
 import converter
 from benchmarks import repository
 from benchmarks.readers.table import Table
@@ -7,6 +9,12 @@ from benchmarks.readers.table import Table
 
 def build(on_finding):
     return _units(converter.build("input", data="data", jobs=1, check=False), on_finding)
+
+
+def build_and_add(on_finding):
+    build(on_finding)
+    Path("input/en/requirements/search-a-loan-1.md").write_text(SHALL)
+    return build(on_finding)
 
 
 def build_configured(on_finding):
@@ -40,7 +48,7 @@ ZEILEN = ROWS + "«| FR-№ | Die Pumpe muss anhalten. |\n»"
 
 FILES = {
     "count": {"en/requirements/req№.md": SHALL},
-    "titles before the numbers": {"en/requirements/search-loan-№-fee-card-№+.md": SHALL},
+    "titles before the numbers": {"en/requirements/search-loan-(№)-card-№.md": SHALL},
     "IDs before the titles": {"en/REQ-№-sign-in.md": SHALL, "de/REQ-№-anmeldung.md": "Die Pumpe hält an."},
     "series": {"en/requirements/a№b-001.md": "See a№+b-001."},
     "folders": {"en/requirements/part№/req№.md": SHALL},
@@ -249,6 +257,7 @@ REQIF = {
 SETTINGS = '[[requirements]]\nsource = "spec"\n[[test_results]]\nsource = "report.xml"\n'
 TABLES = [
     Table("files", build, "", FILES),
+    Table("files, and one more", build_and_add, "", {"titles": FILES["titles before the numbers"]}),
     Table(
         "Markdown",
         build,

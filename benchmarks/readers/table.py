@@ -46,5 +46,7 @@ def repeated(template, count):
 
 
 def numbered(text, number):
-    """№+ is the next number, for chains."""
+    """№+ is the next number, for chains, and № in brackets is the number as a word."""
+    if "(№)" in text:
+        text = text.replace("(№)", str(number).translate(str.maketrans("0123456789", "abcdefghij")))
     return text.replace("№+", f"{number + 101}").replace("№", f"{number + 100}")
