@@ -10,6 +10,7 @@ from pyoxigraph import Literal, NamedNode
 
 from converter.graph.build import Build
 from converter.graph.subjects import Subject
+from converter.graph.tags import without_revision
 from converter.model.findings import Finding, source_named
 from converter.model.iris import escape, url_node
 from converter.model.text import natural_order
@@ -138,8 +139,10 @@ def with_id(build: Build, identifier: str, source: str | None, *kinds: NamedNode
 
 
 def ids_like(build: Build, typed: str) -> list[str]:
-    """The IDs that a user may mean: in another letter case, without their scope, or by their number."""
-    return sorted(build.derived(_ids_by_spelling).get(typed.strip().casefold(), ()), key=natural_order)
+    """The IDs that a user may mean: in another letter case, without scope or revision, or by their number."""
+    return sorted(
+        build.derived(_ids_by_spelling).get(without_revision(typed.strip()).casefold(), ()), key=natural_order
+    )
 
 
 def _ids_by_spelling(build: Build) -> dict[str, set[str]]:

@@ -10,6 +10,7 @@ from itertools import accumulate
 from converter.graph.build import Build
 from converter.graph.catalog import Catalog
 from converter.graph.subjects import Subject
+from converter.graph.tags import without_revision
 from converter.model.spellings import plain, searchable, spelt_out
 from converter.model.vocabulary import DCTERMS, RQ
 
@@ -25,7 +26,7 @@ def search_words(query: str) -> list[str]:
     """Words, and phrases in quotes, to look for in a `searchable` text."""
     found = (" ".join((phrase or word).split()) for phrase, word in _PHRASE_OR_WORD.findall(spelt_out(query)))
     typed = list(filter(None, found))
-    bare = [word for each in typed if (word := each.strip(PUNCTUATION))]
+    bare = [word for each in typed if (word := without_revision(each.strip(PUNCTUATION)))]
     return list(dict.fromkeys(bare or typed))
 
 

@@ -1,5 +1,6 @@
 """The tags of a build, which requirement each one means, and the results of the tests that they stand at."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
@@ -39,6 +40,11 @@ class Candidate(NamedTuple):
     iri: str
     identifier: str
     source: str
+
+
+def without_revision(identifier: str) -> str:
+    """`dsn~login~2` is the second revision of `dsn~login`."""
+    return re.sub("~[0-9]+$", "", identifier) if identifier.count("~") > 1 else identifier
 
 
 def without_scope(identifier: str) -> str:

@@ -1,12 +1,11 @@
 """What covers each requirement, and what it lacks."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from converter.graph.build import Build
-from converter.graph.tags import Candidate, Tag, TagIndex, TestResult, without_scope
+from converter.graph.tags import Candidate, Tag, TagIndex, TestResult, without_revision, without_scope
 from converter.model.text import natural_order
 from converter.model.vocabulary import PARENT_LINKS, RQ
 
@@ -66,7 +65,7 @@ class Tracing:
 
     def named(self, identifier: str) -> list[str]:
         """The IRIs of what a user may mean: the scope, the revision and the case can be left aside."""
-        wanted = re.sub(r"(~.+)~[0-9]+$", r"\1", identifier.strip())
+        wanted = without_revision(identifier.strip())
         same_name = self.index.with_name(without_scope(wanted))
         if exact := [each.iri for each in same_name if each.identifier == wanted]:
             return sorted(exact)

@@ -5,11 +5,11 @@ from collections.abc import Container, Iterator
 
 from markdown_it.token import Token
 
+from converter.graph.tags import without_revision
 from converter.requirements.targets import BARE_URL
 
 _LETTER = r"[^\W\u2e80-\uffff]"  # not Chinese, Japanese or Korean, which may touch an ID
 _ADDRESS_OR_WORD = re.compile(rf"(?P<address>{BARE_URL.pattern})|{_LETTER}++(?:[.~-]++{_LETTER}++)*+")
-_REVISION = re.compile(r"~[0-9]+$")
 _RAW_LINK = re.compile(r"(?i)<(/?)a[\s>]")
 
 
@@ -41,7 +41,7 @@ def _split_at_links(text: str, mentioned: Container[str]) -> Iterator[Token]:
 
 def _name(word: str, mentioned: Container[str]) -> str:
     """Empty for a bare number, which may as well be a version or an amount."""
-    name = _REVISION.sub("", word) if "~" in word else word
+    name = without_revision(word)
     return name if name in mentioned and any(map(str.isalpha, name)) else ""
 
 

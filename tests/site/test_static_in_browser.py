@@ -71,6 +71,7 @@ def test_a_search_leads_to_the_page_in_the_readers_language_and_back(browser, ad
         "tape thirty",
         "REQ0003 ",
         "=1+1",
+        "back\u200cups",
         "?",
     ],
 )

@@ -96,3 +96,7 @@ def test_search_finds_right_to_left_words_however_they_are_typed(one, other):
     for text, typed in ((one, other), (other, one)):
         assert search_words(typed)[0] in searchable(text)
         assert marked(text, search_words(typed))[0][1]
+
+
+def test_an_id_is_found_as_it_is_copied_with_its_revision():
+    assert search_words("`dsn~login~2`, 1~2") == ["dsn~login", "1~2"]

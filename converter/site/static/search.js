@@ -7,6 +7,7 @@
   const punctuation = searchRules.punctuation.replace(/[\]\\^-]/g, "\\$&");
   const PHRASE_OR_WORD = new RegExp(`[${quotes}]([^${quotes}]+)[${quotes}]|([^\\s${quotes}]+)`, "gu");
   const OUTER_PUNCTUATION = new RegExp(`^[${punctuation}]+|[${punctuation}]+$`, "gu");
+  const REVISION = /(~.*)~[0-9]+$/;
 
   const input = document.querySelector("input[name=q]");
   const [count, list, more] = ["count", "hits", "more"].map((id) => document.getElementById(id));
@@ -36,7 +37,7 @@
   function wordsOf(query) {
     const found = [...spelt(query.normalize("NFC"), 0).matchAll(PHRASE_OR_WORD)];
     const typed = found.map(([, phrase, word]) => oneLine(phrase ?? word)).filter(Boolean);
-    const bare = typed.map((each) => each.replace(OUTER_PUNCTUATION, "")).filter(Boolean);
+    const bare = typed.map((each) => each.replace(OUTER_PUNCTUATION, "").replace(REVISION, "$1")).filter(Boolean);
     return [...new Set(bare.length ? bare : typed)];
   }
 
