@@ -140,9 +140,8 @@ def with_id(build: Build, identifier: str, source: str | None, *kinds: NamedNode
 
 def ids_like(build: Build, typed: str) -> list[str]:
     """The IDs that a user may mean: in another letter case, without scope or revision, or by their number."""
-    return sorted(
-        build.derived(_ids_by_spelling).get(without_revision(typed.strip()).casefold(), ()), key=natural_order
-    )
+    spelling = without_revision(typed.strip()).casefold()
+    return sorted(build.derived(_ids_by_spelling).get(spelling, ()), key=natural_order)
 
 
 def _ids_by_spelling(build: Build) -> dict[str, set[str]]:

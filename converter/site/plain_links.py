@@ -14,7 +14,8 @@ _RAW_LINK = re.compile(r"(?i)<(/?)a[\s>]")
 
 
 def with_plain_links(tokens: list[Token], mentioned: Container[str]) -> list[Token]:
-    linked, is_in_link = [], False
+    linked: list[Token] = []
+    is_in_link = False
     for token in tokens:
         if token.type in ("link_open", "link_close"):
             is_in_link = token.type == "link_open"
