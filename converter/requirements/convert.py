@@ -37,7 +37,9 @@ def read_texts(conventions: Conventions, payload: tuple[UnitFiles, Versions]) ->
             return item_in(file, file.excerpt, identifier)
         if file.listing and file.listing.markdown:
             return item_in(file, file.listing.markdown.encode(), identifier)
-        content = contents.get(file.key(blob), InputError("this version is not at hand")) if blob else b""
+        content = contents.get(file.key(blob)) if blob else b""
+        if content is None:
+            raise InputError("this version is not at hand", path=file.path)
         if isinstance(content, InputError):
             raise InputError(content.message, path=file.path)
         item = item_in(file, content, identifier)

@@ -161,6 +161,8 @@ def _with_rewordings(
     translations: list[Translation], wordings: Wordings, accepted: Accepted, conventions: Conventions
 ) -> list[Translation]:
     """Between a parent and a child only the originals count: to translate changes nothing."""
+    if not any(len(each.versions) > 1 or has_parents(each.item) for each in translations):
+        return translations
     leading = conventions.default_language
     known = sorted(
         (each for each in translations if each.file.lineage and not each.file.part),
@@ -221,7 +223,10 @@ def _with_mismatches(translations: list[Translation], conventions: Conventions) 
         for each in texts
         if each is not original
     }
-    return [each._replace(mismatches=found.get(each.file.language, ())) for each in translations]
+    return [
+        each._replace(mismatches=own) if (own := found.get(each.file.language)) else each
+        for each in translations
+    ]
 
 
 def _language_of(item: Item, file: File, conventions: Conventions) -> str:
