@@ -25,6 +25,12 @@ def test_an_input_past_a_limit_is_refused_by_name(reader, title, below, past, ca
     assert cause in run(table, table.cases[title], past).outcome
 
 
+def test_records_without_end_tags_are_refused_at_the_limit_on_nesting(tmp_path):
+    write_files(tmp_path, {"a.xml": "<p>" + "<item><id>1</id>" * 300 + "</p>"})
+    with pytest.raises(converter.InputError, match="more than 256 <item> lie in one another"):
+        list(converter.extract_fields(tmp_path / "a.xml", {"id": "id"}, records="//item"))
+
+
 def test_the_limit_on_cells_holds_for_all_tables_of_a_text_together(tmp_path):
     table = "<table><tr>" + "<th>a</th>" * 1700 + "</tr>" + "<tr><td>1</td></tr>" * 1700 + "</table>"
     write_files(tmp_path, {"one.html": table, "two.html": table * 2})

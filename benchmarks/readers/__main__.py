@@ -75,15 +75,18 @@ def grown(table, case, count, seconds):
 
 
 def growth(table, title, seconds):
-    """The ratio leaves out what the least input costs, which would hide a fault."""
-    case = table.cases[title]
-    fixed = min(run(table, case, 3).seconds for _ in range(2))  # the first may import something
-    count, large = grown(table, case, table.past_limit.get(title, 100), fixed + seconds)
+    """The ratio leaves out what the least input costs, which would hide a fault.
+
+    A miss is measured again for longer: that makes noise less, and a fault worse.
+    """
+    case, count = table.cases[title], table.past_limit.get(title, 100)
+    fixed = run(table, case, 3).seconds  # this one may import something
     for attempt in range(ATTEMPTS):
-        if attempt:
-            large = min(large, run(table, case, count))
+        fixed = min(fixed, run(table, case, 3).seconds)
+        count, large = grown(table, case, count, fixed + seconds * 2**attempt)
         small = run(table, case, count // 10)
-        ratio = (large.seconds - fixed) / max(small.seconds - fixed, SHORTEST_SECONDS)
+        spared = 0 if large.outcome.startswith("refused") else fixed  # a refusal may skip that work
+        ratio = (large.seconds - spared) / max(small.seconds - spared, SHORTEST_SECONDS)
         if ratio <= TARGET or large.outcome == "stopped":
             break
     return count, large, ratio

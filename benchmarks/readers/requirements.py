@@ -57,6 +57,8 @@ FILES = {
     "files of many with the same IDs": {"docs/requirements/part№.md": THREE},
     "chain of includes": FIRST | {"en/documents/d№.md": '{% include "d№+.md" %}'},
     "links to pages": FIRST | {"en/requirements/req№.md": "See [this](/p№/).", "en/pages/p№.md": "# Page"},
+    "one ID in many files": {"en/requirements/part№/req0001.md": SHALL},
+    "Doorstop documents": {"r№/.doorstop.yml": "settings:\n  digits: 3", "r№/R№X001.yml": "text: Stop."},
     "Doorstop items": {
         "r/.doorstop.yml": "settings:\n  prefix: REQ",
         "r/REQ№.yml": "text: Stop.\nlinks: [REQ№+]",
@@ -123,6 +125,8 @@ SHAPES = {
     "lines of one item": THREE + "«  - and a point\n»",
     "fields of one item": THREE + f"\nFR-9: {SHALL}\n«\n**Field №:** a\n»",
     "one ID again and again": THREE + f"«\n## Part №\n\n- **AC-1**: {SHALL}\n»",
+    "children of one item": f"# Requirements\n\n## REQ-1 Stop\n\n«### REQ-1.№ Halt\n\n{SHALL}\n\n»",
+    "link definitions": THREE + f"«- **FR-№**: {SHALL} [a][l№]\n»\n«[l№]: https://example.org/№\n»",
     "series": THREE + f"«- **F№R-001**: {SHALL}\n»",
     "one ID's length": THREE + f"- **FR«-A1»«.1»**: {SHALL}\n",
     "marks before an ID": THREE + f"\n«*_»« »FR-9« »«*»a {SHALL}\n",
@@ -175,6 +179,7 @@ HISTORY = {
 }
 CODE = {
     "files": {"src/a№.py": "# FR-001\n"},
+    "attribute files": {"src№/a.py": "# FR-001\n", "src№/.gitattributes": "b.py linguist-generated"},
     "tags": "«# FR-001\ndef test_a№(): pass\n»",
     "tags in one line": "# «FR-001, »",
     "unknown tags": "«# FR-№ [impl->dsn~a№~1]\n»",

@@ -1,6 +1,7 @@
 """Which files of one revision are searched for tags, and their text."""
 
 import posixpath
+from bisect import bisect_left
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from converter.sources.git.trees import CommitTree, Tree
 
 MOST_NAMED = 300  # paths on a command line
 _MOST_WORDS = 100
+_LAST_CHARACTER = "\U0010ffff"
 # Files that say which others are no code, and a word that each of them holds.
 _MARKERS = {".gitattributes": "linguist-", ".doorstop.yml": "digits:"}
 
@@ -82,11 +84,12 @@ def _chosen(paths: list[str], scan: CodeScan, markers: dict[str, bytes]) -> Code
 def _marks(paths: list[str], markers: dict[str, bytes]) -> set[tuple[str, str]]:
     """A path with `generated` or `vendored` from a .gitattributes file, or with `item` from Doorstop."""
     verdicts: dict[tuple[str, str], bool] = {}
+    paths = sorted(paths)
     for marker in sorted(markers, key=lambda path: path.count("/")):
         start = marker.removesuffix(name := posixpath.basename(marker))
         text = markers[marker].decode(errors="replace")
         rules = linguist_rules(text) if name == ".gitattributes" else [("*.yml", "item", True)]
-        below = [path for path in paths if path.startswith(start)]
+        below = paths[bisect_left(paths, start) : bisect_left(paths, start + _LAST_CHARACTER)]
         for glob, kind, is_set in rules:
             matches = glob_matcher([glob]).match
             verdicts |= {(path, kind): is_set for path in below if matches(path[len(start) :])}

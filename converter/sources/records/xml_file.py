@@ -221,6 +221,9 @@ class _Reader:
             position = found.end()
             is_nested |= not found[1]
             depth += -1 if found[1] else text[position - 2] != "/"
+            if depth > MAX_NESTING:
+                message = f"malformed XML: more than {MAX_NESTING} <{tag['start']}> lie in one another"
+                raise self._window.error(f"{message}. Do they lack their end tags?", tag.start("start"))
         return position, is_nested
 
     def _record(self, tag: re.Match[str], end: int) -> Unparsed:
