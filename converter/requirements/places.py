@@ -18,6 +18,8 @@ _SPECIFICATION = r"/(?:spec|requirements)(?:[._-][a-z_-]{2,5})?\.md$"
 _FEATURE = re.compile(
     rf"(?i)(?:^|/)(?:(?:specs|features)/|(?=\d{{3}}-[^/]+/[^/]+$))(?P<scope>.+){_SPECIFICATION}"
 )
+# In a monorepo, each package names its features by itself.
+_IN_PACKAGE = re.compile(r"(?!\.|docs?/).+/(?:(?:\.kiro|openspec)/specs/|(?<!openspec/)specs/\d{3}-)")
 # Where the source is Kiro's or OpenSpec's folder `specs` itself.
 _FEATURE_OF_TOOL = re.compile(rf"(?i)(?!(?:docs?|specs?|requirements)/)(?P<scope>[^/]+){_SPECIFICATION}")
 # Where their syntax is used with a file for each feature.
@@ -178,6 +180,8 @@ def _document(path: str, language: Span | None) -> str:
 
 def _scope(path: str, is_of_feature: bool) -> Span | None:
     feature = _FEATURE.search(path)
+    if feature and _IN_PACKAGE.match(path):
+        return 0, feature.end("scope")
     if not feature and is_of_feature:
         feature = _FEATURE_OF_TOOL.match(path) or _FEATURE_FILE.match(path)
     if feature:

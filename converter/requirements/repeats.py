@@ -73,11 +73,12 @@ def _repeats(file: Candidate, rivals: dict[str, Candidate], is_guess: bool) -> d
 
 
 def _doubts(file: Candidate, repeats: dict[str, Candidate]) -> list[Finding]:
-    """Worded as requirements, and in other words than their rivals, they may only count from 1 again."""
-    doubtful = {rival.path: rival for rival in repeats.values() if file.holds.is_binding}
-    other = next((rival for rival in doubtful.values() if not _is_copy(file, rival)), None)
-    if not other:
+    """A specification that has other words under the same IDs may only count from 1 again."""
+    others = list({rival.path: rival for rival in repeats.values()}.values())
+    same = sum(len(file.holds.digests & other.holds.digests) for other in others)
+    if 2 * same >= len(repeats) or not (file.holds.is_binding or path_rank(file.path) > 1):
         return []
+    other = others[0]
     message = (
         f"{len(repeats)} of its IDs, such as {next(iter(repeats))}, are left out because {other.path} has "
         "them too: if they are other requirements, give each file a scope with "

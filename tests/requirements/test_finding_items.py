@@ -35,6 +35,16 @@ def findings(tmp_path, code):
             {"specs/001-cart/spec.md": listed("FR-1"), "specs/001-cart/plan.md": listed("FR-7")},
             ["001-cart/FR-1"],
         ),
+        (
+            {f"{package}specs/001-cart/spec.md": listed("FR-1") for package in ("", "web/")},
+            ["001-cart/FR-1", "web/specs/001-cart/FR-1"],
+        ),
+        ({"docs/specs/001-cart/spec.md": listed("FR-1")}, ["001-cart/FR-1"]),
+        (
+            {"web/.kiro/specs/cart/requirements.md": KIRO},
+            ["web/.kiro/specs/cart/1", "web/.kiro/specs/cart/1.1"],
+        ),
+        ({"srs.md": "R 1.1: It must lock.\n\nR 1.2: It must open.\n"}, ["R 1.1", "R 1.2"]),
         ({"001-cart/spec.md": listed("FR-1")}, ["001-cart/FR-1"]),
         ({".kiro/specs/tasks/requirements.md": KIRO}, ["tasks/1", "tasks/1.1"]),
         ({"cart/requirements.md": KIRO}, ["cart/1", "cart/1.1"]),
@@ -310,7 +320,7 @@ def test_a_second_specification_that_counts_from_one_is_not_taken_for_a_repeat(b
 
 def test_features_of_one_name_are_told_how_to_get_scopes_and_init_does_it(built, tmp_path, monkeypatch):
     files = {
-        f"{name}/specs/001-cart/spec.md": listed("FR-1", verb=f"must {name}") for name in ("app", "apps/web")
+        f"{name}/specs/cart/spec.md": listed("FR-1", verb=f"must {name}") for name in ("app", "apps/web")
     }
     with pytest.raises(InputError, match=r"--pattern '\{scope\}/spec.md'"):
         built(files)
@@ -352,3 +362,12 @@ def test_ranges_versions_and_checks_beside_requirements_are_none(built, text):
 def test_a_gap_sets_an_id_off(built):
     text = "  ID       Text\n  -------- ------\n  N01.01   It must lock.\n  N01.02\tIt must open.\n"
     assert built({"srs.md": text})(IDS) == ["N01.01", "N01.02"]
+
+
+def test_a_specification_that_loses_some_ids_to_another_gets_a_warning(tmp_path):
+    files = {
+        "srs.md": listed("FR-1", "FR-2", "FR-3"),
+        "brd.md": listed("FR-1", "FR-2", "FR-3", "BR-1", verb="opens"),
+    }
+    (warning,) = converter.build(write_files(tmp_path / "repo", files), data=tmp_path / "data").findings
+    assert (warning.path, warning.message.partition(",")[0]) == ("brd.md", "3 of its IDs")

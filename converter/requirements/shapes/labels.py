@@ -13,7 +13,7 @@ _CAPITAL = r"[^\W\d_a-zß-ÿа-я]"
 _ID = (
     rf"(?:{_CAPITAL}(?:{_CAPITAL}|\d){{0,15}}|[A-Z]?[a-z]{{1,5}}(?=[-_]?\d\d\d)|[Rr]eq(?=[-_.]?\d))"
     rf"(?:[-_.][^\W_]{{1,30}}){{0,7}}?[-_.]?\d{{1,8}}(?:[a-z]|[-_.][a-zA-Z]|(?<=\d\d)[A-Z])?(?:[-_.]\d{{1,8}}[a-z]?){{0,5}}"
-    rf"|(?:N?FR|RN?F|RN|REQ|UC) \d{{1,3}}(?:\.\d{{1,3}})*|{NUMBER.pattern}"
+    rf"|(?:N?[FR][A-Z]?|RNF|REQ|UC) \d{{1,3}}(?:\.\d{{1,3}})*|{NUMBER.pattern}"
 )
 # Standards, algorithms, priorities, quarters and versions are named like IDs.
 _OTHER_NAME = re.compile(
