@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -73,6 +73,7 @@ def _attempt(work: Callable[[Any], Any], batch: object) -> object:
 def cluster_pool(function: Work, context: object, scheduler: str) -> Iterator[Pool]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.utils import silence_logging_cmgr
     except ImportError:
         raise missing_extra("dask", "--scheduler") from None
     from concurrent.futures import CancelledError
@@ -89,19 +90,14 @@ def cluster_pool(function: Work, context: object, scheduler: str) -> Iterator[Po
         _unpack, code_fingerprint("converter.jobs"), pickle.dumps(partial(function, context)), pure=False
     )
     # Dask logs a lost connection with its tracebacks, and we report it in a sentence.
-    log = logging.getLogger("distributed.client")
-    level = log.level
-    log.setLevel(logging.CRITICAL)
-    try:
-        yield (
-            lambda batch: _ClusterTask(client.submit(_run_packed, work, pickle.dumps(batch), pure=False)),
-            sum(client.nthreads().values()),
-        )
-    except (KilledWorker, CancelledError) as error:
-        raise EnvironmentFailure(f"the Dask cluster at {scheduler} failed: {error}") from None
-    finally:
-        client.close()
-        log.setLevel(level)
+    with silence_logging_cmgr(logging.CRITICAL), closing(client):
+        try:
+            yield (
+                lambda batch: _ClusterTask(client.submit(_run_packed, work, pickle.dumps(batch), pure=False)),
+                sum(client.nthreads().values()),
+            )
+        except (KilledWorker, CancelledError) as error:
+            raise EnvironmentFailure(f"the Dask cluster at {scheduler} failed: {error}") from None
 
 
 @dataclass(frozen=True)
