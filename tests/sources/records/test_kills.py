@@ -51,12 +51,20 @@ def prepare(folder, verb, name):
     return command, lambda folder: {name: unpack((folder / name).read_bytes())}
 
 
+def assert_as_at_first(exports):
+    """An undo of `html text` leaves the result's place there, empty."""
+    [(name, content)] = exports.items()
+    for empty in (b"<processed_text></processed_text>", b', "processed_text": null'):
+        content = content.replace(empty, b"")
+    assert content == export(name)
+
+
 def kill_the_change(folder, verb, name, kills):
     command, read = prepare(folder, verb, name)
 
     def undo(work):
         converter.undo(work / JOURNAL, source=work / name, apply=True)
-        assert read(work) == read(folder)
+        assert_as_at_first(read(work))
 
     kill_and_finish(folder, command, read, kills, check=undo)
 
@@ -65,11 +73,8 @@ def kill_the_undo(folder, verb, name, kills):
     command, read = prepare(folder, verb, name)
     run_through(*command, cwd=folder)
 
-    def is_as_at_first(work):
-        assert read(work) == {name: export(name)}
-
     undo = ["xml", "undo", JOURNAL, "--source", name, "--apply"]
-    kill_and_finish(folder, undo, read, kills, check=is_as_at_first)
+    kill_and_finish(folder, undo, read, kills, check=lambda work: assert_as_at_first(read(work)))
 
 
 BOTH = pytest.mark.parametrize("drill", [kill_the_change, kill_the_undo])
