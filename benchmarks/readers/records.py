@@ -80,10 +80,10 @@ XML = {
     "attributes": '<theme «a№="b" »>light</theme>',
     "namespaces": f'<a «xmlns:n№="urn:№" »>«{THEME}»</a>',
     "one text": "<theme>« »light«<!-- a --> <![CDATA[ ]]>»</theme>",
-    "texts between elements": "<theme>«light<a/>»</theme>",
     "nesting": f"«<a>»{THEME}«</a>»",
     "entities": {"a.xml": f'<!DOCTYPE p [«<!ENTITY e№ "a">»]><p>«<a>&e№;</a>{THEME}»</p>'},
 }
+TEXT_NODES = {"between elements": "<theme>«light<a/><!-- b --> <c/>»</theme>"}
 MAPS = {
     "rows": "old,new\nlight,dark\n«a№,b№\n»",
     "a chain": "old,new\nlight,dark\n«a№,a№+\n»",
@@ -117,12 +117,13 @@ TABLES = [
     Table("XML migration", migrate, "a.xml", XML, "<p>…</p>", THEMES),
     Table(
         "XML migration in a tree",
-        partial(migrate, xpath="//*/theme/text()"),
+        partial(migrate, xpath="//*/theme"),
         "a.xml",
         XML,
         "<p>…</p>",
         THEMES,
     ),
+    Table("XML text nodes", partial(migrate, xpath="//text()"), "a.xml", TEXT_NODES, beside=THEMES),
     Table("maps", migrate, "map.csv", MAPS, beside={"a.xml": THEME}),
     Table("sitemaps", sitemap, "sitemap.xml", SITEMAPS, "<urlset>…</urlset>"),
 ]

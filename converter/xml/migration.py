@@ -40,6 +40,7 @@ class _Runs(NamedTuple):
     texts: list[str]
     after: dict[Element, int]  # the run that follows each child
     has_entity: bool
+    has_elements: bool
 
 
 _RunsOf = Callable[[Element], _Runs]
@@ -50,6 +51,7 @@ def _runs(element: Element) -> _Runs:
         [element.text or "", *(child.tail or "" for child in element)],
         {child: run for run, child in enumerate(element, 1)},
         any(child.tag is etree.Entity for child in element),
+        next(element.iterchildren(etree.Element), None) is not None,
     )
 
 
@@ -118,7 +120,7 @@ def _find_changes(migration: Migration, content: bytes | str, found: list[str]) 
     while nodes:
         element, attribute, run = _place(nodes.pop(), migration.selector, runs_of)
         old = _value(element, attribute, run, runs_of)
-        if not old and not attribute and next(element.iterchildren(etree.Element), None) is not None:
+        if not old and not attribute and runs_of(element).has_elements:
             continue  # it holds other elements, and not an empty value
         found.append(intern(old))
         if (new := migration.new_values.get(old, old)) != old:

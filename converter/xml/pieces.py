@@ -38,6 +38,7 @@ def names_kept_whole(xpath: str) -> re.Pattern[str] | None:
 def pieces_of(text: str, kept_whole: re.Pattern[str]) -> Iterator[Piece]:
     open_tags: list[re.Match[str]] = []
     prolog, before, start = None, "", 0
+    whole_from = 0  # the depth of an open element that must stay whole, once one is known
     for markup in () if _DOCTYPE_WITH_DECLARATIONS.search(text) else all_markup(text):
         kind = markup.lastgroup
         if kind == "start" and prolog is None:
@@ -51,7 +52,10 @@ def pieces_of(text: str, kept_whole: re.Pattern[str]) -> Iterator[Piece]:
         elif kind in ("end", "stray"):
             break  # the parser will tell what is malformed
         is_due = markup.end() - start > PIECE_SIZE + len(before)
-        if is_due and open_tags and not any(kept_whole.search(tag[0]) for tag in open_tags):
+        if not is_due or 0 < whole_from <= len(open_tags):
+            continue
+        whole_from = next((depth for depth, tag in enumerate(open_tags, 1) if kept_whole.search(tag[0])), 0)
+        if open_tags and not whole_from:
             after = "".join(f"</{tag_name(tag)}>" for tag in reversed(open_tags))
             yield Piece(before, text[start : markup.end()], after)
             before, start = "".join([prolog or "", *(tag[0] for tag in open_tags)]), markup.end()
