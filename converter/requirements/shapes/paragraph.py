@@ -11,6 +11,7 @@ from converter.requirements.shapes.outline import LIST_MARKER, RULE, Outline
 
 _QUOTE = re.compile(r"(?m)^ {0,3}> ?")
 _TASK_BOX = re.compile(r"\[[ xX]\] +")
+_LINK_DEFINITION = re.compile(r""" {0,3}\[[^\]]++\]:\s*+<?(?:\w++://|\.{0,2}/|#)\S*+(?:\s++["'(].*)?\s*$""")
 _ALL_BOLD = re.compile(r"(\*\*|__)(?:(?!\1).)+\1:?\s*$")
 _SENTENCE_GOES_ON = re.compile(r"[a-zß-ÿа-я→、～]|[のはをがにと的和]")
 _FIELD = re.compile(r"[*_]{1,2}[^*_]{1,40}(?::[*_]{1,2}|[*_]{1,2}:)")
@@ -48,7 +49,7 @@ def _openings(page: Outline, id_regex: str | None, taken: set[int]) -> dict[int,
     headings = {heading.index for heading in page.headings}
     openings: dict[int, _Opening] = {}
     for index, line in enumerate(page.visible):
-        if not line or line[0] == "|" or index in headings or index in taken:
+        if not line or line[0] == "|" or index in headings or index in taken or _LINK_DEFINITION.match(line):
             continue
         quote = _QUOTE.match(line)
         line = line[quote.end() :] if quote else line

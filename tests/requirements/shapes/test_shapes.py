@@ -266,3 +266,8 @@ def test_a_sentence_that_wraps_after_a_long_id_is_the_title_as_a_whole():
         "- **FR-TUER-2** **Verriegelung aller vom Betreiber gemeldeten Türen**\n  Sie gilt nachts.\n"
     )
     assert [each.title.split()[-1] for each in found.values()] == ["Türen.", "Türen"]
+
+
+def test_the_definition_of_a_link_is_no_item():
+    definitions = '[FR-002]: https://example.org/2 "Two"\n[FR-003]: ../three.md\n'
+    assert texts(f"[FR-001]: The door locks.\n\n{definitions}") == {"FR-001": "The door locks."}
