@@ -38,7 +38,7 @@ def python():
     """One that other users can run, which one in root's home is not."""
     for program in (sys.executable, "/usr/bin/python3"):
         with suppress(OSError):
-            if as_user(READER, program, "-c", "import converter.jobs.build").returncode == 0:
+            if as_user(READER, program, "-c", "import converter.jobs.build.run").returncode == 0:
                 return program
     pytest.skip("needs root, and an installation that other users can run")
 

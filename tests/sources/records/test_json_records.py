@@ -81,7 +81,7 @@ def test_text_becomes_a_member(folder):
         (POSTS, {"column": "body"}, "Its columns are: id, n, content.rendered"),
         (POSTS[:-1], OPTIONS, "p.json:4: the file is cut short"),
         (POSTS.replace('"id": 2', "id: 2"), OPTIONS, "p.json:3: this is not JSON"),
-        ("[" * 5000, OPTIONS, "nested too deeply"),
+        ("[" * 500_000, OPTIONS, "nested too deeply"),
     ],
     ids=range(6),
 )
