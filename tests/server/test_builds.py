@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
+from converter.store.changed_nodes import CHANGES_FILE
 from tests.drills import scaled
 from tests.servers import Project, eventually, serving
 
@@ -125,7 +126,9 @@ def usage(server):
     """The most that one process holds, since the number of workers follows the load."""
     time.sleep(2)
     processes = [psutil.Process(server.process.pid), *server.workers()]
-    sizes = {file.stat().st_ino: file.stat().st_size for file in server.data.rglob("*")}
+    # The record of changed nodes has a limit of its own, and fills during the whole drill.
+    files = [file for file in server.data.rglob("*") if file.name != CHANGES_FILE]
+    sizes = {file.stat().st_ino: file.stat().st_size for file in files}
     return {
         "disk bytes": sum(sizes.values()),
         "generations": len(os.listdir(server.data / "private" / "generations")),
