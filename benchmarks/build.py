@@ -3,7 +3,6 @@
 import csv
 import os
 import random
-import subprocess
 import sys
 import time
 from contextlib import suppress
@@ -41,7 +40,7 @@ def build_times(work, size, seed, runs):
 def seconds_without_workers(command):
     """Before the first worker starts, and after the last has ended; and those of the whole run."""
     start, working = time.perf_counter(), []
-    with psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as build:
+    with psutil.Popen([*map(str, command), "--quiet"]) as build:
         while build.poll() is None:
             with suppress(psutil.Error):
                 if sum(child.name() == build.name() for child in build.children()) > 1:
