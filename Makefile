@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
-BENCHMARKS ?= build items trace check corners html exports text fetch xml serve site growth readers width
+BENCHMARKS ?= build items trace check corners html exports text fetch xml serve site growth width readers
 
 .PHONY: help demo test lint drill bench pins
 

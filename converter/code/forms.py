@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from converter.code.series import IdForms, id_range, shortened
+from converter.code.series import IdForms, full_id, id_range
 
 IMPLEMENTATION, TEST = "impl", "test"
 
 
-class Definition(NamedTuple):
+class TagDefinition(NamedTuple):
     """What an OpenFastTrace tag says of itself, when other tags may or must cover it in turn."""
 
     identifier: str
@@ -19,19 +19,19 @@ class Definition(NamedTuple):
     needs: tuple[str, ...]
 
 
-class Mention(NamedTuple):
+class IdMention(NamedTuple):
     offset: int
     identifier: str  # with its scope, where the tag gives one
     role: str | None = None  # None: the kind of file decides
     revision: int | None = None
-    defines: Definition | None = None
+    defines: TagDefinition | None = None
 
 
 @dataclass(frozen=True)
 class TagForm:
     words: tuple[str, ...]  # a text that has none of them, in any case, is not searched for this form
     pattern: re.Pattern[str]
-    read: Callable[[re.Match[str]], Iterator[Mention]]
+    read: Callable[[re.Match[str]], Iterator[IdMention]]
     is_bare: bool = False  # nothing but the ID says that this is a tag
     is_on_word_lines: bool = False  # only the lines with one of the words need be searched
 
@@ -81,38 +81,38 @@ _KIRO = re.compile(
 )
 
 
-def _openfasttrace(match: re.Match[str]) -> Iterator[Mention]:
+def _openfasttrace(match: re.Match[str]) -> Iterator[IdMention]:
     defines = None
     if match["name"] or match["needs"]:
         needs = tuple(dict.fromkeys(re.findall(r"\w+", match["needs"] or "")))
-        defines = Definition(
+        defines = TagDefinition(
             f"{match['role']}~{match['name'] or match['item']}", int(match["own"] or 0), needs
         )
     identifier = f"{match['type']}~{match['item']}"
-    yield Mention(match.start(), identifier, match["role"], int(match["revision"]), defines)
+    yield IdMention(match.start(), identifier, match["role"], int(match["revision"]), defines)
 
 
-def _strictdoc(match: re.Match[str]) -> Iterator[Mention]:
+def _strictdoc(match: re.Match[str]) -> Iterator[IdMention]:
     parts = [part.strip(" \t\n*#/") for part in (match[1] or "").split(",")]
     options = {key.strip(): value.strip() for key, _, value in (part.partition("=") for part in parts)}
     role = options["role"].lower() if options.get("role", "").isidentifier() else ""
     if options.get("scope") != "range_end":
         for name in filter(_is_id, parts):
-            yield Mention(match.start(), name, _STRICTDOC_ROLES.get(role, role) or None)
+            yield IdMention(match.start(), name, _STRICTDOC_ROLES.get(role, role) or None)
 
 
-def _marker(match: re.Match[str]) -> Iterator[Mention]:
+def _marker(match: re.Match[str]) -> Iterator[IdMention]:
     arguments = re.split(r"\b(?!ids?\b|value\b)\w+ *=", match[1])[0]
     for quoted in re.finditer(rf"""["']({_ID}(?:, *{_ID})*)["']""", arguments):
         for name in re.findall(_ID, quoted[1]):
-            yield Mention(match.start(1) + quoted.start(), name)
+            yield IdMention(match.start(1) + quoted.start(), name)
 
 
-def _first_group(match: re.Match[str]) -> Iterator[Mention]:
-    yield Mention(match.start(), match[1])
+def _first_group(match: re.Match[str]) -> Iterator[IdMention]:
+    yield IdMention(match.start(), match[1])
 
 
-def _kiro(match: re.Match[str]) -> Iterator[Mention]:
+def _kiro(match: re.Match[str]) -> Iterator[IdMention]:
     if match["list"]:
         lists = [(match.start(), match["list"])]
         # "Requirements: 2 cores" is prose.
@@ -124,29 +124,29 @@ def _kiro(match: re.Match[str]) -> Iterator[Mention]:
     for offset, numbers in lists:
         for first, last in re.findall(_NUMBER_RANGE, re.sub(r"\(.*?\)", "", numbers)):
             for name in id_range(first, last) if last else [first]:
-                yield Mention(offset, name)
+                yield IdMention(offset, name)
 
 
-def _prefixed(match: re.Match[str]) -> Iterator[Mention]:
-    yield Mention(match.start(), match[2], IMPLEMENTATION if match[1] == "Codes" else TEST)
+def _prefixed(match: re.Match[str]) -> Iterator[IdMention]:
+    yield IdMention(match.start(), match[2], IMPLEMENTATION if match[1] == "Codes" else TEST)
 
 
-def _bare(match: re.Match[str]) -> Iterator[Mention]:
+def _bare(match: re.Match[str]) -> Iterator[IdMention]:
     first = match["first"]
     if match["last"]:
         names = id_range(first, match["last"])
     else:
-        names = [first, *(shortened(first, other) for other in re.findall("[0-9]+", match["others"] or ""))]
-    return (Mention(match.start(), (match["scope"] or "") + name) for name in names)
+        names = [first, *(full_id(first, other) for other in re.findall("[0-9]+", match["others"] or ""))]
+    return (IdMention(match.start(), (match["scope"] or "") + name) for name in names)
 
 
-def _in_name(ids: IdForms, match: re.Match[str]) -> Iterator[Mention]:
-    return (Mention(match.start(), name) for name in ids.in_name(match[0]))
+def _in_name(ids: IdForms, match: re.Match[str]) -> Iterator[IdMention]:
+    return (IdMention(match.start(), name) for name in ids.in_name(match[0]))
 
 
-def _custom(match: re.Match[str]) -> Iterator[Mention]:
+def _custom(match: re.Match[str]) -> Iterator[IdMention]:
     for name in re.findall(_ID, match["ids"]):
-        yield Mention(match.start(), name, match.groupdict().get("role"))
+        yield IdMention(match.start(), name, match.groupdict().get("role"))
 
 
 def _custom_form(template: str) -> TagForm:

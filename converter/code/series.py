@@ -71,7 +71,7 @@ def id_forms(identifiers: Iterable[str]) -> IdForms:
     )
 
 
-def shortened(first: str, other: str) -> str:
+def full_id(first: str, other: str) -> str:
     """What `other` stands for after `first`: 003 after FR-001 is FR-003."""
     start = _LAST_NUMBER.fullmatch(first)
     return start[1] + other if start and other.isdecimal() else other
@@ -79,7 +79,7 @@ def shortened(first: str, other: str) -> str:
 
 def id_range(first: str, last: str) -> list[str]:
     """Only the two ends, unless they differ in nothing but their last number."""
-    last = shortened(first, last)
+    last = full_id(first, last)
     start, end = _LAST_NUMBER.fullmatch(first), _LAST_NUMBER.fullmatch(last)
     if not (start and end and start[1] == end[1] and 0 < int(end[2]) - int(start[2]) <= _LONGEST_RANGE):
         return [first, last]

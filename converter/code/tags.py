@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from converter.code.files import FileTraits, is_data, is_read_by_openfasttrace, is_test, says_generated
-from converter.code.forms import IMPLEMENTATION, TEST, Definition, TagForm
+from converter.code.forms import IMPLEMENTATION, TEST, TagDefinition, TagForm
 
 # How a comment names the feature that its file, or the rest of it, is about.
 _FEATURE = re.compile(
@@ -28,7 +28,7 @@ class CodeTag(NamedTuple):
     scope: str | None
     role: str
     revision: int | None = None
-    defines: Definition | None = None
+    defines: TagDefinition | None = None
 
 
 def find_tags(

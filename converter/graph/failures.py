@@ -8,7 +8,7 @@ from converter.model.findings import Finding, source_named
 from converter.model.vocabulary import RQ
 
 
-class Failures:
+class BuildFailures:
     """For one request: the next build may fail in another way, and leave the same graph."""
 
     def __init__(self, build: Build) -> None:

@@ -12,7 +12,7 @@ from converter.model.text import natural_order
 from converter.model.vocabulary import DCTERMS, RDF, RQ
 
 
-class Field(NamedTuple):
+class FieldValues(NamedTuple):
     name: str
     predicate: NamedNode
     records: dict[str, list[str]]  # by value, the most common first; those without one are under ""
@@ -28,9 +28,9 @@ def by_source(build: Build, kind: str) -> dict[str, list[str]]:
     return dict(sorted(found.items()))
 
 
-def fields(build: Build, source: str) -> list[Field]:
+def fields(build: Build, source: str) -> list[FieldValues]:
     records, columns = build.derived(by_source, RQ.Record.value).get(source, []), Columns(build.store)
-    found: dict[str, Field] = {}
+    found: dict[str, FieldValues] = {}
     for predicate in map(NamedNode, build.derived(properties_of, RQ.Record.value)):
         column = columns.whole(predicate)
         by_value: dict[str, list[str]] = {}
@@ -41,7 +41,7 @@ def fields(build: Build, source: str) -> list[Field]:
             name = local_name(predicate.value)
             name = predicate.value if name in found else name
             values = sorted(by_value, key=lambda value: (-len(by_value[value]), natural_order(value), value))
-            found[name] = Field(name, predicate, {value: by_value[value] for value in values})
+            found[name] = FieldValues(name, predicate, {value: by_value[value] for value in values})
     return list(found.values())
 
 

@@ -34,7 +34,7 @@ class TestResult:
     line: int
 
 
-class Candidate(NamedTuple):
+class TagTarget(NamedTuple):
     """A requirement, or an OpenFastTrace tag that others can cover."""
 
     iri: str
@@ -51,7 +51,7 @@ def without_scope(identifier: str) -> str:
     return identifier.rpartition("/")[2]
 
 
-def meant(candidates: list[Candidate], scope: str, source: str) -> list[Candidate]:
+def meant(candidates: list[TagTarget], scope: str, source: str) -> list[TagTarget]:
     """Of the requirements with a tag's ID, those that fit its scope. Its own source's go before others."""
     fitting = [each for each in candidates if _is_in(each.identifier, scope)] if scope else candidates
     return [each for each in fitting if each.source == source] or fitting
@@ -75,24 +75,24 @@ class TagIndex:
 
     def __init__(self, build: Build) -> None:
         self.build, self.columns = build, Columns(build.store)
-        self._items: dict[str, Candidate] = {}
-        self._named: dict[str, list[Candidate]] = {}
+        self._items: dict[str, TagTarget] = {}
+        self._named: dict[str, list[TagTarget]] = {}
         self._tags_by_name: dict[str, dict[str, list[str]]] = {}
 
-    def item(self, iri: str) -> Candidate | None:
+    def item(self, iri: str) -> TagTarget | None:
         if iri not in self._items:
             value = self.columns.value
             if value(iri, RQ.hasId):  # which parts and documents lack
-                self._items[iri] = Candidate(iri, value(iri, DCTERMS.identifier), value(iri, RQ.sourceName))
+                self._items[iri] = TagTarget(iri, value(iri, DCTERMS.identifier), value(iri, RQ.sourceName))
             elif defined := value(iri, RQ.definesId):
-                self._items[iri] = Candidate(iri, defined, value(file_of(iri), RQ.sourceName))
+                self._items[iri] = TagTarget(iri, defined, value(file_of(iri), RQ.sourceName))
         return self._items.get(iri)
 
-    def all_items(self) -> list[Candidate]:
+    def all_items(self) -> list[TagTarget]:
         iris = (*self.columns.whole(RQ.hasId), *self.columns.whole(RQ.definesId))
         return list(filter(None, map(self.item, iris)))
 
-    def with_name(self, name: str) -> list[Candidate]:
+    def with_name(self, name: str) -> list[TagTarget]:
         """Those whose ID, without its scope, is this."""
         if name not in self._named:
             predicates = (DCTERMS.identifier, RQ.shortId, RQ.definesId)
@@ -100,13 +100,13 @@ class TagIndex:
             self._named[name] = list(filter(None, map(self.item, iris)))
         return self._named[name]
 
-    def targets(self, tag: str) -> list[Candidate]:
+    def targets(self, tag: str) -> list[TagTarget]:
         """One for a sound tag, none for an unknown ID, several for an ambiguous one."""
         value = self.columns.value
         candidates = self.with_name(value(tag, RQ.requirementId))
         return meant(candidates, value(tag, RQ.scope), value(file_of(tag), RQ.sourceName))
 
-    def tags_on(self, item: Candidate) -> list[str]:
+    def tags_on(self, item: TagTarget) -> list[str]:
         name = without_scope(item.identifier)
         if name not in self._tags_by_name:
             by_item = defaultdict(list)
@@ -153,7 +153,7 @@ class TagIndex:
         """Else it is a property of a test case."""
         return not (self._has_results and self.columns.values(file_of(tag), RQ.hasCase))
 
-    def results(self, item: Candidate, tags: list[str]) -> list[TestResult]:
+    def results(self, item: TagTarget, tags: list[str]) -> list[TestResult]:
         """Of the tests that these tags stand at, and of those whose name holds the ID."""
         if not self._has_results:
             return []

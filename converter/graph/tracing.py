@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from converter.graph.build import Build
-from converter.graph.tags import Candidate, Tag, TagIndex, TestResult, without_revision, without_scope
+from converter.graph.tags import Tag, TagIndex, TagTarget, TestResult, without_revision, without_scope
 from converter.model.text import natural_order
 from converter.model.vocabulary import PARENT_LINKS, RQ
 
@@ -29,13 +29,13 @@ class Trace:
 class _Evidence(NamedTuple):
     """What there is for one item, without regard to what lies further down."""
 
-    item: Candidate
+    item: TagTarget
     needs: list[str]
     roles: set[str]
     tags: list[Tag]
     tests: list[TestResult]
-    parents: list[Candidate]
-    children: list[Candidate]
+    parents: list[TagTarget]
+    children: list[TagTarget]
 
 
 def artifact_type(identifier: str) -> str:
@@ -129,7 +129,7 @@ class Tracing:
             self._evidence[iri] = self._gather(item)
         return self._evidence[iri]
 
-    def _gather(self, item: Candidate) -> _Evidence:
+    def _gather(self, item: TagTarget) -> _Evidence:
         index, columns = self.index, self.columns
         naming = index.tags_on(item)
         current = [tag for tag in naming if not index.is_outdated(tag, item.iri)]
@@ -148,7 +148,7 @@ class Tracing:
         needs = sorted(columns.values(item.iri, RQ.needs))
         return _Evidence(item, needs, roles, tags, tests, self._known(above), children)
 
-    def _covers(self, child: Candidate, parent: Candidate) -> bool:
+    def _covers(self, child: TagTarget, parent: TagTarget) -> bool:
         """Whether a child fills the role of its own type."""
         return bool(artifact_type(child.identifier)) and not any(
             self.index.is_outdated(reference, parent.iri)
@@ -156,7 +156,7 @@ class Tracing:
             if self.columns.value(reference, RQ.target) == parent.iri
         )
 
-    def _known(self, iris: list[str]) -> list[Candidate]:
+    def _known(self, iris: list[str]) -> list[TagTarget]:
         if not iris:
             return []
         known = set(filter(None, map(self.index.item, iris)))

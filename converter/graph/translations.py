@@ -9,7 +9,7 @@ from converter.graph.build import Build
 from converter.graph.requirements import translations
 from converter.graph.subjects import Subject
 from converter.model.vocabulary import DCTERMS, RQ
-from converter.requirements.changes import WordChange, word_changes
+from converter.requirements.translations.changes import WordChange, word_changes
 
 MISMATCH = '{what} is "{value}" at {path}:{line}, but "{originalValue}" at {originalPath}:{originalLine}'
 

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from pyoxigraph import NamedNode
 
-from converter.html.links import Link
+from converter.html.links.extract import Link
 from converter.html.statements import Facts, PageContext, about
 from converter.html.urls import UNKNOWN_SITE, resolve, without_fragment, without_scheme
 from converter.model.iris import escape, with_fragment

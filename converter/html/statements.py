@@ -7,7 +7,7 @@ from typing import Any
 
 from pyoxigraph import Literal, NamedNode
 
-from converter.html.aliases import Aliases
+from converter.html.links.aliases import Aliases
 from converter.html.urls import UNKNOWN_SITE, known
 from converter.model.credentials import Secret, redact_content
 from converter.model.iris import url_node

@@ -6,9 +6,15 @@ from converter.html.fragment import has_code_in_cdata, is_page, parse_fragment, 
 from converter.html.main_part.furniture import remove_furniture, remove_unread
 from converter.html.markdown.page import to_markdown
 from converter.html.markup import markup_of
-from converter.html.mhtml import page_in_mhtml
 from converter.html.tree import Element, Tree, parse, parse_text
-from converter.html.word import is_word_file, is_word_page, make_word_lists, refuse_other_formats, word_text
+from converter.html.word.convert import (
+    is_word_file,
+    is_word_page,
+    make_word_lists,
+    refuse_other_formats,
+    word_text,
+)
+from converter.html.word.mhtml import page_in_mhtml
 from converter.model.documents import Document
 from converter.model.errors import InputError
 

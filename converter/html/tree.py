@@ -10,6 +10,7 @@ from turbohtml import Element, Markdown, Node, SelectorSyntaxError, Text
 
 from converter.model.documents import Document
 from converter.model.errors import InputError, UsageError
+from converter.model.text import one_line
 
 __all__ = ["Element", "Markdown", "Node", "Text", "Tree"]  # for the modules that walk a tree
 
@@ -63,10 +64,6 @@ def parse_text(markup: str | bytes, charset: str | None = None) -> Tree:
     return turbohtml.parse(
         markup, encoding=charset, source_locations=True, allow_declarative_shadow_roots=False
     )
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())
 
 
 def mark_breaks(element: Element) -> None:

@@ -6,21 +6,22 @@ from urllib.parse import unquote
 
 from pyoxigraph import NamedNode
 
-from converter.html.links import Link, find_links
-from converter.html.metadata import page_facts
+from converter.html.links.extract import Link, find_links
+from converter.html.metadata.head import page_facts
+from converter.html.metadata.structured_data import describe_things
 from converter.html.pictures import describe_pictures, is_picture
 from converter.html.statements import Facts, PageContext, about
-from converter.html.structured_data import describe_things
-from converter.html.table_triples import describe_table
-from converter.html.tables import tables_of
+from converter.html.tables.extract import tables_of
+from converter.html.tables.triples import describe_table
 from converter.html.text import main_text
-from converter.html.tree import Tree, one_line, parse
+from converter.html.tree import Tree, parse
 from converter.html.urls import address_of, resolve, stays_on_page, without_fragment
 from converter.model.credentials import adopt_secrets, redact, redact_content
 from converter.model.documents import Document
 from converter.model.errors import InputError
 from converter.model.findings import Finding
 from converter.model.iris import escape, with_fragment
+from converter.model.text import one_line
 from converter.model.units import Description, Statement
 from converter.model.vocabulary import DCTERMS, RDF, RQ, SCHEMA
 

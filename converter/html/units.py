@@ -2,7 +2,7 @@
 
 from hashlib import blake2b
 
-from converter.html.aliases import aliases_of
+from converter.html.links.aliases import aliases_of
 from converter.html.markup import HTML_SUFFIXES
 from converter.html.pictures import PictureFolder, describe_folder
 from converter.html.settings import HtmlSettings

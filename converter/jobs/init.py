@@ -14,7 +14,7 @@ from converter.model.settings.requirements import RequirementSettings
 from converter.requirements.find import find_files
 from converter.requirements.found import FoundFiles
 from converter.requirements.identifiers import without_title
-from converter.requirements.places import feature_folder, scope_pattern
+from converter.requirements.layout.places import feature_folder, scope_pattern
 from converter.sources.git.trees import Tree, fetch, open_tree
 
 

@@ -13,13 +13,13 @@ _JSON_PIECE = re.compile(r"[^\\]+|\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.
 _MOST_PARTS_TO_ALIGN = 2000  # aligning takes up to the square of this
 
 
-class Piece(NamedTuple):
+class EscapedText(NamedTuple):
     raw: str  # as in the file
     text: str  # what it stands for: itself, one character or nothing
     escape: Callable[[str], str]  # for new text at this place
 
 
-def respelled(pieces: Sequence[Piece], new: str) -> str:
+def respelled(pieces: Sequence[EscapedText], new: str) -> str:
     """The raw text for `new`. One of the pieces must stand for some text."""
     changes = list(_differences("".join(piece.text for piece in pieces), new, 0, 0))[::-1]
     written, start, done = [], 0, 0
@@ -48,7 +48,7 @@ def respelled_json(raw: str, new: str, document: str) -> str:
     def escape(text: str) -> str:
         return "".join(own.get(ord(c)) or json.dumps(c, ensure_ascii=is_ascii)[1:-1] for c in text)
 
-    return f'"{respelled([Piece(piece, texts[piece], escape) for piece in raws], new)}"'
+    return f'"{respelled([EscapedText(piece, texts[piece], escape) for piece in raws], new)}"'
 
 
 @lru_cache(maxsize=1)  # each string of one document asks

@@ -1,6 +1,5 @@
 """Something to tell the user about one place in the input."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -40,7 +39,3 @@ def source_named(message: str) -> str | None:
     """What `in_source` has added."""
     _, found, name = message.rpartition(" (source ")
     return name[:-1] if found and name.endswith(")") else None
-
-
-def has_errors(findings: Iterable[Finding]) -> bool:
-    return any(finding.severity == "error" for finding in findings)

@@ -86,7 +86,7 @@ def stored_datatype(datatype: str) -> str:
     return next((xsd + wide for narrow, wide in wider.items() if xsd + narrow == datatype), datatype)
 
 
-def language_tag(written: str) -> str | None:
+def rdf_language_tag(written: str) -> str | None:
     """None if it is no language tag."""
     try:
         return Literal("", language=written.replace("_", "-")).language

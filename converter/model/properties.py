@@ -9,8 +9,8 @@ from pyoxigraph import Literal, NamedNode
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
 from converter.model.iris import escape
-from converter.model.literals import XSD_TYPES, language_tag, typed_literal
-from converter.model.settings.columns import NamedColumns, PropertySettings, spelt_out
+from converter.model.literals import XSD_TYPES, rdf_language_tag, typed_literal
+from converter.model.settings.columns import NamedColumns, PropertySettings, column_settings
 from converter.model.settings.tables import suggestion
 from converter.model.vocabulary import DCTERMS, PREFIXES, RDF, prefixed
 
@@ -44,14 +44,16 @@ def named_property(name: str, given: PropertySettings, source_name: str, base_ir
     iri = checked_iri(absolute_iri(given.iri, base_iri) if given.iri else default, name)
     if iri in (RDF.type.value, DCTERMS.identifier.value):
         raise UsageError(f"the field {name} cannot be {given.iri}, which every record has already")
-    language = given.language and language_tag(given.language)
+    language = given.language and rdf_language_tag(given.language)
     if given.language and not language:
         raise UsageError(f"{name}: {given.language!r} is not a language tag")
     return NamedProperty(name, iri, given.datatype and _datatype(given.datatype, name), language)
 
 
 def column_properties(columns: NamedColumns, source_name: str, base_iri: str) -> tuple[NamedProperty, ...]:
-    return tuple(named_property(each.column, each, source_name, base_iri) for each in spelt_out(columns))
+    return tuple(
+        named_property(each.column, each, source_name, base_iri) for each in column_settings(columns)
+    )
 
 
 def absolute_iri(name: str, base_iri: str) -> str:

@@ -47,3 +47,7 @@ def natural_order(name: str) -> str:
 def inert(cell: str) -> str:
     """Quotes do not stop a spreadsheet from running a formula; an apostrophe does."""
     return f"'{cell}" if _FORMULA_START.match(cell) and not _HARMLESS.fullmatch(cell) else cell
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())

@@ -9,9 +9,9 @@ from unicodedata import normalize
 from converter.model.iris import escape
 from converter.model.languages import language_tag, normal_tag
 from converter.requirements.address import RepositoryAddress
-from converter.requirements.folders import FolderLayout
 from converter.requirements.identifiers import IdShape, number_of
-from converter.requirements.patterns import PatternLayout, glob_matcher, is_markdown
+from converter.requirements.layout.folders import FolderLayout
+from converter.requirements.layout.patterns import PatternLayout, glob_matcher, is_markdown
 
 Layout = FolderLayout | PatternLayout
 

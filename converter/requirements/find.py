@@ -12,23 +12,23 @@ from converter.model.reqif import is_reqif
 from converter.model.revisions import Files
 from converter.model.settings.requirements import RequirementSettings
 from converter.requirements.address import find_address
-from converter.requirements.choose import WholeFiles, choose
 from converter.requirements.conventions import Conventions, Layout
-from converter.requirements.default_language import choose_in_own_language
-from converter.requirements.documents import OtherFiles, page_names, read_other_files
-from converter.requirements.documents_only import as_documents, holds_only_documents, refers_to_any
-from converter.requirements.evidence import unproven_languages
-from converter.requirements.file_names import exchange_files
-from converter.requirements.folders import LANGUAGE_LIST, FolderLayout, find_folders, listed_folders
 from converter.requirements.found import LITTER, FoundFiles, wanted_paths
 from converter.requirements.identifiers import folded, id_shape, stem
-from converter.requirements.item_files import ItemFiles
+from converter.requirements.languages.default import choose_in_own_language
+from converter.requirements.languages.evidence import unproven_languages
+from converter.requirements.languages.unknown_codes import unknown_codes
+from converter.requirements.layout.choose import WholeFiles, choose
+from converter.requirements.layout.documents import OtherFiles, page_names, read_other_files
+from converter.requirements.layout.documents_only import as_documents, holds_only_documents, refers_to_any
+from converter.requirements.layout.file_names import exchange_files
+from converter.requirements.layout.folders import LANGUAGE_LIST, FolderLayout, find_folders, listed_folders
+from converter.requirements.layout.item_files import ItemFiles
+from converter.requirements.layout.patterns import PatternLayout, fitting_patterns, is_markdown
+from converter.requirements.layout.survey import Survey, survey
+from converter.requirements.layout.titled_names import are_titles_translated
 from converter.requirements.other_sources import SourceOutline, as_seen_from
-from converter.requirements.patterns import PatternLayout, fitting_patterns, is_markdown
 from converter.requirements.splitter import Splitter
-from converter.requirements.survey import Survey, survey
-from converter.requirements.titled_names import are_titles_translated
-from converter.requirements.unknown_codes import unknown_codes
 
 _ADDRESS_SAMPLES = 100
 

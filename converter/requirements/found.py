@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from converter.model.credentials import redact
 from converter.model.settings.requirements import RequirementSettings
 from converter.requirements.conventions import Conventions
-from converter.requirements.documents import OtherFiles
-from converter.requirements.item_files import ItemFiles
+from converter.requirements.layout.documents import OtherFiles
+from converter.requirements.layout.item_files import ItemFiles
+from converter.requirements.layout.patterns import glob_matcher
+from converter.requirements.layout.survey import Member
 from converter.requirements.other_sources import SourceOutline
-from converter.requirements.patterns import glob_matcher
-from converter.requirements.survey import Member
 
 # What editors, macOS and site generators leave lying around.
 LITTER = re.compile(r"(?:^|/)(?:\.[_#]|node_modules/|_book/)")

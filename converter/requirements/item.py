@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from converter.model.findings import Finding
+from converter.model.text import one_line
 from converter.requirements.front_matter import Properties
 from converter.requirements.markdown import Block
 from converter.requirements.shapes.excerpt import StatedLink
@@ -60,10 +61,6 @@ class Item(NamedTuple):
 
 def first_value(properties: Properties, key: str) -> str:
     return one_line(str(properties[key][0])) if key in properties else ""
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())
 
 
 def joined_lines(texts: list[str]) -> str:

@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache
 from hashlib import blake2b
 
 from converter.model.revisions import Version, extend_lineage, versions_of
-from converter.requirements.patterns import is_markdown
+from converter.requirements.layout.patterns import is_markdown
 from converter.requirements.shapes.excerpt import Excerpt
 from converter.requirements.splitter import Splitter
 

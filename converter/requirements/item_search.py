@@ -5,18 +5,18 @@ from collections.abc import Callable, Collection
 
 from converter.model.errors import ConflictMarkers, InputError
 from converter.model.settings.requirements import RequirementSettings
-from converter.requirements.definitions import (
+from converter.requirements.identifiers import folded
+from converter.requirements.layout.definitions import (
     Candidate,
     Inventory,
     with_signs,
     without_criteria,
     without_strays,
 )
-from converter.requirements.file_names import candidates, exchange_files
-from converter.requirements.identifiers import folded
-from converter.requirements.item_files import ItemFile, ItemFiles
-from converter.requirements.places import inferred_places, places_by_pattern
-from converter.requirements.repeats import without_repeats
+from converter.requirements.layout.file_names import candidates, exchange_files
+from converter.requirements.layout.item_files import ItemFile, ItemFiles
+from converter.requirements.layout.places import inferred_places, places_by_pattern
+from converter.requirements.layout.repeats import without_repeats
 from converter.requirements.splitter import Splitter
 
 _FEWEST_TO_COMPARE = 3

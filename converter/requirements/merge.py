@@ -10,21 +10,21 @@ from converter.model.findings import Finding
 from converter.model.languages import named_language, primary
 from converter.model.revisions import UNCOMMITTED, Version, versions_of
 from converter.requirements.conventions import Conventions
-from converter.requirements.detection import real_language
 from converter.requirements.files import Accepted, File, UnitFiles
 from converter.requirements.identifiers import folded
 from converter.requirements.item import Item
-from converter.requirements.mismatch import Mismatch, mismatches
-from converter.requirements.past import Past, Wordings
-from converter.requirements.rewording import (
+from converter.requirements.languages.detection import real_language
+from converter.requirements.translations.mismatch import Mismatch, mismatches
+from converter.requirements.translations.outdated import Freshness, Replay, TranslationStatus
+from converter.requirements.translations.past import Past, Wordings
+from converter.requirements.translations.rewording import (
     ChildHistory,
     Rewording,
     child_history,
     has_parents,
     last_rewording,
 )
-from converter.requirements.translation import Freshness, Replay, TranslationStatus
-from converter.requirements.wording import Wording
+from converter.requirements.translations.wording import Wording
 
 _UNKNOWN = TranslationStatus(Freshness.UNKNOWN)
 

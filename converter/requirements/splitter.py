@@ -14,7 +14,7 @@ from converter.requirements.shapes.excerpt import Excerpt
 
 # The shapes are imported once a file is split, which most updates never do.
 if TYPE_CHECKING:
-    from converter.requirements.definitions import Inventory
+    from converter.requirements.layout.definitions import Inventory
     from converter.requirements.shapes.outline import Outline
     from converter.requirements.shapes.reqif.excerpts import Exchange
 
@@ -56,7 +56,7 @@ class Splitter:
 
     def take_stock(self, blobs: dict[str, str]) -> "dict[str, Inventory | InputError]":
         """Of each path, given with its blob."""
-        from converter.requirements.definitions import inventory
+        from converter.requirements.layout.definitions import inventory
 
         found: dict[str, Inventory | InputError] = {}
         self._in_use.update(blobs.items())
@@ -108,7 +108,7 @@ class Splitter:
         return split(page, self.shapes, self.id_regex)
 
     def _take_exchange(self, path: str, blob: str) -> None:
-        from converter.requirements.definitions import Inventory
+        from converter.requirements.layout.definitions import Inventory
 
         excerpts, self.listings[path], notes, ids = self._exchange(path, blob)
         found = self._current[path, blob] = _by_id(excerpts)

@@ -10,17 +10,17 @@ from unicodedata import normalize
 from pyoxigraph import Literal, NamedNode
 
 from converter.model.iris import escape, url_node
+from converter.model.text import one_line
 from converter.model.units import Description, Statement
 from converter.model.vocabulary import DCTERMS, OSLC_RM, PREFIXES, RDF, RQ, XSD
 from converter.requirements.conventions import Conventions
 from converter.requirements.front_matter import Properties
 from converter.requirements.identifiers import number_of
-from converter.requirements.item import one_line
 from converter.requirements.merge import Requirement, Translation, text_per_language
 from converter.requirements.relations import link_type, needs_of, stated_revision
-from converter.requirements.rewording import ChildPeriod
-from converter.requirements.status_triples import status_subjects
 from converter.requirements.targets import Target, include_targets, link_targets
+from converter.requirements.translations.rewording import ChildPeriod
+from converter.requirements.translations.triples import status_subjects
 
 Fact = tuple[NamedNode, NamedNode | Literal]
 # Subject → what is said of it, in the order of the file.

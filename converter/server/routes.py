@@ -70,9 +70,9 @@ def _unless_unchanged(build: Build, request: Request, limits: Limits) -> Respons
 
 
 def _failures(build: Build) -> list[Finding]:
-    from converter.graph.failures import Failures
+    from converter.graph.failures import BuildFailures
 
-    return [finding for finding in Failures(build).findings if finding.severity == "error"]
+    return [finding for finding in BuildFailures(build).findings if finding.severity == "error"]
 
 
 def _answer(build: Build, request: Request, limits: Limits) -> Response:

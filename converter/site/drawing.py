@@ -15,7 +15,7 @@ _INCOMING = {OSLC_RM.uses: "uses", DCTERMS.references: "refers to", DCTERMS.hasP
 _OUTGOING = {DCTERMS.references: "refers to", DCTERMS.hasPart: "has part"}
 
 
-class Box(NamedTuple):
+class DrawnBox(NamedTuple):
     subject: Subject | None  # None for the box that counts the rest
     label: str
     relation: str
@@ -24,8 +24,8 @@ class Box(NamedTuple):
 
 class Drawing(NamedTuple):
     label: str
-    incoming: list[Box]
-    outgoing: list[Box]
+    incoming: list[DrawnBox]
+    outgoing: list[DrawnBox]
     height: int
 
 
@@ -39,15 +39,15 @@ def draw_links(build: Build, subject: Subject) -> Drawing | None:
     return Drawing(_shortened(subject.name), next(sides), next(sides), height)
 
 
-def _boxes(build: Build, links: list[tuple[str, str]], height: int) -> list[Box]:
+def _boxes(build: Build, links: list[tuple[str, str]], height: int) -> list[DrawnBox]:
     shown = links if len(links) <= _MOST_A_SIDE else links[: _MOST_A_SIDE - 1]
     top = (height - _ROW_HEIGHT * (min(len(links), _MOST_A_SIDE) - 1)) / 2
     boxes = []
     for row, (iri, verb) in enumerate(shown):
         subject = document(build, iri) if verb == _INCOMING[OSLC_RM.uses] else build.subject(iri)
-        boxes.append(Box(subject, _shortened(subject.name), verb, top + row * _ROW_HEIGHT))
+        boxes.append(DrawnBox(subject, _shortened(subject.name), verb, top + row * _ROW_HEIGHT))
     if rest := len(links) - len(shown):
-        boxes.append(Box(None, f"{rest:,} more", "", top + len(shown) * _ROW_HEIGHT))
+        boxes.append(DrawnBox(None, f"{rest:,} more", "", top + len(shown) * _ROW_HEIGHT))
     return boxes
 
 

@@ -13,7 +13,7 @@ from converter.graph.subjects import Subject
 from converter.model.vocabulary import RQ
 from converter.site.addresses import page_address
 from converter.site.lines import line_of_fragment, place_address
-from converter.site.markdown import Link
+from converter.site.markdown import ShownLink
 from converter.site.visit import Visit
 
 # A site's links name its pages, not their files.
@@ -33,19 +33,19 @@ class FileLinks:
             if file is place.file or "#" not in reference.value(RQ.href)  # those lead to their line
         }
 
-    def link_of(self, href: str) -> Link:
+    def link_of(self, href: str) -> ShownLink:
         try:
             parts = urlsplit(href)
         except ValueError:
-            return Link(None)
+            return ShownLink(None)
         if target := self.references.get(unquote(href)):
             if not self._build.has_subject(target):
-                return Link(None, is_dangling=True)
-            return Link(page_address(self._build, self._visit, target, lang=self._language_for(target)))
+                return ShownLink(None, is_dangling=True)
+            return ShownLink(page_address(self._build, self._visit, target, lang=self._language_for(target)))
         if place := self._place_of(href, parts):
-            return Link(self._address(place, parts.fragment))
+            return ShownLink(self._address(place, parts.fragment))
         address = urljoin(self._base_of(parts.path).value(RQ.url), href)
-        return Link(address if address.lower().startswith(("http://", "https://", "mailto:")) else None)
+        return ShownLink(address if address.lower().startswith(("http://", "https://", "mailto:")) else None)
 
     @cached_property
     def _bases(self) -> list[Subject]:

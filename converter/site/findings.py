@@ -3,7 +3,7 @@
 from collections import Counter
 
 from converter.graph.build import Build
-from converter.graph.failures import Failures
+from converter.graph.failures import BuildFailures
 from converter.graph.findings import graph_findings, settled
 from converter.graph.places import place_of
 from converter.model.findings import Finding
@@ -35,7 +35,7 @@ def show(build: Build, visit: Visit) -> View:
 def open_findings(build: Build) -> list[Finding]:
     """The gravest first, and among those what the last build could not read."""
     of_graph = build.derived(graph_findings)
-    if of_run := settled(Failures(build).findings, CheckSettings(**build.check_settings())):
+    if of_run := settled(BuildFailures(build).findings, CheckSettings(**build.check_settings())):
         of_graph = list(dict.fromkeys([*of_run, *of_graph]))
     return sorted(of_graph, key=lambda finding: _SEVERITIES.index(finding.severity))
 

@@ -10,7 +10,7 @@ from converter.graph.subjects import Subject
 from converter.model.vocabulary import RQ
 from converter.site.addresses import link_address
 from converter.site.lines import place_address
-from converter.site.markdown import Link, Surroundings, render_markdown
+from converter.site.markdown import FileInGraph, ShownLink, render_markdown
 from converter.site.rendering import render
 from converter.site.visit import View, Visit
 
@@ -25,9 +25,9 @@ def show_web_page(build: Build, visit: Visit, subject: Subject) -> View:
     own_links = subject.linked(RQ.hasLink)
     meant = {link.value(RQ.target): link.value(RQ.targetPage) for link in own_links}  # under an alias, say
 
-    def link_of(url: str) -> Link:
+    def link_of(url: str) -> ShownLink:
         place = place_at_address(build, meant.get(url) or url)
-        return Link(place_address(build, visit, place) if place else link_address(build, visit, url))
+        return ShownLink(place_address(build, visit, place) if place else link_address(build, visit, url))
 
     links = [(link.value(RQ.label), url := link.value(RQ.target), link_of(url).address) for link in own_links]
     tables = [_table(table) for table in subject.linked(RQ.hasTable)]
@@ -36,7 +36,7 @@ def show_web_page(build: Build, visit: Visit, subject: Subject) -> View:
         build,
         visit,
         subject=subject,
-        text=render_markdown(subject.value(RQ.hasContent), Surroundings(link_of, included=escape)),
+        text=render_markdown(subject.value(RQ.hasContent), FileInGraph(link_of, included=escape)),
         links=links,
         tables=tables,
         citing=[build.subject(iri) for iri in citing_pages(build, subject)],

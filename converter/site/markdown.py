@@ -22,7 +22,7 @@ _BLOCKS_WITHOUT_INLINE_TEXT = ("fence", "html_block", "hr")
 _SHORT_CELL = 40
 
 
-class Link(NamedTuple):
+class ShownLink(NamedTuple):
     address: str | None  # None makes it plain text
     is_dangling: bool = False
 
@@ -36,17 +36,17 @@ class Mark(NamedTuple):
 
 
 @dataclass
-class Surroundings:
+class FileInGraph:
     """What only the graph knows about a file."""
 
-    link_of: Callable[[str], Link]
+    link_of: Callable[[str], ShownLink]
     included: Callable[[str], Markup]  # what stands in place of an include tag
     mentioned: Container[str] = ()  # the IDs that are links without being written as such
     link_definitions: dict[str, Any] = field(default_factory=dict)  # of the file that the text is part of
     has_raw_tags: bool = False  # found out while rendering
 
 
-def render_markdown(text: str, surroundings: Surroundings, marks: Sequence[Mark] = ()) -> Markup:
+def render_markdown(text: str, surroundings: FileInGraph, marks: Sequence[Mark] = ()) -> Markup:
     pending, tokens = deque(sorted(marks, key=lambda mark: mark.line)), []
     parsed = _parsed(text, surroundings)
     for place, token in enumerate(parsed):
@@ -67,7 +67,7 @@ def render_markdown(text: str, surroundings: Surroundings, marks: Sequence[Mark]
     return _rendered([*tokens, *(_ready(mark.html) for mark in pending)], surroundings)
 
 
-def render_row(table: str, surroundings: Surroundings) -> Markup:
+def render_row(table: str, surroundings: FileInGraph) -> Markup:
     """A table of one row as a list of its cells, each under its column's name."""
     cells = [token for token in _parsed(table, surroundings) if token.type == "inline"]
     headers, values = cells[: len(cells) // 2], cells[len(cells) // 2 :]
@@ -90,11 +90,11 @@ def link_definitions(text: str) -> dict[str, Any]:
     return definitions
 
 
-def _parsed(text: str, surroundings: Surroundings) -> list[Token]:
+def _parsed(text: str, surroundings: FileInGraph) -> list[Token]:
     return _parser().parse(text, {"references": ChainMap({}, surroundings.link_definitions)})
 
 
-def _rendered(tokens: list[Token], surroundings: Surroundings) -> Markup:
+def _rendered(tokens: list[Token], surroundings: FileInGraph) -> Markup:
     for token in tokens:
         if token.children:
             token.children = with_plain_links(token.children, surroundings.mentioned)
@@ -135,7 +135,7 @@ def _parser() -> MarkdownIt:
     return parser
 
 
-def _opening_tag(surroundings: Surroundings, href: str, title: str = "") -> Markup:
+def _opening_tag(surroundings: FileInGraph, href: str, title: str = "") -> Markup:
     address, is_dangling = surroundings.link_of(href)
     if is_dangling:
         return Markup('<a class="dangling" title="Leads nowhere: {}">').format(href)
@@ -143,7 +143,7 @@ def _opening_tag(surroundings: Surroundings, href: str, title: str = "") -> Mark
     return Markup('<a href="{}" rel="nofollow"{}>').format(address, titled) if address else Markup("<a>")
 
 
-def _image_as_link(surroundings: Surroundings, source: str, description: str) -> Markup:
+def _image_as_link(surroundings: FileInGraph, source: str, description: str) -> Markup:
     label = f"Image: {description or source.rpartition('/')[2][:80]}"
     if address := surroundings.link_of(source).address:
         return Markup('<a class="image" rel="nofollow" href="{}">{}</a>').format(address, label)
@@ -152,7 +152,7 @@ def _image_as_link(surroundings: Surroundings, source: str, description: str) ->
 
 def _raw(_: RendererHTML, tokens: Sequence[Token], place: int, options: Any, env: Any) -> str:
     """Raw HTML and include tags: comments go, and includes are filled in."""
-    surroundings: Surroundings = env["surroundings"]
+    surroundings: FileInGraph = env["surroundings"]
     link, image = partial(_opening_tag, surroundings), partial(_image_as_link, surroundings)
     pieces, has_tags = [], False
     for number, text in enumerate(INCLUDE.split(source := _COMMENT.sub("", tokens[place].content))):

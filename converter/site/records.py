@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from converter.graph.build import Build
-from converter.graph.records import Field, by_source, fields
+from converter.graph.records import FieldValues, by_source, fields
 from converter.model.vocabulary import RQ
 from converter.site.addresses import view_address
 from converter.site.paging import Slice, slice_of
@@ -22,7 +22,7 @@ class _Choice(NamedTuple):
 
 
 class _Facet(NamedTuple):
-    field: Field
+    field: FieldValues
     choices: list[_Choice]
     values: int
 
@@ -71,7 +71,7 @@ def show(build: Build, visit: Visit) -> View:
     )
 
 
-def _chosen_values(known: list[Field], parameters: dict[str, str]) -> dict[str, str]:
+def _chosen_values(known: list[FieldValues], parameters: dict[str, str]) -> dict[str, str]:
     names = (field.name for field in known if {f"is.{field.name}", f"no.{field.name}"} & parameters.keys())
     return {name: parameters.get(f"is.{name}", "") for name in names}
 
@@ -81,7 +81,7 @@ def _others(chosen: _Filter, name: str, visit: Visit) -> _Filter:
     return _Filter(chosen.source, {}) if visit.static else chosen.without(name)
 
 
-def _counts(field: Field, known: list[Field], chosen: _Filter, visit: Visit) -> dict[str, int]:
+def _counts(field: FieldValues, known: list[FieldValues], chosen: _Filter, visit: Visit) -> dict[str, int]:
     """How many records each value's link opens, the most first."""
     others = _others(chosen, field.name, visit).values
     sets = [set(each.records.get(others[each.name], ())) for each in known if each.name in others]
@@ -93,7 +93,7 @@ def _counts(field: Field, known: list[Field], chosen: _Filter, visit: Visit) -> 
 
 
 def _facet(
-    field: Field, known: list[Field], chosen: _Filter, visit: Visit, page: Slice[str] | None
+    field: FieldValues, known: list[FieldValues], chosen: _Filter, visit: Visit, page: Slice[str] | None
 ) -> _Facet:
     counts, others = _counts(field, known, chosen, visit), _others(chosen, field.name, visit)
     own = [chosen.values[field.name]] if field.name in chosen.values else []

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from converter.graph.build import Build
 from converter.graph.catalog import Catalog
 from converter.graph.documents import collections, documents_named, requirements_of
-from converter.graph.failures import Failures
+from converter.graph.failures import BuildFailures
 from converter.graph.places import Place, source_of
 from converter.graph.requirements import translations
 from converter.graph.search import holding, marked, ranked, search_words, words_held
@@ -47,7 +47,7 @@ def show(build: Build, visit: Visit) -> View:
     found = _filtered(build, catalog, chosen)
     if words:
         found = ranked(catalog, words, holding(catalog, words, found))
-    page, failures = slice_of(found, visit), Failures(build)
+    page, failures = slice_of(found, visit), BuildFailures(build)
     if chosen["document"] and len(named := documents_named(build, chosen["document"])) == 1:
         chosen["document"] = named[0]  # as the form has it
     return render(
@@ -89,7 +89,7 @@ def _document_choices(build: Build) -> list[tuple[str, str]]:
     ]
 
 
-def _entry(requirement: Subject, words: list[str], visit: Visit, failures: Failures) -> _ListEntry:
+def _entry(requirement: Subject, words: list[str], visit: Visit, failures: BuildFailures) -> _ListEntry:
     """It is shown in the language that the search matched, else in the reader's."""
     items = [requirement, *requirement.linked(DCTERMS.hasPart)] if words else []
     held = [(count, item, language) for item in items for language, count in words_held(item, words).items()]
@@ -109,7 +109,7 @@ def _entry(requirement: Subject, words: list[str], visit: Visit, failures: Failu
     )
 
 
-def _badges(requirement: Subject, failures: Failures) -> list[Badge]:
+def _badges(requirement: Subject, failures: BuildFailures) -> list[Badge]:
     """One for each language. Many with the same status share one, which counts them."""
     by_status: dict[str, list[str]] = {}
     for language, status, file in translations(requirement):

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from converter.graph.build import Build
 from converter.graph.documents import document_at, items_in
-from converter.graph.failures import Failures
+from converter.graph.failures import BuildFailures
 from converter.graph.places import Place
 from converter.graph.subjects import Subject
 from converter.model.vocabulary import DCTERMS, OSLC_RM, RQ, term
@@ -19,7 +19,7 @@ from converter.site.addresses import page_address
 from converter.site.file_links import FileLinks
 from converter.site.languages import text_language, written_in
 from converter.site.lines import first_line, line_anchor, place_address, shown_lines
-from converter.site.markdown import Mark, Surroundings, link_definitions, render_markdown, render_row
+from converter.site.markdown import FileInGraph, Mark, link_definitions, render_markdown, render_row
 from converter.site.statuses import item_badges
 from converter.site.visit import Visit
 
@@ -39,7 +39,7 @@ class FileRenderer:
         self._build = build
         self._visit = visit
         self._used: Counter[str] = Counter()
-        self.failures = Failures(build)
+        self.failures = BuildFailures(build)
 
     def render(self, owner: Subject, file: Subject, within: tuple[str, ...] = ()) -> Markup:
         text = file.value(RQ.markdown)
@@ -48,7 +48,7 @@ class FileRenderer:
         items = self._items_in(owner, file)
         whole = document_at(self._build, owner, file.value(RQ.path)) if file.value(RQ.endLine) else None
         links = FileLinks(self._build, self._visit, Place(owner, file), items)
-        surroundings = Surroundings(
+        surroundings = FileInGraph(
             cache(links.link_of),
             included=lambda href: self._included(href, includes.get(href), (*within, file.iri)),
             mentioned=links.references,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from converter.graph.build import Build
-from converter.graph.failures import Failures
+from converter.graph.failures import BuildFailures
 from converter.graph.places import Place
 from converter.graph.requirements import STATUS_LABELS, file_status
 from converter.graph.tracing import Trace, Tracing
@@ -24,7 +24,7 @@ class Badge(NamedTuple):
         return Markup('<span class="badge {}" dir="ltr">{}</span>').format(*self) if self.label else Markup()
 
 
-def text_badge(place: Place, failures: Failures) -> Badge:
+def text_badge(place: Place, failures: BuildFailures) -> Badge:
     if failures.of(place.owner, place.file):
         return Badge("unread", "Not read")
     status = file_status(place.file)
@@ -45,7 +45,7 @@ def trace_badges(trace: Trace) -> list[Badge]:
     return [Badge(state, label), *([Badge("failed", "Test failed")] if has_failed else [])]
 
 
-def item_badges(build: Build, place: Place, failures: Failures) -> Markup:
+def item_badges(build: Build, place: Place, failures: BuildFailures) -> Markup:
     """For a requirement within a document."""
     badges = [text_badge(place, failures)]
     if (tracing := build.derived(Tracing)).is_used() and place.owner.is_a(OSLC_RM.Requirement):

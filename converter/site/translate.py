@@ -9,7 +9,7 @@ from converter.graph.requirements import translations
 from converter.graph.subjects import Subject
 from converter.graph.translations import mismatched, mismatches_of, missed_edits
 from converter.model.vocabulary import DCTERMS, RQ
-from converter.requirements.changes import WordChange
+from converter.requirements.translations.changes import WordChange
 from converter.site.charts import translation_bars
 from converter.site.paging import slice_of
 from converter.site.rendering import render

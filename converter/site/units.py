@@ -13,7 +13,7 @@ from converter.graph.tracing import Trace, Tracing
 from converter.graph.translations import mismatches_of, missed_edits
 from converter.model.findings import Finding
 from converter.model.vocabulary import DCTERMS, OSLC_RM, PREFIXES, RQ
-from converter.requirements.changes import WordChange
+from converter.requirements.translations.changes import WordChange
 from converter.site.drawing import draw_links
 from converter.site.languages import file_for, text_language
 from converter.site.rendering import render

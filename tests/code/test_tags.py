@@ -1,7 +1,7 @@
 import pytest
 
 from converter.code.files import is_code, is_test, says_generated
-from converter.code.forms import Definition, tag_forms
+from converter.code.forms import TagDefinition, tag_forms
 from converter.code.series import id_forms
 from converter.code.tags import find_tags
 
@@ -89,7 +89,7 @@ def test_a_comment_gives_the_scope_of_the_tags_below_it():
 
 def test_an_openfasttrace_tag_can_need_coverage_itself():
     (tag,) = find_tags("a.puml", "\n' [dsn->req~login~2>>impl, test]", FORMS)
-    assert (tag.line, tag.revision, tag.defines) == (2, 2, Definition("dsn~login", 0, ("impl", "test")))
+    assert (tag.line, tag.revision, tag.defines) == (2, 2, TagDefinition("dsn~login", 0, ("impl", "test")))
 
 
 def test_letters_whose_lower_case_is_longer_shift_no_line():

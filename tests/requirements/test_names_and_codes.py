@@ -3,8 +3,8 @@
 import pytest
 
 import converter
-from converter.requirements.detection import real_language
 from converter.requirements.identifiers import id_shape, without_title
+from converter.requirements.languages.detection import real_language
 from tests.repositories import write_files
 
 IDS = "SELECT ?id { ?r a oslc_rm:Requirement ; dcterms:identifier ?id } ORDER BY ?id"

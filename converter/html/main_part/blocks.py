@@ -20,7 +20,7 @@ class Box:
 
 
 @dataclass(slots=True)
-class Block:
+class PageBlock:
     """A paragraph, a heading, a whole code block or table, or the loose text between such."""
 
     box: int
@@ -34,22 +34,22 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Outline:
+class PageOutline:
     boxes: list[Box]  # in the order of the page, so each comes after its parent
-    blocks: list[Block]
+    blocks: list[PageBlock]
     wordless: list[Box]  # the outermost elements that hold no block, but perhaps a picture
 
 
-def outline_of(body: Element) -> Outline:
+def outline_of(body: Element) -> PageOutline:
     cutter = _Cutter(body)
     cutter.walk(body, 0, in_link=False)  # the parser limits the depth to 512
-    return Outline(cutter.boxes, cutter.blocks, cutter.wordless)
+    return PageOutline(cutter.boxes, cutter.blocks, cutter.wordless)
 
 
 class _Cutter:
     def __init__(self, body: Element) -> None:
         self.boxes: list[Box] = []
-        self.blocks: list[Block] = []
+        self.blocks: list[PageBlock] = []
         self.wordless: list[Box] = []
         block_elements = body.select(BLOCK_ELEMENTS)
         self._holders: set[Node] = {body}  # of block elements
@@ -106,4 +106,4 @@ class _Cutter:
             for link in node.iter_elements("a", include_self=True):
                 if link.attr("href") is not None:
                     linked += len(" ".join(link.text.split()))
-        self.blocks.append(Block(box, nodes, text, min(linked, len(text))))
+        self.blocks.append(PageBlock(box, nodes, text, min(linked, len(text))))

@@ -5,7 +5,7 @@ from itertools import accumulate
 import numpy as np
 
 from converter.html.layout import HEADING_TAGS
-from converter.html.main_part.blocks import Outline, outline_of
+from converter.html.main_part.blocks import PageOutline, outline_of
 from converter.html.main_part.features import features_of
 from converter.html.main_part.holes import chosen_blocks
 from converter.html.main_part.marked import is_manual_or_wiki, marked_part
@@ -20,7 +20,8 @@ from converter.html.main_part.spans import (
     spans_of,
     within,
 )
-from converter.html.tree import Element, Tree, one_line
+from converter.html.tree import Element, Tree
+from converter.model.text import one_line
 
 _SHORT_PAGE = 600  # characters: too few for statistics
 _FEW_LINKS = 100  # characters in the menus of a page that is all text
@@ -50,7 +51,7 @@ def title_of(tree: Tree) -> str:
     return one_line(title.text) if title else ""
 
 
-def _is_bare(outline: Outline) -> bool:
+def _is_bare(outline: PageOutline) -> bool:
     """A page with hardly a menu or a class, as editors and word processors write it."""
     menus = sum(block.linked for block in outline.blocks if block.is_link)
     classes = {box.element.attr("class") for box in outline.boxes if box.tag == "div"}
@@ -79,7 +80,7 @@ def _whole_text(body: Element, is_manual: bool) -> Element | None:
     return part
 
 
-def _cut(outline: Outline, keep: Array) -> None:
+def _cut(outline: PageOutline, keep: Array) -> None:
     """A picture or rule goes with the text around it."""
     counts = np.concatenate([[0], np.cumsum(keep)]).tolist()
     is_kept = [counts[box.end] > counts[box.start] for box in outline.boxes]

@@ -10,7 +10,7 @@ from zlib import crc32
 import numpy as np
 
 from converter.html.layout import HEADING_TAGS
-from converter.html.main_part.blocks import Box, Outline
+from converter.html.main_part.blocks import Box, PageOutline
 from converter.html.main_part.spans import Array, inherited, span_sums, spans_of
 
 SLOTS = 2**15  # names and words are known to the model only by their hash
@@ -58,7 +58,7 @@ class Features:
     plain: Array  # the columns that need no weights
 
 
-def features_of(outline: Outline, title: str) -> Features:
+def features_of(outline: PageOutline, title: str) -> Features:
     boxes, blocks = outline.boxes, outline.blocks
     size = np.array([len(block.text) for block in blocks], float)
     linked = np.array([block.linked for block in blocks], float)
@@ -165,7 +165,7 @@ def _ancestors(spans: Array, parents: Array, is_wrapped: Array, own: Array) -> A
     return np.array(levels)
 
 
-def _text_columns(outline: Outline, title: str) -> list[Array]:
+def _text_columns(outline: PageOutline, title: str) -> list[Array]:
     repeats = Counter(block.text for block in outline.blocks)
     seen: set[str] = set()
     rows = []
@@ -191,7 +191,7 @@ def _text_columns(outline: Outline, title: str) -> list[Array]:
     return [*columns, *_neighbours(columns[0], 1), place - heading, place / len(rows)]
 
 
-def _region_columns(outline: Outline, spans: Array) -> list[Array]:
+def _region_columns(outline: PageOutline, spans: Array) -> list[Array]:
     body = outline.boxes[0].element
     numbers = {box.element: number for number, box in enumerate(outline.boxes)}
     regions = {name: body.select(name) for name in (*_REGION_TAGS, *_OTHER_REGIONS)}

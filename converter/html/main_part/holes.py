@@ -3,7 +3,7 @@
 import numpy as np
 
 from converter.html.layout import HEADING_TAGS
-from converter.html.main_part.blocks import MOSTLY_LINKS, Box, Outline
+from converter.html.main_part.blocks import MOSTLY_LINKS, Box, PageOutline
 from converter.html.main_part.features import Features
 from converter.html.main_part.spans import (
     Array,
@@ -24,7 +24,7 @@ _PARTS_OF_A_TEXT = frozenset(("section", "p", "pre", "blockquote", "ul", "ol", "
 _TEXT_TAGS = _PARTS_OF_A_TEXT | {*HEADING_TAGS, "table", "figure", "figcaption"}
 
 
-def chosen_blocks(outline: Outline, page: Features, chance: Array) -> Array:
+def chosen_blocks(outline: PageOutline, page: Features, chance: Array) -> Array:
     box_tags = np.array([box.tag for box in outline.boxes])
     tags = box_tags[page.box]
     is_text = np.isin(tags, HEADING_TAGS) | (page.linked <= MOSTLY_LINKS * page.size)
@@ -41,7 +41,7 @@ def chosen_blocks(outline: Outline, page: Features, chance: Array) -> Array:
 
 
 def _running_text(
-    outline: Outline, page: Features, box_tags: Array, keep: Array, main: Array, is_text: Array
+    outline: PageOutline, page: Features, box_tags: Array, keep: Array, main: Array, is_text: Array
 ) -> Array:
     """What follows kept text in the main box, with no box of another kind around it."""
     tags = box_tags[page.box]
@@ -78,7 +78,7 @@ def _with_headings(tags: Array, keep: Array, main: Array, chance: Array) -> Arra
     return keep
 
 
-def _main_box(outline: Outline, page: Features, keep: Array, tags: Array) -> int:
+def _main_box(outline: PageOutline, page: Features, keep: Array, tags: Array) -> int:
     """The smallest box with nearly all kept text, unless that is only one long section or list."""
     number = smallest_holder(page.spans, keep * page.size, _MAIN_SHARE)
     while number:
@@ -90,7 +90,7 @@ def _main_box(outline: Outline, page: Features, keep: Array, tags: Array) -> int
     return number
 
 
-def _are_foreign(outline: Outline, is_unused: Array, is_heading: Array) -> Array:
+def _are_foreign(outline: PageOutline, is_unused: Array, is_heading: Array) -> Array:
     """For each box: it has no kept text, and is neither plain text nor a section like its kept siblings."""
     opens_with_heading = is_heading[[box.start for box in outline.boxes]].tolist()
     boxes = list(zip(outline.boxes, is_unused.tolist(), opens_with_heading, strict=True))
@@ -111,7 +111,7 @@ def _kind(box: Box) -> tuple[int, str, str]:
     return box.parent, box.tag, _classes(box)
 
 
-def _has_few_classes(outline: Outline, main: Array) -> bool:
+def _has_few_classes(outline: PageOutline, main: Array) -> bool:
     start, last = np.flatnonzero(main)[[0, -1]].tolist()
     inside = (box for box in outline.boxes if box.tag in ("div", "section") and start <= box.start <= last)
     return len(set(map(_classes, inside))) < _FEW_CLASSES

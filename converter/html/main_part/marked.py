@@ -2,7 +2,8 @@
 
 from converter.html.layout import HEADINGS
 from converter.html.main_part.furniture import remove_furniture
-from converter.html.tree import Element, Tree, one_line
+from converter.html.tree import Element, Tree
+from converter.model.text import one_line
 
 _GENERATORS = (
     *("sphinx", "docutils", "mkdocs", "docbook", "asciidoc", "publican", "antora", "docusaurus"),

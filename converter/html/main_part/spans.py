@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from converter.html.main_part.blocks import Outline
+from converter.html.main_part.blocks import PageOutline
 
 Array = NDArray[Any]
 
 
-def spans_of(outline: Outline) -> Array:
+def spans_of(outline: PageOutline) -> Array:
     return np.array([[box.start for box in outline.boxes], [box.end for box in outline.boxes]]).T
 
 

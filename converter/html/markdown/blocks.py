@@ -3,17 +3,17 @@
 import re
 from dataclasses import dataclass
 
-from converter.html.grid import MAX_CELLS, grid_of
 from converter.html.layout import BLOCK_ELEMENTS, is_layout
 from converter.html.markdown.code import code_block, code_of, language_of
 from converter.html.markdown.inline import (
-    Piece,
     Style,
+    StyledText,
     line_break,
     one_line_of,
     paragraph_of,
     picture,
 )
+from converter.html.tables.grid import MAX_CELLS, grid_of
 from converter.html.tree import Element, Node, Text
 
 _BLOCK_TAGS = frozenset(BLOCK_ELEMENTS.split(", ")) | {"legend", "menu", "dir"}
@@ -43,13 +43,13 @@ class _Writer:
         self.depth = depth
         self.room = room
         self.blocks: list[str] = []
-        self.pieces: list[Piece] = []
+        self.pieces: list[StyledText] = []
 
     def add(self, nodes: Element | list[Node], style: Style) -> None:
         for node in nodes:
             if isinstance(node, Text):
                 if self.pieces or not node.data.isspace():
-                    self.pieces.append(Piece(node.data, style))
+                    self.pieces.append(StyledText(node.data, style))
             elif not isinstance(node, Element):
                 continue
             elif (tag := node.tag) in _BLOCK_TAGS:
@@ -70,7 +70,7 @@ class _Writer:
 
     def _end_paragraph(self) -> None:
         if self.pieces and self.depth is None:
-            self.pieces.append(Piece(" ", Style()))
+            self.pieces.append(StyledText(" ", Style()))
         elif self.pieces:
             self._append(paragraph_of(self.pieces))
             self.pieces = []
@@ -90,7 +90,7 @@ class _Writer:
         """False if the element only parts its content from what is around it."""
         if self.depth is None:
             if tag == "li":
-                self.pieces.append(Piece("• ", Style()))
+                self.pieces.append(StyledText("• ", Style()))
             return False
         if tag in _LEVELS and not element.select_one("pre, table, ul, ol"):
             text = _CLOSING_HASHES.sub(r"\\\g<0>", _line(element, style))

@@ -24,26 +24,26 @@ class Style(NamedTuple):
     is_code: bool = False
 
 
-class Piece(NamedTuple):
+class StyledText(NamedTuple):
     text: str
     style: Style
     kind: Literal["text", "markdown"] = "text"
 
 
-def line_break(style: Style) -> Piece:
-    return Piece("\n", style._replace(is_code=False), "markdown")
+def line_break(style: Style) -> StyledText:
+    return StyledText("\n", style._replace(is_code=False), "markdown")
 
 
-def picture(description: str, url: str, style: Style) -> Piece:
+def picture(description: str, url: str, style: Style) -> StyledText:
     markdown = f"![{_escaped(' '.join(description.split()))}]({_destination(url)})"
-    return Piece(markdown, style._replace(is_code=False), "markdown")
+    return StyledText(markdown, style._replace(is_code=False), "markdown")
 
 
-def one_line_of(pieces: list[Piece]) -> str:
+def one_line_of(pieces: list[StyledText]) -> str:
     return _AROUND_BREAK.sub(" ", _markdown(pieces)).strip()
 
 
-def paragraph_of(pieces: list[Piece]) -> str:
+def paragraph_of(pieces: list[StyledText]) -> str:
     text = _markdown(pieces).strip()
     if "\n" in text:
         text = _AROUND_BREAK.sub("  \n", text)
@@ -54,15 +54,15 @@ def fence_for(code: str, shortest: int) -> str:
     return "`" * max([shortest, *(len(run) + 1 for run in _BACKTICKS.findall(code))])
 
 
-def _markdown(pieces: list[Piece]) -> str:
+def _markdown(pieces: list[StyledText]) -> str:
     if len(pieces) == 1 and pieces[0][1:] == (Style(), "text"):
         return _escaped(_collapsed(pieces[0].text))
     return _emphasised(_with_links(_tidied(pieces)), nested=False)
 
 
-def _tidied(pieces: list[Piece]) -> list[Piece]:
+def _tidied(pieces: list[StyledText]) -> list[StyledText]:
     """Joins neighbours of one style, collapses white space, and writes the code spans."""
-    tidy: list[Piece] = []
+    tidy: list[StyledText] = []
     for (style, kind), group in groupby(pieces, _joinable):
         parts = list(group)
         text = "".join([part.text for part in parts])
@@ -77,22 +77,26 @@ def _tidied(pieces: list[Piece]) -> list[Piece]:
             span = code and f"{fence}{gap}{code}{gap}{fence}"
             tidy += [
                 p
-                for p in (Piece(before, style), Piece(span, style, "markdown"), Piece(after, style))
+                for p in (
+                    StyledText(before, style),
+                    StyledText(span, style, "markdown"),
+                    StyledText(after, style),
+                )
                 if p.text
             ]
         elif text:
-            tidy.append(Piece(text, style, kind))
+            tidy.append(StyledText(text, style, kind))
     return tidy
 
 
-def _joinable(piece: Piece) -> tuple[Style, Literal["text", "markdown"]]:
+def _joinable(piece: StyledText) -> tuple[Style, Literal["text", "markdown"]]:
     """Two code spans cannot touch, so they become one."""
     return Style(link=piece.style.link, is_code=True) if piece.style.is_code else piece.style, piece.kind
 
 
-def _with_links(pieces: list[Piece]) -> list[Piece]:
+def _with_links(pieces: list[StyledText]) -> list[StyledText]:
     """Each link becomes one piece, so that no emphasis ends inside it."""
-    result: list[Piece] = []
+    result: list[StyledText] = []
     for url, group in groupby(pieces, lambda piece: piece.style.link):
         if url is None:
             result += group
@@ -101,11 +105,11 @@ def _with_links(pieces: list[Piece]) -> list[Piece]:
         style = Style(frozenset.intersection(*(part.style.marks for part in parts)))
         before, text, after = _split_spaces(_emphasised(_without(parts, style.marks), nested=True))
         link = text and f"[{text}]({_destination(url)})"
-        result += [Piece(part, style, "markdown") for part in (before, link, after) if part]
+        result += [StyledText(part, style, "markdown") for part in (before, link, after) if part]
     return result
 
 
-def _emphasised(pieces: list[Piece], nested: bool, edge: str = " ") -> str:
+def _emphasised(pieces: list[StyledText], nested: bool, edge: str = " ") -> str:
     written, start = "", 0
     while start < len(pieces):
         marks = pieces[start].style.marks
@@ -134,17 +138,17 @@ def _emphasised(pieces: list[Piece], nested: bool, edge: str = " ") -> str:
     return written
 
 
-def _end_of(mark: str, pieces: list[Piece], end: int) -> int:
+def _end_of(mark: str, pieces: list[StyledText], end: int) -> int:
     while end < len(pieces) and (mark in pieces[end].style.marks if mark else not pieces[end].style.marks):
         end += 1
     return end
 
 
-def _without(pieces: list[Piece], marks: frozenset[str]) -> list[Piece]:
-    return [Piece(text, Style(style.marks - marks), kind) for text, style, kind in pieces]
+def _without(pieces: list[StyledText], marks: frozenset[str]) -> list[StyledText]:
+    return [StyledText(text, Style(style.marks - marks), kind) for text, style, kind in pieces]
 
 
-def _take_edge(pieces: list[Piece], side: int, outside: str) -> str:
+def _take_edge(pieces: list[StyledText], side: int, outside: str) -> str:
     """Takes off what a delimiter cannot stand beside: spaces, and punctuation that touches a word."""
     taken: list[str] = []
     while pieces:
@@ -159,7 +163,7 @@ def _take_edge(pieces: list[Piece], side: int, outside: str) -> str:
         edge, rest = (text[cut:], text[:cut]) if side else (text[:cut], text[cut:])
         taken.append(_escaped(edge))
         if rest:
-            pieces[side] = Piece(rest, style, kind)
+            pieces[side] = StyledText(rest, style, kind)
             break
         del pieces[side]
     return "".join(reversed(taken) if side else taken)
@@ -182,7 +186,7 @@ def _is_letter(character: str) -> bool:
     return not character.isspace() and not _is_punctuation(character)
 
 
-def _plain(pieces: list[Piece]) -> str:
+def _plain(pieces: list[StyledText]) -> str:
     written = ""
     for kind, group in groupby(pieces, lambda piece: piece.kind):
         text = "".join([piece.text for piece in group])

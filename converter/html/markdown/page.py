@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 
 from converter.html.markdown.blocks import markdown_of
-from converter.html.tree import Element, Text, one_line
+from converter.html.tree import Element, Text
 from converter.model.superscripts import subscript, superscript
+from converter.model.text import one_line
 
 # With line numbers, the link that a heading has to itself, and the second rendering of a formula.
 _NO_TEXT = (

@@ -7,11 +7,11 @@ from converter.model.settings.requirements import RequirementSettings
 from converter.requirements.conventions import Conventions
 from converter.requirements.found import FoundFiles, wanted_paths
 from converter.requirements.identifiers import stem
-from converter.requirements.item_files import ItemFiles
+from converter.requirements.layout.item_files import ItemFiles
+from converter.requirements.layout.patterns import is_markdown
+from converter.requirements.layout.survey import survey
 from converter.requirements.other_sources import SourceOutline
-from converter.requirements.patterns import is_markdown
 from converter.requirements.splitter import Splitter
-from converter.requirements.survey import survey
 from converter.sources.git.history import History
 from converter.sources.git.trees import CommitTree, Tree
 

@@ -10,7 +10,7 @@ from converter.code.series import IdForms
 from converter.model.errors import InputError
 from converter.model.settings.code import CodeScan
 from converter.model.text import decode
-from converter.requirements.patterns import glob_matcher
+from converter.requirements.layout.patterns import glob_matcher
 from converter.sources.git.search import files_holding, is_tracked
 from converter.sources.git.trees import CommitTree, Tree
 

@@ -12,7 +12,7 @@ from converter.jobs.build.context import SourceContext
 from converter.model.documents import Document
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
-from converter.model.settings.columns import spelt_out
+from converter.model.settings.columns import column_settings
 from converter.model.units import DocumentConverter, FailedUnit, OpenSource, Unit
 from converter.sources.cells import plain
 from converter.sources.folder.files import OUTSIDE_LINK
@@ -27,7 +27,7 @@ _MOVED_OUT = (
 
 @contextmanager
 def open_source(settings: HtmlSettings | XmlSettings, context: SourceContext) -> Iterator[OpenSource]:
-    columns = tuple(each.column for each in spelt_out(settings.columns))
+    columns = tuple(each.column for each in column_settings(settings.columns))
     kind = import_module(f"{context.package}.units")
     source = resolve_source(replace(settings, extra_columns=columns))
     if columns and not source.has_rows:

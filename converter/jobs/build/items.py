@@ -10,25 +10,25 @@ from converter.model.findings import Finding
 from converter.model.units import DOCUMENTS_FOLDER, FailedUnit, Unit
 from converter.requirements.files import Accepted, Entry, File, Listing, UnitFiles
 from converter.requirements.identifiers import folded
-from converter.requirements.item_files import ItemFile, ItemFiles
 from converter.requirements.item_history import ItemHistory, Lineages, version_name
-from converter.requirements.places import feature_folder, scope_pattern
+from converter.requirements.layout.item_files import ItemFile, ItemFiles
+from converter.requirements.layout.places import feature_folder, scope_pattern
 from converter.requirements.shapes.excerpt import Excerpt
 
 if TYPE_CHECKING:
-    from converter.requirements.definitions import Inventory
+    from converter.requirements.layout.definitions import Inventory
 
 # Weighed as whole files are, in jobs/build/requirements.py.
 _WEIGHT = 3000
 
 
-class Holder(NamedTuple):
+class ItemInFile(NamedTuple):
     path: str
     name: str  # the ID as that file writes it
 
 
 # By ID; the leading language comes first.
-Holders = dict[str, list[Holder]]
+Holders = dict[str, list[ItemInFile]]
 
 
 class ItemCheckpoint(NamedTuple):
@@ -75,7 +75,7 @@ class ItemUnits:
             scope = folded(files[path].identifier(""))
             for name in dict.fromkeys(files[path].ids):
                 if (key := scope + folded(name)) in wanted or only is None:
-                    by_key[key].append(Holder(path, name))
+                    by_key[key].append(ItemInFile(path, name))
         return {files[own[0].path].identifier(own[0].name): own for own in by_key.values()}
 
     def trace(self, holders: Holders) -> None:

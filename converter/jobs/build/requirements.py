@@ -23,15 +23,15 @@ from converter.model.findings import Finding, unreadable
 from converter.model.settings.requirements import RequirementSettings
 from converter.model.units import DOCUMENTS_FOLDER, FailedUnit, OpenSource, Unit
 from converter.requirements.conventions import Conventions
-from converter.requirements.detection import load_model
 from converter.requirements.files import Accepted, File, UnitFiles, Versions
 from converter.requirements.found import FoundFiles
 from converter.requirements.identifiers import folded
 from converter.requirements.item_history import ItemHistory
-from converter.requirements.patterns import is_markdown
-from converter.requirements.places import documents_at
+from converter.requirements.languages.detection import load_model
+from converter.requirements.languages.unknown_codes import unknown_code_findings
+from converter.requirements.layout.patterns import is_markdown
+from converter.requirements.layout.places import documents_at
 from converter.requirements.splitter import Splitter
-from converter.requirements.unknown_codes import unknown_code_findings
 from converter.sources.git.history import open_history
 from converter.sources.git.trees import CommitTree, Tree, fetch, open_tree
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from converter.code.forms import TEST, tag_forms
 from converter.code.series import id_forms
 from converter.code.tags import find_tags
-from converter.graph.tags import Candidate, meant, without_scope
+from converter.graph.tags import TagTarget, meant, without_scope
 from converter.jobs.build.code_files import code_text, find_code
 from converter.model.findings import in_source
 from converter.model.settings.code import CodeSettings
@@ -28,7 +28,7 @@ def tagged_lines(
     """By ID. `identifiers` are all of one revision, since only they tell which a tag means."""
     candidates = defaultdict(list)
     for identifier in identifiers:
-        candidates[without_scope(identifier)].append(Candidate("", identifier, ""))
+        candidates[without_scope(identifier)].append(TagTarget("", identifier, ""))
     ids, found = id_forms(identifiers), defaultdict(set)
     for shared, settings in code:
         tree = copy(shared)  # a tree keeps only its last listing, which the caller still needs

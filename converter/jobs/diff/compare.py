@@ -16,12 +16,12 @@ from converter.model.errors import InputError
 from converter.model.iris import DEFAULT_BASE_IRI
 from converter.model.settings.code import CodeSettings
 from converter.model.settings.requirements import RequirementSettings
-from converter.requirements.changes import marked_changes, word_changes
 from converter.requirements.files import File
 from converter.requirements.find import NoRequirements, find_files
 from converter.requirements.found import FoundFiles
 from converter.requirements.identifiers import folded
 from converter.requirements.shapes.items import item_in
+from converter.requirements.translations.changes import marked_changes, word_changes
 from converter.sources.git.trees import Tree
 
 Kind = Literal["added", "removed", "changed"]

@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from converter.html.links import links_of
+from converter.html.links.extract import links_of
 from converter.html.markup import HTML_SUFFIXES
 from converter.html.urls import known
 from converter.jobs.html.reading import html_source, placed

@@ -7,11 +7,11 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from converter.html.aliases import Aliases, aliases_of
-from converter.html.links import Link
+from converter.html.links.aliases import Aliases, aliases_of
+from converter.html.links.extract import Link
+from converter.html.links.order import LinkedPage, LinkGraph, alias_places, is_on, places_of, target_of
+from converter.html.links.rewrite import rewrite
 from converter.html.markup import markup_of
-from converter.html.order import LinkGraph, Target, alias_places, is_on, places_of, target_of
-from converter.html.rewrite import rewrite
 from converter.html.urls import address_of, carry_fragment, known, shown
 from converter.jobs.html.migration_state import MigrationState, Recorded, open_state
 from converter.jobs.html.order import Position, add_document, read_positions, steps_of
@@ -164,7 +164,7 @@ class _Migration:
                 self.state.record_alias(place, new_url)
                 self.by_alias[place] = new_url
 
-    def _new_url(self, target: Target | None) -> str | None:
+    def _new_url(self, target: LinkedPage | None) -> str | None:
         places = target.places if target else ()
         return next(filter(None, (self.new_urls.get(p) or self.by_alias.get(p) for p in places)), None)
 

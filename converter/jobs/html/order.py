@@ -4,9 +4,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from converter.html.aliases import Aliases, aliases_of
+from converter.html.links.aliases import Aliases, aliases_of
+from converter.html.links.order import (
+    LinkedPage,
+    LinkGraph,
+    Step,
+    alias_places,
+    load_order,
+    places_of,
+    targets_of,
+)
 from converter.html.markup import HTML_SUFFIXES
-from converter.html.order import LinkGraph, Step, Target, alias_places, load_order, places_of, targets_of
 from converter.html.urls import address_of, shown
 from converter.jobs.html.reading import html_source, placed
 from converter.jobs.workers import Workers
@@ -29,7 +37,7 @@ class Position(NamedTuple):
 
     address: str | None
     places: list[str]
-    targets: list[Target]
+    targets: list[LinkedPage]
 
 
 def order(

@@ -7,11 +7,11 @@ from hashlib import file_digest
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from converter.html.aliases import aliases_of
-from converter.html.link_map import LABEL_HEADER, URL_HEADER, LinkMap, label_map, url_map
+from converter.html.links.aliases import aliases_of
+from converter.html.links.link_map import LABEL_HEADER, URL_HEADER, LinkMap, label_map, url_map
+from converter.html.links.mentions import names_a_site
+from converter.html.links.relinking import Details, Relinking, lines_for, relinked
 from converter.html.markup import HTML_SUFFIXES
-from converter.html.mentions import names_a_site
-from converter.html.relinking import Details, Relinking, lines_for, relinked
 from converter.jobs.html.reading import html_source
 from converter.jobs.rewrite import Chain, Rewrite, RewriteCounts, rewrite_documents
 from converter.jobs.workers import Workers

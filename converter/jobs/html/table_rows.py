@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from hashlib import blake2b
 
-from converter.html.tables import distinct_names
+from converter.html.tables.extract import distinct_names
 from converter.model.errors import InputError
 from converter.sources.outputs import Row
 

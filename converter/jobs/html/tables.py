@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from converter.html.markup import HTML_SUFFIXES
-from converter.html.tables import TableChoice, tables_of
+from converter.html.tables.extract import TableChoice, tables_of
 from converter.html.tree import check_selector
 from converter.jobs.html.outputs import Failures, is_database, is_source, takes_rows
 from converter.jobs.html.reading import html_source

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from converter.html.embedded import EMBEDDING_SUFFIXES, embedded_html, ending_of
 from converter.html.markup import HTML_SUFFIXES
-from converter.html.mhtml import MHTML_SUFFIXES
 from converter.html.text import main_text
 from converter.html.tree import check_selector
-from converter.html.word import WORD_SUFFIXES
+from converter.html.word.convert import WORD_SUFFIXES
+from converter.html.word.mhtml import MHTML_SUFFIXES
 from converter.jobs.html.outputs import Failures, takes_rows, write_rows
 from converter.jobs.html.reading import html_source, placed
 from converter.jobs.html.text_in_place import write_texts

@@ -24,5 +24,5 @@ class ColumnSettings(PropertySettings):
 NamedColumns = tuple[str | ColumnSettings, ...]
 
 
-def spelt_out(columns: NamedColumns) -> list[ColumnSettings]:
+def column_settings(columns: NamedColumns) -> list[ColumnSettings]:
     return [ColumnSettings(column=each) if isinstance(each, str) else each for each in columns]

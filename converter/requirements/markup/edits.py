@@ -21,7 +21,7 @@ def in_place_of(text: str, start: int, end: int, shown: str = "") -> str:
     return (shown and shown + OWN_LINE) + "\n" * breaks
 
 
-def replacing(match: re.Match[str], shown: str = "") -> str:
+def shown_for(match: re.Match[str], shown: str = "") -> str:
     return in_place_of(match.string, match.start(), match.end(), shown)
 
 

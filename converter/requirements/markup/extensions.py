@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from converter.model.superscripts import subscript, superscript
-from converter.requirements.markup.edits import SET_ASIDE, literal, replacing
+from converter.requirements.markup.edits import SET_ASIDE, literal, shown_for
 from converter.requirements.markup.myst import DIRECTIVE, OPTIONS, directive_caption
 
 
@@ -116,4 +116,4 @@ def _replacement(rule: _Rule, match: re.Match[str]) -> str:
     if "\n" in shown:
         return shown + "\n" * (match[0].count("\n") - shown.count("\n"))
     indent = match[0][: len(match[0]) - len(match[0].lstrip(" \t"))]
-    return indent + replacing(match, shown)
+    return indent + shown_for(match, shown)

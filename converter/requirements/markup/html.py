@@ -5,7 +5,7 @@ from collections import defaultdict
 from html import unescape
 
 from converter.model.superscripts import subscript, superscript
-from converter.requirements.markup.edits import in_place_of, literal, replacing
+from converter.requirements.markup.edits import in_place_of, literal, shown_for
 from converter.requirements.markup.templates import shown_arguments
 
 _BREAKING = (
@@ -61,12 +61,12 @@ def without_hidden_elements(text: str) -> str:
             pieces.append(in_place_of(text, tag.start(), position))
         elif tag.end() in around_markdown or (tag.start() in ends and _HOLDS_MARKDOWN.search(attributes)):
             around_markdown.add(ends.get(tag.start(), 0))
-            pieces.append(replacing(tag))
+            pieces.append(shown_for(tag))
         elif _is_component(tag, closed):
             shown = shown_arguments(re.sub(_BRACES, '""', attributes)) if name[0].isupper() else ""
-            pieces.append(replacing(tag, shown + " " if shown and name in closed else shown))
+            pieces.append(shown_for(tag, shown + " " if shown and name in closed else shown))
         else:
-            pieces.append(re.sub(rf"(?<==){_BRACES}", lambda value: replacing(value, '""'), tag[0]))
+            pieces.append(re.sub(rf"(?<==){_BRACES}", lambda value: shown_for(value, '""'), tag[0]))
     return "".join([*pieces, text[position:]])
 
 

@@ -6,7 +6,7 @@ Only the site's templates know what a tag becomes. What it is given to show is k
 import re
 from collections.abc import Mapping
 
-from converter.requirements.markup.edits import FILLER, has_own_lines, literal, replacing
+from converter.requirements.markup.edits import FILLER, has_own_lines, literal, shown_for
 
 INCLUDE = re.compile(
     r"""\{%-?\s*include(?:-markdown)?\s+["'“„](?P<href>[^"'“”\n]{1,2000})["'“”](?:\s+[\w-]+=[^%]{0,500}?)?\s*-?%\}"""
@@ -61,7 +61,7 @@ def _value(variable: re.Match[str], variables: Mapping[str, str]) -> str:
 
 def _shown(tag: re.Match[str], paired: set[str], variables: Mapping[str, str]) -> str:
     if include := INCLUDE.fullmatch(tag[0]):
-        return replacing(tag, f'{{% include "{include["href"]}" %}}')
+        return shown_for(tag, f'{{% include "{include["href"]}" %}}')
     inside = (tag["liquid"] or tag["hugo"] or "").removesuffix("-").rstrip()
     if inside.startswith("/*") and inside.endswith("*/"):  # Hugo's way to show a shortcode
         return literal(tag[0].replace("/*", "", 1).replace("*/", "", 1))
@@ -71,17 +71,17 @@ def _shown(tag: re.Match[str], paired: set[str], variables: Mapping[str, str]) -
     values = ["".join(value) for _, *value in _ARGUMENT.findall(arguments)]
     first = values[0] if values else ""
     if name == "include_relative" and first:
-        return replacing(tag, f'{{% include "{first}" %}}')
+        return shown_for(tag, f'{{% include "{first}" %}}')
     if name in _ADDRESS_TAGS and len(values) == 1:
-        return replacing(tag, "/" + first.lstrip("/") if name == "link" else first)
+        return shown_for(tag, "/" + first.lstrip("/") if name == "link" else first)
     if name == "param" and first.lower() in variables:
-        return replacing(tag, literal(variables[first.lower()]))
+        return shown_for(tag, literal(variables[first.lower()]))
     if name == "br":
-        return replacing(tag, " ")
+        return shown_for(tag, " ")
     if shown := shown_arguments(arguments):
-        return replacing(tag, shown + " " if name in paired else shown)
+        return shown_for(tag, shown + " " if name in paired else shown)
     is_frame = name in paired or name.startswith(("/", "end")) or _WORDLESS_TAGS.fullmatch(name)
     if is_frame or has_own_lines(tag.string, tag.start(), tag.end()):
-        return replacing(tag)
+        return shown_for(tag)
     # Within a sentence it stands for a word, as in {{< term "door" >}}.
-    return replacing(tag, literal(" ".join(first.split()) or name))
+    return shown_for(tag, literal(" ".join(first.split()) or name))

@@ -15,7 +15,7 @@ class StatedLink(NamedTuple):
     revision: int | None = None  # of the target, where the link names one
 
 
-class Columns(NamedTuple):
+class TableColumns(NamedTuple):
     """A table's headers, and the places of the columns that are no attributes."""
 
     headers: tuple[str, ...]
@@ -34,7 +34,7 @@ class Excerpt(NamedTuple):
     attributes: tuple[tuple[str, Value], ...] = ()  # (name, value); a name may come again
     links: tuple[StatedLink, ...] = ()
     cells: tuple[str, ...] = ()  # of a table's row, as Markdown
-    columns: Columns | None = None
+    columns: TableColumns | None = None
     # The rest is filled in once all shapes have been tried.
     shape: str = ""
     markdown: str = ""  # its own lines as they stand, without those of the items inside it

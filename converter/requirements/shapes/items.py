@@ -4,11 +4,12 @@ from functools import lru_cache
 
 from converter.model.errors import InputError
 from converter.model.findings import Finding
+from converter.model.text import one_line
 from converter.requirements.conventions import Layout
-from converter.requirements.file_names import is_named_by_id
 from converter.requirements.files import File
 from converter.requirements.front_matter import Properties, plain_value
-from converter.requirements.item import Item, one_line
+from converter.requirements.item import Item
+from converter.requirements.layout.file_names import is_named_by_id
 from converter.requirements.markdown import read_blocks
 from converter.requirements.shapes import doorstop
 from converter.requirements.shapes.excerpt import Excerpt, attribute_name
@@ -64,7 +65,7 @@ def many_requirements(item: Item, path: str, layout: Layout) -> list[Finding]:
     if item.end_line or item.markdown.count("\n") < 2 or is_named_by_id(path):
         return []
     # To convert one edited file, a build need not load all the shapes.
-    from converter.requirements.definitions import inventory, plainly_defines_many
+    from converter.requirements.layout.definitions import inventory, plainly_defines_many
     from converter.requirements.shapes.split import split
 
     page = outline(item.markdown, path)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from converter.requirements.shapes.excerpt import Columns, Excerpt
+from converter.requirements.shapes.excerpt import Excerpt, TableColumns
 from converter.requirements.shapes.labels import NUMBER, Label, as_inline, opening_label
 from converter.requirements.shapes.outline import Outline
 from converter.requirements.shapes.wording import is_binding
@@ -48,7 +48,7 @@ def find(page: Outline, id_regex: str | None) -> Iterator[Excerpt]:
         if not labelled or (not id_regex and _is_about_other_things(names, column)):
             continue
         text, title = _text_columns(names, column, [cells for _, cells, _ in labelled])
-        columns, form = Columns(tuple(header), column, text, title), "|".join(names)
+        columns, form = TableColumns(tuple(header), column, text, title), "|".join(names)
         excerpts = [
             _excerpt(label, index + 1, tuple(cells), columns, form) for index, cells, label in labelled
         ]
@@ -74,14 +74,14 @@ def in_columns_of(leading: Excerpt, excerpt: Excerpt) -> Excerpt:
     )
 
 
-def _excerpt(label: Label, line: int, cells: tuple[str, ...], columns: Columns, form: str) -> Excerpt:
+def _excerpt(label: Label, line: int, cells: tuple[str, ...], columns: TableColumns, form: str) -> Excerpt:
     attributes = (*_attributes(cells, columns), *label.attributes)
     title = label.rest if columns.title is None else cells[columns.title]
     text = as_inline(cells[columns.text])
     return Excerpt(label.id, line, line, text, form, title, attributes, (), cells, columns)
 
 
-def _attributes(cells: tuple[str, ...], columns: Columns) -> list[tuple[str, str]]:
+def _attributes(cells: tuple[str, ...], columns: TableColumns) -> list[tuple[str, str]]:
     return [
         (name or f"column{place + 1}", cells[place])
         for place, name in enumerate(columns.headers)

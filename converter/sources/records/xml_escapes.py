@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from converter.model.escapes import Piece, habits, respelled
+from converter.model.escapes import EscapedText, habits, respelled
 
 _ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'"}
 _IN_TEXT = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"})
@@ -25,7 +25,9 @@ def respelled_attribute(raw: str, new: str, quote: str, encoding: str) -> str:
     texts = {piece: " " if piece[0] in "\r\n\t" else _meaning(piece) for piece in set(raws)}
     own = habits(iter(sorted(texts.items())))
     escape = _escaper(_IN_ATTRIBUTE | {ord(quote): _QUOTES[quote]} | own, encoding)
-    return respelled([Piece(piece, texts[piece], escape) for piece in raws], new) if raw else escape(new)
+    return (
+        respelled([EscapedText(piece, texts[piece], escape) for piece in raws], new) if raw else escape(new)
+    )
 
 
 def respelled_text(raw: str, new: str, encoding: str) -> str:
@@ -35,9 +37,9 @@ def respelled_text(raw: str, new: str, encoding: str) -> str:
     return respelled(pieces, new) if any(piece.text for piece in pieces) else raw + escape(new)
 
 
-def _pieces(raw: str, escape: Callable[[str], str], encoding: str) -> Iterator[Piece]:
+def _pieces(raw: str, escape: Callable[[str], str], encoding: str) -> Iterator[EscapedText]:
     if not raw.startswith(_CDATA_START):
-        yield Piece(raw, _meaning(raw), escape)
+        yield EscapedText(raw, _meaning(raw), escape)
         return
 
     def in_cdata(text: str) -> str:
@@ -49,10 +51,10 @@ def _pieces(raw: str, escape: Callable[[str], str], encoding: str) -> Iterator[P
             for letter in text.replace(_CDATA_END, "]]]]><![CDATA[>")
         )
 
-    yield Piece(_CDATA_START, "", escape)
+    yield EscapedText(_CDATA_START, "", escape)
     for part in _CDATA_PIECE.findall(raw, len(_CDATA_START), len(raw) - len(_CDATA_END)):
-        yield Piece(part, "\n" if part[0] == "\r" else part, in_cdata)
-    yield Piece(_CDATA_END, "", escape)
+        yield EscapedText(part, "\n" if part[0] == "\r" else part, in_cdata)
+    yield EscapedText(_CDATA_END, "", escape)
 
 
 def _meaning(raw: str) -> str:

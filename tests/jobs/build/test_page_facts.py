@@ -5,7 +5,7 @@ import pytest
 import rdflib
 
 import converter
-from converter.html.numbers import numbers_in
+from converter.html.tables.numbers import numbers_in
 from converter.model.vocabulary import SHAPES
 from tests.jobs.build import test_pages
 from tests.repositories import assert_store_equals_files, graph_of_files, ttl_files, values

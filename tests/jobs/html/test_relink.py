@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import converter
-from converter.html.lookup import Lookup
+from converter.html.links.lookup import Lookup
 
 BASE = "https://old.example.org/"
 

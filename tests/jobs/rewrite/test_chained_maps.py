@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import converter
-from converter.html.link_map import label_map, url_map
+from converter.html.links.link_map import label_map, url_map
 from tests.preferences import doc, fill, migrate, stored
 
 CHAIN = {"a": "b", "b": "c"}

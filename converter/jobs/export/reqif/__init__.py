@@ -13,7 +13,7 @@ from converter.graph.requirements import Listed, languages, last_changes, requir
 from converter.graph.subjects import Subject
 from converter.jobs.export.reqif.attributes import Attribute, attributes_of_all
 from converter.jobs.export.reqif.links import TYPE_NAMES, Links, links_of_all
-from converter.jobs.export.reqif.writer import Writer, legal, open_writer
+from converter.jobs.export.reqif.writer import ReqifWriter, legal, open_writer
 from converter.model import reqif
 from converter.model.version import VERSION
 from converter.model.vocabulary import DCTERMS, RQ
@@ -111,7 +111,7 @@ def _copy(requirement: Subject, leading: list[str]) -> dict[Attribute, list[str]
     }
 
 
-def _header(xml: Writer, build: Build) -> None:
+def _header(xml: ReqifWriter, build: Build) -> None:
     with xml.header(f"header {_project_key(build)} {xml.now}"):
         if lines := [str(each) for each in baseline(build)]:
             xml.text("COMMENT", "\n".join(lines))
@@ -122,7 +122,7 @@ def _header(xml: Writer, build: Build) -> None:
         xml.text("TITLE", project_name(build))
 
 
-def _types(xml: Writer, attributes: list[Attribute]) -> None:
+def _types(xml: ReqifWriter, attributes: list[Attribute]) -> None:
     with xml.element("DATATYPES"):
         for kind, bounds in _DATATYPES.items():
             with xml.thing(f"DATATYPE-DEFINITION-{kind}", kind.lower(), kind.title(), bounds):
@@ -140,7 +140,7 @@ def _types(xml: Writer, attributes: list[Attribute]) -> None:
             pass
 
 
-def _object(xml: Writer, iri: str, identifier: str, values: list[tuple[Attribute, list[str]]]) -> None:
+def _object(xml: ReqifWriter, iri: str, identifier: str, values: list[tuple[Attribute, list[str]]]) -> None:
     with xml.thing("SPEC-OBJECT", iri, identifier):
         xml.refer("TYPE", "SPEC-OBJECT-TYPE", "requirement")
         with xml.element("VALUES"):
@@ -149,7 +149,7 @@ def _object(xml: Writer, iri: str, identifier: str, values: list[tuple[Attribute
                     _value(xml, attribute, own)
 
 
-def _value(xml: Writer, attribute: Attribute, values: list[str]) -> None:
+def _value(xml: ReqifWriter, attribute: Attribute, values: list[str]) -> None:
     kind = attribute.kind
     with xml.element(f"ATTRIBUTE-VALUE-{kind}", {} if kind == "XHTML" else {"THE-VALUE": legal(values[0])}):
         xml.refer("DEFINITION", f"ATTRIBUTE-DEFINITION-{kind}", attribute.key)
@@ -158,7 +158,7 @@ def _value(xml: Writer, attribute: Attribute, values: list[str]) -> None:
                 xml.xhtml(values)
 
 
-def _relations(xml: Writer, links: Links) -> None:
+def _relations(xml: ReqifWriter, links: Links) -> None:
     with xml.element("SPEC-RELATIONS"):
         for source, target, name in links.relations:
             with xml.thing("SPEC-RELATION", f"{source} references {target}"):
@@ -180,7 +180,7 @@ def _specifications(build: Build, iris: list[str]) -> list[tuple[str, str, list[
     return [*found, rest] if left else found
 
 
-def _specification(xml: Writer, key: str, title: str, members: Iterable[str]) -> None:
+def _specification(xml: ReqifWriter, key: str, title: str, members: Iterable[str]) -> None:
     with xml.thing("SPECIFICATION", f"specification {key}", title):
         xml.refer("TYPE", "SPECIFICATION-TYPE", "document")
         with xml.element("CHILDREN"):

@@ -21,7 +21,7 @@ def _identifier(key: str) -> str:
     return f"_{sha256(key.encode(errors='replace')).hexdigest()[:32]}"
 
 
-class Writer:
+class ReqifWriter:
     def __init__(self, file: Any, modified: dict[str, str]) -> None:
         self._file = file
         self._modified = modified
@@ -74,7 +74,7 @@ class Writer:
 
 
 @contextmanager
-def open_writer(output: BinaryIO, modified: dict[str, str]) -> Iterator[Writer]:
+def open_writer(output: BinaryIO, modified: dict[str, str]) -> Iterator[ReqifWriter]:
     """`modified` has the time of the last change, by key."""
     from lxml import etree
 
@@ -84,5 +84,5 @@ def open_writer(output: BinaryIO, modified: dict[str, str]) -> Iterator[Writer]:
         streaming.xmlfile(output, encoding="UTF-8") as file,
         file.element(f"{{{_REQIF}}}REQ-IF", nsmap={None: _REQIF, "xhtml": _XHTML}),
     ):
-        yield Writer(file, modified)
+        yield ReqifWriter(file, modified)
     output.write(b"\n")

@@ -8,13 +8,15 @@ from urllib.parse import unquote
 from converter.model import reqif
 from converter.requirements.front_matter import Value, plain_value
 from converter.requirements.shapes.excerpt import attribute_name
-from converter.requirements.shapes.reqif.content import Definition, SpecObject, bare, plain_text
+from converter.requirements.shapes.reqif.content import AttributeDefinition, SpecObject, bare, plain_text
 
 _OUR_OWN = (bare(reqif.LINKS), bare(reqif.COPY_OF))
 _MIDNIGHT = re.compile(r"T00:00:00(?:\.0+)?(?:Z|[-+][\d:]+)?$")
 
 
-def attributes_of(found: SpecObject, taken: Collection[Definition | None]) -> Iterator[tuple[str, Value]]:
+def attributes_of(
+    found: SpecObject, taken: Collection[AttributeDefinition | None]
+) -> Iterator[tuple[str, Value]]:
     """All but those that are `taken` for its ID, title and texts."""
     for definition, values in found.values.items():
         if definition not in taken and bare(definition.name) not in _OUR_OWN:
@@ -23,7 +25,7 @@ def attributes_of(found: SpecObject, taken: Collection[Definition | None]) -> It
 
 
 @lru_cache(maxsize=1024)
-def _key(definition: Definition) -> str:
+def _key(definition: AttributeDefinition) -> str:
     if definition.description.startswith(reqif.KEY_PREFIX):
         return unquote(definition.description.split()[0].removeprefix(reqif.KEY_PREFIX))
     if definition.name.startswith("ReqIF."):
@@ -31,7 +33,7 @@ def _key(definition: Definition) -> str:
     return attribute_name(definition.name)
 
 
-def _value(definition: Definition, text: str) -> Value:
+def _value(definition: AttributeDefinition, text: str) -> Value:
     if definition.kind == "BOOLEAN":
         return text.lower() in ("true", "1")
     if definition.kind == "DATE":

@@ -17,7 +17,7 @@ from converter.requirements.shapes.reqif.xhtml import RichText, from_plain, from
 _PYTHON_ESCAPE = re.compile(r"\\(?:[\\nrt]|x[89a-f][0-9a-f]|u(?!d[89a-f])[0-9a-f]{4}|U000[12][0-9a-f]{4})")
 
 
-class Definition(NamedTuple):
+class AttributeDefinition(NamedTuple):
     """Of an attribute."""
 
     name: str
@@ -26,12 +26,12 @@ class Definition(NamedTuple):
 
 
 # An attribute's values. Each is a string, unless it is XHTML.
-Values = dict[Definition, list[str | RichText]]
+Values = dict[AttributeDefinition, list[str | RichText]]
 
 
 class ObjectType(NamedTuple):
     name: str
-    definitions: tuple[Definition, ...]
+    definitions: tuple[AttributeDefinition, ...]
 
 
 class SpecObject(NamedTuple):
@@ -43,10 +43,10 @@ class SpecObject(NamedTuple):
     line: int
     end_line: int
 
-    def plain(self, definition: Definition | None) -> str:
+    def plain(self, definition: AttributeDefinition | None) -> str:
         return plain_text(self.values.get(definition, [])) if definition else ""
 
-    def rich(self, definition: Definition | None) -> RichText:
+    def rich(self, definition: AttributeDefinition | None) -> RichText:
         first = self.values[definition][0] if definition in self.values else ""
         return first if isinstance(first, RichText) else from_plain(self.plain(definition))
 
@@ -114,7 +114,7 @@ class _Reader:
         self._own: set[str] = set()  # the identifiers of its objects
         self._is_from_strictdoc = False
         self._names: dict[str, str] = {}  # of enumerations' values, and of the types of relations
-        self._definitions: dict[str, Definition] = {}
+        self._definitions: dict[str, AttributeDefinition] = {}
         self._types: dict[str, tuple[ObjectType, Values]] = {}  # with their default values
 
     def handlers(self) -> dict[str, Handler]:
@@ -138,7 +138,7 @@ class _Reader:
 
     def _type(self, element: Element, *_: int) -> None:
         own = {
-            each.get("IDENTIFIER", ""): Definition(_name(each), _kind(each), each.get("DESC", ""))
+            each.get("IDENTIFIER", ""): AttributeDefinition(_name(each), _kind(each), each.get("DESC", ""))
             for each in _children(element, "SPEC-ATTRIBUTES")
         }
         self._definitions |= own
@@ -182,7 +182,7 @@ class _Reader:
         values: Values = {}
         for element in _children(owner, "VALUES"):
             reference = _reference(element, "DEFINITION")
-            definition = self._definitions.get(reference) or Definition(reference, _kind(element))
+            definition = self._definitions.get(reference) or AttributeDefinition(reference, _kind(element))
             is_list = definition.description.startswith(KEY_PREFIX)
             values.setdefault(definition, []).extend(self._value(element, is_list))
         return values

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from converter.model import reqif
 from converter.model.errors import InputError
+from converter.model.text import one_line
 from converter.requirements.files import Listing
 from converter.requirements.front_matter import Value
-from converter.requirements.item import one_line
 from converter.requirements.relations import link_type
 from converter.requirements.shapes.excerpt import Excerpt, StatedLink, attribute_name
 from converter.requirements.shapes.reqif.attributes import attributes_of

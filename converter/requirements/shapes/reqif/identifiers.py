@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from zlib import crc32
 
+from converter.model.text import one_line
 from converter.requirements.identifiers import folded
-from converter.requirements.item import one_line
 from converter.requirements.shapes.reqif.content import ObjectType, Specification, SpecObject, plain_text
 from converter.requirements.shapes.reqif.roles import Roles
 

@@ -8,7 +8,13 @@ from typing import NamedTuple
 from converter.model import reqif
 from converter.model.errors import InputError
 from converter.model.languages import named_language
-from converter.requirements.shapes.reqif.content import Definition, ObjectType, SpecObject, bare, plain_text
+from converter.requirements.shapes.reqif.content import (
+    AttributeDefinition,
+    ObjectType,
+    SpecObject,
+    bare,
+    plain_text,
+)
 
 # The names that tools use, in lower case and without signs. The first that a type has counts.
 _USUAL_NAMES = {
@@ -27,11 +33,11 @@ _SHORTEST_SENTENCE = 12  # bytes
 class Roles(NamedTuple):
     """Of one type's attributes."""
 
-    id: Definition | None
-    title: Definition | None
-    heading: Definition | None
-    text: Definition | None
-    languages: dict[str, Definition]  # the texts that name theirs
+    id: AttributeDefinition | None
+    title: AttributeDefinition | None
+    heading: AttributeDefinition | None
+    text: AttributeDefinition | None
+    languages: dict[str, AttributeDefinition]  # the texts that name theirs
 
 
 def roles_by_type(objects: Iterable[SpecObject], named: Mapping[str, str]) -> dict[ObjectType, Roles]:
@@ -50,7 +56,9 @@ def roles_by_type(objects: Iterable[SpecObject], named: Mapping[str, str]) -> di
     return {kind: _roles(definitions[kind], own, named) for kind, own in by_type.items()}
 
 
-def _roles(definitions: list[Definition], objects: list[SpecObject], named: Mapping[str, str]) -> Roles:
+def _roles(
+    definitions: list[AttributeDefinition], objects: list[SpecObject], named: Mapping[str, str]
+) -> Roles:
     free = [each for each in definitions if not each.description.startswith(reqif.KEY_PREFIX)]
     by_name = {bare(each.name): each for each in reversed(free)}
     chosen = {role: by_name[bare(name)] for role, name in named.items() if bare(name) in by_name}
@@ -69,14 +77,14 @@ def _roles(definitions: list[Definition], objects: list[SpecObject], named: Mapp
     return Roles(chosen.get("id"), chosen.get("title"), chosen.get("heading"), text, languages)
 
 
-def _language_of(definition: Definition) -> str | None:
+def _language_of(definition: AttributeDefinition) -> str | None:
     if stated := _STATED_LANGUAGE.fullmatch(definition.description):
         return stated[1]
     match = _TEXT_IN_LANGUAGE.fullmatch(definition.name)
     return named_language(match[1]) if match else None
 
 
-def _longest(definitions: list[Definition], objects: list[SpecObject]) -> Definition | None:
+def _longest(definitions: list[AttributeDefinition], objects: list[SpecObject]) -> AttributeDefinition | None:
     """Where no name tells, the text is the attribute with the most in it, unless that is a word or two."""
     possible = [
         each

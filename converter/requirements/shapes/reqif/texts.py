@@ -4,22 +4,24 @@ from typing import NamedTuple
 
 from converter.model import reqif
 from converter.model.languages import language_tag
-from converter.requirements.item import one_line
-from converter.requirements.shapes.reqif.content import Definition, SpecObject
+from converter.model.text import one_line
+from converter.requirements.shapes.reqif.content import AttributeDefinition, SpecObject
 from converter.requirements.shapes.reqif.roles import Roles
 from converter.requirements.shapes.reqif.xhtml import escaped, from_plain
 
 
-class Texts(NamedTuple):
+class ObjectTexts(NamedTuple):
     by_language: dict[str, tuple[str, str]]  # title and body, as Markdown; "" where no language is named
-    taken: set[Definition | None]  # the attributes that say no more than these
+    taken: set[AttributeDefinition | None]  # the attributes that say no more than these
 
 
-def texts_of(found: SpecObject, roles: Roles, identifier: str) -> Texts:
+def texts_of(found: SpecObject, roles: Roles, identifier: str) -> ObjectTexts:
     title_from = roles.title if roles.title in found.values else roles.heading
     title, text = one_line(found.plain(title_from)), found.rich(roles.text)
     named = {tag: found.rich(each) for tag, each in roles.languages.items() if each in found.values}
-    texts = Texts({tag: ("", each.markdown) for tag, each in named.items()}, set(roles.languages.values()))
+    texts = ObjectTexts(
+        {tag: ("", each.markdown) for tag, each in named.items()}, set(roles.languages.values())
+    )
     texts.taken.add(roles.text)
     if named and not text.markdown:
         return texts

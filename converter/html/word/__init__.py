@@ -1,0 +1,1 @@
+"""Word files, and what wikis export under that name."""

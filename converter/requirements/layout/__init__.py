@@ -1,0 +1,1 @@
+"""Which files of a repository hold requirements, and which are documents."""
