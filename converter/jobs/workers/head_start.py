@@ -16,10 +16,14 @@ def head_start(steps: Sequence[Callable[[], object]]) -> Iterator[None]:
                 if not ended.is_set():
                     step()
 
-    thread = threading.Thread(target=work, daemon=True)
+    thread, is_interrupted = threading.Thread(target=work, daemon=True), False
     thread.start()
     try:
         yield
+    except (KeyboardInterrupt, SystemExit):
+        is_interrupted = True  # perhaps within an import, whose lock the thread then never gets
+        raise
     finally:
         ended.set()
-        thread.join()  # a worker that is forked in the middle of an import would hang
+        if not is_interrupted:
+            thread.join()  # a worker that is forked in the middle of an import would hang
