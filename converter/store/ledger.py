@@ -6,7 +6,7 @@ made again from it at any time, without the sources.
 
 import json
 import sqlite3
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -58,14 +58,21 @@ class Holder(NamedTuple):
 class Ledger:
     def __init__(self, path: Path) -> None:
         self._database = sqlite3.connect(path, isolation_level=None)
-        self._execute = self._database.execute
+        self._has_begun = False
 
     def begin(self) -> None:
         self._database.executescript(_SCHEMA)
         self._start_transaction()
+        self._has_begun = True
+
+    def _execute(self, statement: str, values: Sequence[object] = ()) -> sqlite3.Cursor:
+        # On a full disk SQLite rolls back by itself, and would then commit each further statement alone.
+        if self._has_begun and not self._database.in_transaction:
+            raise sqlite3.OperationalError("the disk is full or failing")
+        return self._database.execute(statement, values)
 
     def _start_transaction(self) -> None:
-        self._execute("BEGIN IMMEDIATE")
+        self._database.execute("BEGIN IMMEDIATE")
         # The units that this build adds are those with a higher ID.
         self._last_id = self._last_committed = self._execute("SELECT max(id) FROM units").fetchone()[0] or 0
 
@@ -78,7 +85,7 @@ class Ledger:
     def erase_deleted(self) -> None:
         """Commits. Deleted text stays in the file's free pages until they are used again."""
         self._execute("COMMIT")
-        self._execute("VACUUM")
+        self._database.execute("VACUUM")
         self._start_transaction()
 
     def close(self) -> None:
@@ -216,7 +223,7 @@ class Ledger:
         for each in (*new.values(), *old.values()):
             digest ^= int.from_bytes(each)
         written, removed = list(new), [file for file in old if file not in new]
-        self._database.executemany("INSERT OR IGNORE INTO removals VALUES (?)", [[file] for file in removed])
+        self._execute("INSERT OR IGNORE INTO removals SELECT value FROM json_each(?)", [json.dumps(removed)])
         self.set_note("digest", f"{digest:032x}")
         return written, removed, f"{digest:032x}"
 

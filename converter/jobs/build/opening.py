@@ -3,6 +3,7 @@
 import os
 import pickle
 import shutil
+import sqlite3
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import partial
@@ -21,7 +22,7 @@ from converter.model.errors import DamagedCache, Reqs2ttlError
 from converter.model.units import OpenSource
 from converter.store.ledger import Ledger
 from converter.store.ttl_files import keys_of
-from converter.store.update import Update
+from converter.store.update import Update, is_damage
 
 _Sync = Callable[[BuildSource, Update, Settings, BuildOptions], SourceResult]
 
@@ -39,10 +40,15 @@ def isolated(
         except Reqs2ttlError as error:
             return SourceResult(source, error=error)
 
-    if isinstance((result := attempt()).error, DamagedCache):
-        _discard(cache)
-        return attempt()
-    return result
+    try:
+        if not isinstance((result := attempt()).error, DamagedCache):
+            return result
+    except sqlite3.Error as error:
+        if not is_damage(error):
+            raise
+    # Damage that SQLite meets again is the ledger's, which `run.py` then makes anew.
+    _discard(cache)
+    return attempt()
 
 
 def open_source(

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
@@ -81,16 +81,24 @@ def open_history(tree: Tree, cache: Path, cache_key: str) -> Iterator[History]:
     """The history up to the tree's commit. It is walked again in full when `cache_key` changes."""
     folder, suffixes = tree.folder, tree.only_suffixes
     cache.mkdir(parents=True, exist_ok=True)
-    try:
-        with closing(sqlite3.connect(cache / "history.sqlite")) as database:
+    with _as_damage(GitError), ExitStack() as stack:
+        # Not around the caller's block, where an error of SQLite's may as well be the ledger's.
+        with _as_damage(sqlite3.DatabaseError):
+            database = stack.enter_context(closing(sqlite3.connect(cache / "history.sqlite")))
             database.executescript(_SCHEMA)
             shallow = folder / git(folder, "rev-parse", "--git-path", "shallow").strip()
             edges = shallow.read_text().split() if shallow.exists() else []
             history = History(database, folder, " ".join([cache_key, *edges, *(suffixes or ())]))
             with database:
                 _catch_up(history, str(tree.commit), edges, suffixes)
-            yield history
-    except (sqlite3.DatabaseError, GitError) as error:
+        yield history
+
+
+@contextmanager
+def _as_damage(kind: type[Exception]) -> Iterator[None]:
+    try:
+        yield
+    except kind as error:
         raise DamagedCache(f"the history cannot be read: {error}") from None
 
 

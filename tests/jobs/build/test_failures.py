@@ -1,5 +1,7 @@
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -88,6 +90,15 @@ def garble(files):
         file.write_bytes(b"garbage" * 30)
 
 
+def garble_table(database, table):
+    with closing(sqlite3.connect(database)) as opened:
+        query = "SELECT (rootpage - 1) * page_size FROM sqlite_master, pragma_page_size WHERE name = ?"
+        (start,) = opened.execute(query, [table]).fetchone()
+    with database.open("r+b") as file:
+        file.seek(start)
+        file.write(b"garbage" * 30)
+
+
 DAMAGE = {
     "ttl deleted": lambda data: shutil.rmtree(data / "ttl"),
     "ttl edited": lambda data: garble(data.glob("ttl/*")),
@@ -95,6 +106,7 @@ DAMAGE = {
     "store deleted": lambda data: shutil.rmtree(data / "private/generations"),
     "link deleted": lambda data: (data / "store").unlink(),
     "ledger garbled": lambda data: garble(data.glob("private/ledger*")),
+    "ledger's texts garbled": lambda data: garble_table(data / "private/ledger.sqlite", "bodies"),
     "private deleted": lambda data: shutil.rmtree(data / "private"),
     "objects garbled": lambda data: garble(data.glob("private/sources/*/clone.git/objects/**/*")),
     "clone garbled": lambda data: garble(data.glob("private/sources/*/clone.git/*")),

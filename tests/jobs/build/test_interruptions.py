@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -138,6 +139,25 @@ def test_a_full_disk_loses_nothing(tmp_path, small_disk, reqs2ttl, rounds):
         assert values(data, EDITIONS) == [str(number)]
         assert_store_equals_files(data)
     assert {3} <= codes <= {0, 3}
+
+
+def test_a_disk_that_fills_under_the_ledger_is_not_blamed_on_the_clone(tmp_path, small_disk):
+    repo, data, failures = Repository(tmp_path / "repo"), small_disk / "data", []
+    publish_edition(repo, 0, 40)
+    converter.build(repo.url, data=data)
+    (cache,) = (data / "private/sources").iterdir()
+    for number, room in enumerate(range(260_000, 460_000, 20_000), 1):
+        publish_edition(repo, number, 40)
+        (cache / "large").write_bytes(bytes(400_000))  # without it, there is room for the ledger alone
+        (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free - room))
+        with suppress(converter.EnvironmentFailure):
+            converter.build(repo.url, data=data)
+        failures.append(converter.status(data=data).last_run.failure or "")
+        (small_disk / "filler").unlink()
+        converter.build(repo.url, data=data)
+        assert values(data, EDITIONS) == [str(number)]
+        assert_store_equals_files(data)
+    assert any("disk is full" in failure for failure in failures)
 
 
 def test_a_read_only_directory_is_named_and_still_answers(repo, small_disk, reqs2ttl):
