@@ -24,7 +24,7 @@ from converter.system.permissions import inherit, make_folder
 
 # Readers other than ours take no lock, so the last few generations stay for them.
 _KEPT = 3
-# Smaller chunks leave more files, which slow every query; larger ones leave the loading to the end.
+# Smaller chunks leave more files to merge; larger ones leave the loading to the end.
 _FIRST_CHUNK_BYTES = 5_000_000
 _LARGEST_CHUNK_BYTES = 24_000_000
 
@@ -60,6 +60,7 @@ class Loader:
             self._hand_over(self._bodies[:half])
         self._load(self._bodies[half:])
         self._wait()
+        self._opened().optimize()  # merges the chunks' files, which halves the time of most queries
         self.close()
 
     def close(self) -> None:
