@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection
+from posixpath import dirname
 
 from converter.model.errors import ConflictMarkers, InputError
 from converter.model.settings.requirements import RequirementSettings
@@ -9,11 +10,12 @@ from converter.requirements.identifiers import folded
 from converter.requirements.layout.definitions import (
     Candidate,
     Inventory,
+    further_chapters,
     with_signs,
     without_criteria,
     without_strays,
 )
-from converter.requirements.layout.file_names import candidates, exchange_files
+from converter.requirements.layout.file_names import candidates, exchange_files, is_named_as_other
 from converter.requirements.layout.item_files import ItemFile, ItemFiles
 from converter.requirements.layout.places import inferred_places, places_by_pattern
 from converter.requirements.layout.repeats import without_repeats
@@ -37,7 +39,10 @@ def find_item_files(
     places = {} if is_guess else places_by_pattern(paths, settings)
     exchanges = exchange_files(paths) if "reqif" in settings.shape else []
     wanted = (exchanges or candidates(paths)) if is_guess else list(places)
-    stock = splitter.take_stock({path: blob_of(path) for path in wanted})
+    others = set(filter(is_named_as_other, wanted)) if is_guess else set()
+    stock = splitter.take_stock({path: blob_of(path) for path in wanted if path not in others})
+    folders = {dirname(path) for path, found in stock.items() if isinstance(found, Inventory) and found.ids}
+    stock |= splitter.take_stock({path: blob_of(path) for path in sorted(others) if dirname(path) in folders})
     unread = [problem for problem in stock.values() if isinstance(problem, InputError)]
     if unread and (exchanges or not is_guess):
         # Nothing tells which requirements should keep their triples: the whole source fails.
@@ -51,7 +56,8 @@ def find_item_files(
         [Candidate(path, places[path], inventories[path]) for path in inventories], settings
     )
     if is_guess:
-        found = without_criteria(with_signs(found))
+        sure = without_criteria(with_signs([file for file in found if file.path not in others]))
+        found = sure + further_chapters([file for file in found if file.path in others], sure)
     elif not settings.id_regex:
         found = without_strays(found)
     defining, repeating, doubts = without_repeats(found, defined, is_guess)

@@ -90,6 +90,17 @@ def test_some_files_never_define(built, path):
     ]
 
 
+@pytest.mark.parametrize("name", ["Recovery-Plan", "Data-Traceability", "Task-Scheduling", "Audit-History"])
+def test_a_chapter_is_read_whatever_word_its_name_has(built, name):
+    files = {
+        "book/1-Doors.md": listed("FR-1", "FR-2", "FR-3"),
+        f"book/2-{name}.md": listed("FR-4", "FR-5", "FR-6"),
+        "book/Changelog.md": listed("FR-3", "FR-7", "FR-8"),
+        "book/Roadmap.md": listed("FR-21", "FR-22", "FR-23", verb="is an idea"),
+    }
+    assert built(files)(IDS) == [f"FR-{number}" for number in range(1, 7)]
+
+
 def test_the_summary_says_what_was_read_and_what_only_repeats(tmp_path):
     files = {"docs/srs.md": listed("FR-1", "FR-2", "FR-3"), "docs/design.md": listed("FR-1", "FR-2", "FR-9")}
     (source,) = converter.build(write_files(tmp_path / "repo", files), data=tmp_path / "data").sources

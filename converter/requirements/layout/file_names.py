@@ -62,7 +62,7 @@ def candidates(paths: list[str]) -> list[str]:
     doorstop = {path.removesuffix(".doorstop.yml") for path in paths if path.endswith(".doorstop.yml")}
 
     def is_candidate(path: str) -> bool:
-        folder, name = path.rpartition("/")[0], re.sub("(?<=[a-z])(?=[A-Z])", " ", stem(path))
+        folder = path.rpartition("/")[0]
         if not is_markdown(path):
             # A Doorstop document may well be called "tests".
             is_item = path.endswith((".yml", ".yaml")) and _is_within(path, doorstop)
@@ -71,11 +71,17 @@ def candidates(paths: list[str]) -> list[str]:
             # So may a feature.
             above = re.split(r"(?i)(?<![^/])(?:(?:\.[\w-]+/)?specs/|features/|\d{3}-)", path)[0]
             return is_current(above) and not re.search("(?i)/(?:checklists|_?archived?)/", path)
-        if ABOUT_REQUIREMENTS.search(name) or (_OTHER_FILES.search(name) and path_rank(path) < 2):
-            return False
         return is_current(folder) and not _is_within(path, features) and not is_named_by_id(path)
 
     return list(filter(is_candidate, paths))
+
+
+def is_named_as_other(path: str) -> bool:
+    """As a changelog, a plan or a matrix is. But so is the chapter "Recovery plan"."""
+    if not is_markdown(path) or feature_folder(path):
+        return False
+    name = re.sub("(?<=[a-z])(?=[A-Z])", " ", stem(path))
+    return bool(ABOUT_REQUIREMENTS.search(name) or (_OTHER_FILES.search(name) and path_rank(path) < 2))
 
 
 def exchange_files(paths: list[str]) -> list[str]:
