@@ -57,6 +57,11 @@ def serialized(value: bytes) -> bytes:
     return b's:%d:"%s";' % (len(value), value)
 
 
+def string_a_line(data: bytes) -> bytes:
+    """To see what damaged data holds, where no length tells the ends of its strings."""
+    return _STRING_START.sub(b"\n", data).replace(b'";', b"\n")
+
+
 def wrong_lengths(data: bytes) -> int:
     """How many of the serialized strings that stand anywhere in `data` do not end where they say."""
     starts = _STRING_START.finditer(data)

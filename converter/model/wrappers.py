@@ -75,7 +75,8 @@ def edit_cell(
             return None if changed == data else _like(content, changed)
         is_due = any(edited(text) is not None for text in texts)
     else:
-        is_due = edit(_like(content, data.replace(b"\\", b""))) is not None
+        plain = data.replace(b"\\", b"")
+        is_due = edit(_like(content, php.string_a_line(plain) if name == _PHP else plain)) is not None
     if is_due:
         raise _left_alone(name)
     return None

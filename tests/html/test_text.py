@@ -102,6 +102,12 @@ def test_a_page_without_main_text_is_a_warning(reqs2ttl, tmp_path, body):
     assert "a.html: warning no-main-text" in done.stderr
 
 
+def test_an_empty_cell_is_no_warning(reqs2ttl, tmp_path):
+    (tmp_path / "posts.csv").write_text('id,body\n1,<p>Hello</p>\n2," "\n')
+    done = reqs2ttl("html", "text", "posts.csv", "--key", "id", "--column", "body", "--format", "json")
+    assert (done.returncode, "Hello" in done.stdout, "no-main-text" in done.stderr) == (0, True, False)
+
+
 @pytest.mark.parametrize(
     ("name", "content"),
     [

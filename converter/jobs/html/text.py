@@ -134,7 +134,7 @@ def _texts(
 
 def _warning_of_empty(texts: Texts, on_finding: OnFinding) -> Texts:
     for document, text in texts:
-        if text == "":
+        if text == "" and (document.content or "").strip():
             on_finding(Finding("no-main-text", "warning", document.key, None, "found no main text"))
         yield document, text
 

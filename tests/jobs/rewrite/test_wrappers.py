@@ -114,3 +114,12 @@ def test_text_that_only_resembles_a_wrapper_is_changed(rewritten):
     idle = ['{"text": "<a href=\\"/other\\">"}', 'a:1:{i:0;s:9:"broken";}']
     cells, findings = rewritten("relink", [*(start + PLAIN for start in starts), *idle])
     assert (cells, findings) == ([*(start + PLAIN.replace(OLD, NEW) for start in starts), *idle], [])
+
+
+def test_a_bare_address_in_damaged_serialized_data_is_named_as_such(tmp_path):
+    (tmp_path / "map.csv").write_text(f"old,new\n{OLD},{NEW}\n")
+    (tmp_path / "cells.jsonl").write_text(json.dumps({"id": 1, "value": f'a:1:{{i:0;s:76:"{OLD}";}}'}))
+    findings = []
+    how = {"key": "id", "column": "value", "resources": True, "on_finding": findings.append}
+    converter.relink(tmp_path / "cells.jsonl", map=tmp_path / "map.csv", **how)
+    assert [(each.path, "wrong lengths" in each.message) for each in findings] == [("1", True)]
