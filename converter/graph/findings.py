@@ -26,7 +26,7 @@ _RULES = (
     _Rule(
         "outdated-translation",
         "outdated",
-        "{id} may be out of date in {language}: another language was edited later",
+        "{id} may be out of date in {language}: its original in {original} was edited later",
     ),
     _Rule("translation-mismatch", "mismatches", "{id} disagrees with its original: " + MISMATCH),
     _Rule(

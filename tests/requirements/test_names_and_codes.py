@@ -142,6 +142,14 @@ def test_an_unknown_code_is_named_and_can_be_mapped(built, tmp_path, original, t
     assert (ask(IDS), ask(TAGS)) == (["rule"], ["el", "en"])
 
 
+def test_english_examples_do_not_hide_the_language_of_an_unknown_code(tmp_path):
+    example = "The desk shall record each loan that it makes, and any of the fees."
+    files = {"rule.md": example, "rule.gre.md": f"{GREEK} {GREEK}\n\n```\n{example}\n```\n"}
+    options = {"pattern": ["{id}.md", "{id}.{lang}.md"], "languages": ["en"], "data": tmp_path / "data"}
+    (finding,) = converter.build(write_files(tmp_path / "repo", files), **options).findings
+    assert finding.message.endswith('set language_codes = { gre = "el" }, and add "el" to languages')
+
+
 def test_a_suffix_that_is_no_language_stays_in_the_id(built):
     files = {"node.md": "A node of the cluster", "node.js.md": "The server runs on this platform"}
     assert built(files, 'pattern = ["{id}.md", "{id}.{lang}.md"]')(IDS) == ["node", "node.js"]

@@ -39,14 +39,15 @@ class _Checkpoint(NamedTuple):
 def convert_units(
     changed: Iterable[ChangedUnit], source: OpenSource, workers: Workers
 ) -> Iterator[Converted]:
-    def tasks(batch: list[ChangedUnit]) -> list[Task]:
+    def loaded(batch: list[ChangedUnit]) -> Iterator[list[Task]]:
         payloads = source.load([each.unit.payload for each in batch])
-        return [
+        tasks = (
             (file, unit.key, fingerprint, payload)
             for (file, fingerprint, unit), payload in zip(batch, payloads, strict=True)
-        ]
+        )
+        return batched(tasks, lambda task: source.size_of(task[3]), count=len(batch))
 
-    batches = map(tasks, batched(changed, lambda each: each.unit.size, count=512))
+    batches = chain.from_iterable(map(loaded, batched(changed, lambda each: each.unit.size, count=512)))
     stages = [*source.prepare, source.describe]
     results = map_batches(_convert_batch, (stages, source.context), batches, workers)
     for result in chain.from_iterable(results):

@@ -37,6 +37,7 @@ from converter.sources.git.trees import CommitTree, Tree, fetch, open_tree
 
 # A file's size is not known before it is read. Weighed so, a batch is about 50 ms of work.
 _WEIGHT = 4000
+_WEIGHT_OF_BYTE = 10  # once it is read, with all its versions
 
 
 @contextmanager
@@ -128,12 +129,13 @@ def _list_units(
         prepare=(partial(_run_stage, "read_texts"), partial(_run_stage, "merge_texts")),
         describe=partial(_run_stage, "describe_merged"),
         load=partial(load, tree, items=items, pasts=pasts),
+        size_of=_weight,
         keep=pasts.keep if pasts else None,
         total=len(found.requirements) + len(found.documents) + len(holders) + len(found.items.documents),
         commit=tree.commit,
         has_uncommitted=tree.has_uncommitted([*paths, *found.items.files]),
         note=found.summary + ("; a local clone, not fetched" if is_checkout else ""),
-        remarks=[*unknown_code_findings(found.conventions.layout), *found.items.doubts],
+        remarks=[*unknown_code_findings(found.conventions.layout, settings.languages), *found.items.doubts],
         scope=scope,
         checkpoint=pickle.dumps(checkpoint) if checkpoint.is_traceable or checkpoint.items.files else None,
     )
@@ -210,6 +212,10 @@ def load(
         (bundle, {blob: contents[blob] for blob in blobs} | (items.earlier_excerpts(bundle) if items else {}))
         for bundle, blobs in zip(bundles, wanted, strict=True)
     ]
+
+
+def _weight(payload: tuple[UnitFiles, Versions]) -> int:
+    return _WEIGHT_OF_BYTE * sum([len(each) for each in payload[1].values() if isinstance(each, bytes)])
 
 
 def _needed_blobs(bundle: UnitFiles) -> list[str]:

@@ -1,6 +1,7 @@
 """Which language a text is really in."""
 
 import re
+import threading
 from functools import cache
 from typing import Any
 
@@ -9,12 +10,14 @@ from converter.model.languages import primary
 _SURE = 0.9
 _SURE_OF_TWO_WORDS = 0.99
 _SAMPLE = 3000
+_LOADING = threading.Lock()
 
 # Each Chinese, Japanese or Thai character counts, since those scripts set no spaces.
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|[^\W\d_]+")
 _URL = re.compile(r"\w+://\S+")
 # Not compiled at the start: such ranges take milliseconds, and few builds need them.
 _KANA = r"[\u3041-\u30ff]"
+_IN_OTHER_SCRIPT = r"[\u0370-\u1cff]+|[\u4e00-\ud7af]"
 # Japanese does not run on for so long without kana.
 _LONG_WITHOUT_KANA = r"(?:[\u4e00-\u9fff]{4,}+[，。、]?){8}|[\u4e00-\u9fff]{25}"
 _HAN = r"[\u4e00-\u9fff]"
@@ -59,6 +62,9 @@ def obvious_language(text: str) -> str | None:
     if not sample.isascii() and 10 * len(re.findall(_KANA, sample)) > count_words(sample):
         return "ja"
     words = set(sample.lower().split())
+    # A text in another script may have English examples.
+    if not sample.isascii() and 5 * len(re.findall(_IN_OTHER_SCRIPT, sample)) > len(words):
+        return None
     common = {language: len(words & own) for language, own in _WORDS_OF.items()}
     language = max(common, key=common.__getitem__)
     # Other languages share a few of these words: "a", "des", "die", "is", "of".
@@ -111,8 +117,13 @@ def _plainly_in(language: str, prose: str, candidates: dict[str, str]) -> bool:
     return own > 3 * (len(common) - own) and own * 40 > len(words)
 
 
-@cache
 def load_model() -> Any:
+    with _LOADING:  # a build loads it ahead, on another thread
+        return _model()
+
+
+@cache
+def _model() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

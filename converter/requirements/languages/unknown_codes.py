@@ -56,7 +56,7 @@ def _meaning(code: str, samples: list[tuple[str, bytes]], present: set[str]) -> 
     return next((language for language in languages_of_texts(samples)[:1] if language not in present), None)
 
 
-def unknown_code_findings(layout: Layout) -> list[Finding]:
+def unknown_code_findings(layout: Layout, languages: Collection[str]) -> list[Finding]:
     return [
         Finding(
             "unknown-language",
@@ -64,7 +64,8 @@ def unknown_code_findings(layout: Layout) -> list[Finding]:
             example,
             1,
             f"{code} is no known language code, so its files are not read: "
-            f'set language_codes = {{ {code} = "{likely}" }}',
+            f'set language_codes = {{ {code} = "{likely}" }}'
+            + (f', and add "{likely}" to languages' if languages and likely not in languages else ""),
         )
         for code, example, likely in layout.unknown_codes
     ]

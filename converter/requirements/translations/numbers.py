@@ -14,6 +14,7 @@ _NUMBER = re.compile(
     r"(?=\s?(?P<unit>[万萬만亿億억千천]|(?i:p\.?m\b|mi[lo]\w*|млн|k\b|thousand|tausend))?)"
 )
 _DATE = re.compile(r"\b(\d\d?)\.(\d\d?)\.(\d{4})\b|\b(\d{4})\.(\d\d?)\.(\d\d?)\b")
+_ADDRESS = re.compile(r"https?://[!-~]+")  # bare in one language, it may be a link's target in another
 _DIGIT = re.compile(r"\d")
 _ZEROS = {"万萬만": (4,), "亿億억": (8,), "千천kt": (3,), "mм": (3, 6, 9)}  # by a unit's first letter
 # Those that style guides want written out: the small and the round ones.
@@ -54,7 +55,7 @@ def numbers_in(blocks: list[Block]) -> list[Number]:
         if not _DIGIT.search(block.text):
             continue
         for line, text in enumerate(in_plain_characters(block.text).split("\n"), block.line):
-            text = _DATE.sub(lambda date: date[0].replace(".", "/"), text)
+            text = _DATE.sub(lambda date: date[0].replace(".", "/"), _ADDRESS.sub(" ", text))
             numbers += [
                 Number((match["sign"] or "") + match["digits"], line, _readings(match))
                 for match in _NUMBER.finditer(text)

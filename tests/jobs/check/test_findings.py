@@ -14,7 +14,7 @@ from tests.repositories import write_files
 
 EXPECTED = """\
 de/requirements/req0002.md:1: warning outdated-translation: req0002 may be out of date in de: \
-another language was edited later
+its original in en was edited later
 de/requirements/req0005.md:1: warning orphan: req0005 is in no document
 de/requirements/req0005.md:1: warning placeholder: req0005 is empty or says only TODO in de
 en/manual.md:8: error dangling-include: the included file does not exist: requirements/req0098.md

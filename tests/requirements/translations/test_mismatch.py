@@ -26,6 +26,7 @@ def found(english, other):
         ("twenty tries in 30 days", "20 Versuche in dreißig Tagen"),
         ("by January 31, 2024", "bis 31.01.2024"),
         ("by 2024-01-31", "bis 31.1.2024"),
+        ("Hex: https://e.org/1.2/spec", "Basis 16: [Norm](https://e.org/1.2/spec)"),
         ("at 5 pm", "um 17 Uhr"),
         ("at 10:30", "um 10.30 Uhr"),
         ("levels 1,2,3", "Stufen 1, 2, 3"),
