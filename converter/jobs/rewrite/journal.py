@@ -178,8 +178,12 @@ def open_journal(path: Path, *, create: bool = False) -> Iterator[Journal]:
         with _FORMAT.errors(path):
             connection.execute("PRAGMA locking_mode = EXCLUSIVE")
             connection.execute("PRAGMA page_size = 32768")  # whole documents fit, so there are fewer writes
+        journal = Journal(path, connection)
         try:
-            yield Journal(path, connection)
+            yield journal
         finally:
             with suppress(sqlite3.Error):
                 connection.commit()
+                # This has SQLite delete the side file of a killed run, even if nothing was written since.
+                for pragma in ("locking_mode = NORMAL", "journal_mode = PERSIST", "journal_mode = DELETE"):
+                    connection.execute(f"PRAGMA {pragma}")

@@ -7,7 +7,6 @@ import os
 import pickle
 import signal
 import threading
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import closing, contextmanager, suppress
@@ -29,30 +28,33 @@ _work: Callable[[Any], Any]
 
 @contextmanager
 def process_pool(function: Work, context: object, jobs: int) -> Iterator[Pool]:
-    # Forked workers start with the libraries loaded, and need no __main__ guard in a user's script.
-    pool = ProcessPoolExecutor(
-        jobs, multiprocessing.get_context("fork"), _start_worker, (partial(function, context), os.getpid())
-    )
-    try:
-        yield lambda batch: pool.submit(_run, batch), jobs
-    except BrokenProcessPool:
-        raise EnvironmentFailure("a worker process died, perhaps for lack of memory") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+    # The workers end when this pipe closes: also after a kill, or a signal that came while the pool started.
+    watched, held = os.pipe()
+    with open(watched), open(held, "w"):
+        # Forked workers start with the libraries loaded, and need no __main__ guard in a user's script.
+        arguments = partial(function, context), watched, held
+        pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_worker, arguments)
+        try:
+            yield lambda batch: pool.submit(_run, batch), jobs
+        except BrokenProcessPool:
+            raise EnvironmentFailure("a worker process died, perhaps for lack of memory") from None
+        finally:
+            with suppress(RuntimeError):  # after such a signal, its thread may not have begun
+                pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(work: Callable[[Any], Any], parent: int) -> None:
+def _start_worker(work: Callable[[Any], Any], watched: int, held: int) -> None:
     global _work
     _work = work
     gc.freeze()  # or the collector would copy the parent's memory page by page
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
+    os.close(held)
+    threading.Thread(target=_exit_once_closed, args=(watched,), daemon=True).start()
 
 
-def _exit_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.1)
+def _exit_once_closed(pipe: int) -> None:
+    os.read(pipe, 1)
     os._exit(1)
 
 

@@ -187,3 +187,14 @@ def test_a_copy_in_the_folder_above_does_not_reach_into_the_source():
 def test_a_folder_without_documents_is_said_so():
     Path("site").mkdir()
     assert [finding.code for finding in rewrite("site")[1]] == ["no-documents"]
+
+
+def test_the_next_run_clears_away_the_side_file_of_a_killed_one(tmp_path):
+    (tmp_path / "a.xml").write_text("<p>old</p>")
+    (tmp_path / "map.csv").write_text("from,to\nold,new\n")
+    journal, side_file = tmp_path / "j", tmp_path / "j-journal"
+    converter.migrate(tmp_path / "a.xml", xpath="/p", map=tmp_path / "map.csv", apply=True, journal=journal)
+    converter.undo(journal, apply=True)
+    side_file.write_bytes(bytes(512) + b"<p>old</p>")  # as SQLite leaves it between two commits
+    assert converter.undo(journal, apply=True).as_before == 1
+    assert not side_file.exists()
