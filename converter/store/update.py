@@ -4,7 +4,9 @@ import json
 import shutil
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -128,8 +130,6 @@ class Update:
             folder = self._next_generation(len(written) + len(removed))
             for name, text in notes.items():
                 (folder / name).write_text(text)
-            for name, lines in zip(CATALOG_FILES, self.ledger.catalog(), strict=True):
-                (folder / name).write_bytes(lines)
             if gate:
                 gate(folder)
             inherit(folder)
@@ -200,7 +200,8 @@ class Update:
         needs_reload = patches > _MOST_PATCHES or churn > max(_LEAST_CHURN, ledger.count() // 8)
         if self._base and not needs_reload and changes <= _MOST_PATCHED_UNITS:
             folder = generations.new_folder(self.directory)
-            generations.patch(self._base, folder, ledger.replaced_bodies(), ledger.bodies(changed=True))
+            bodies = list(ledger.replaced_bodies()), list(ledger.bodies(changed=True))
+            fill: Callable[[], None] = partial(generations.patch, self._base, folder, *bodies)
         else:
             missing = ledger.bodies(changed=False)
             if not self._loader:
@@ -208,8 +209,12 @@ class Update:
                 missing = chain(missing, ledger.bodies(changed=True))
             for body in missing:
                 self._loader.add(body)
-            self._loader.finish()
-            folder, patches, churn = self._loader.folder, 0, 0
+            fill, folder, patches, churn = self._loader.finish, self._loader.folder, 0, 0
+        with ThreadPoolExecutor(1) as thread:  # Oxigraph and SQLite each have a core
+            filling, catalog = thread.submit(fill), ledger.catalog()
+            filling.result()
+        for name, lines in zip(CATALOG_FILES, catalog, strict=True):
+            (folder / name).write_bytes(lines)
         if self._base and changes <= MOST_CHANGED_UNITS:
             save_changes(self._base, folder, ledger.replaced_bodies(), ledger.bodies(changed=True))
         ledger.set_note("patches", patches)
