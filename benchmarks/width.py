@@ -20,6 +20,8 @@ ROWS = "rows.csv --key id --column xml"
 ON_THE_GRAPH = [
     "build {source}",
     "status",
+    "trace",
+    "site public",
     "check --quiet",
     "diff HEAD~5 HEAD",
     *(f"export out.{ending}" for ending in ("ttl", "nt", "jsonld", "rdf", "csv", "xlsx", "reqif")),
@@ -28,6 +30,7 @@ ON_THE_GRAPH = [
     "python: converter.build('{source}')",
     "python: converter.query('missing')",
     "python: converter.to_graph('{source}')",
+    "init {source}",
 ]
 ON_PAGES = [
     "html links {pages}",

@@ -96,7 +96,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=0.12, help="longer finds slighter faults")
     parser.add_argument("--only", default="", help="a regular expression for 'reader: case'")
-    options = parser.parse_args()
+    options, _ = parser.parse_known_args()  # `make bench` gives all benchmarks the same options
     signal.signal(signal.SIGPROF, give_up)
     gc.freeze()
     gc.set_threshold(50_000)  # as the command does
