@@ -1,9 +1,10 @@
 """What the HTML and XML commands work on, and where it comes from."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from converter.model.errors import InputError
 from converter.model.settings.fetch import FetchSettings
@@ -28,12 +29,34 @@ class SourceOptions(FetchSettings):
     base_url: str | None = None
     url_column: str | None = None
     url_template: str | None = None
-    url_alias: tuple[str, ...] = ()
+    url_alias: Sequence[str] = ()
     fetch: bool = False  # the column holds a URL to download, not the document
     # If set, only this column is written: see sources/result_cells.py.
     result_column: str | None = field(default=None, metadata={"internal": True})
     # Each row brings these in its `fields`, under the names as they are written here.
     extra_columns: tuple[str, ...] = field(default=(), metadata={"internal": True})
+
+
+class SourceKeywords(TypedDict, total=False):
+    """The `SourceOptions` that a Python call takes as keywords."""
+
+    table: str | None
+    records: str | None
+    key: str | None
+    column: str | None
+    where: str | None
+    base_url: str | None
+    url_column: str | None
+    url_template: str | None
+    url_alias: Sequence[str]
+    fetch: bool
+    per_host: int
+    delay: float
+    retries: int
+    timeout: float
+    max_size: int
+    ignore_robots: bool
+    user_agent: str
 
 
 class Document(NamedTuple):

@@ -64,7 +64,7 @@ class Aliases:
 
 
 def aliases_of(options: SourceOptions) -> Aliases:
-    aliases = Aliases(options.url_alias, options.url_template, options.base_url)
+    aliases = Aliases(tuple(options.url_alias), options.url_template, options.base_url)
     _forms(aliases, "https://example.org/")  # a faulty template shows before any page is read
     return aliases
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, Unpack
 
 from converter.html.links.extract import links_of
 from converter.html.markup import HTML_SUFFIXES
@@ -12,7 +12,7 @@ from converter.html.urls import known
 from converter.jobs.html.reading import html_source, placed
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding, map_source
-from converter.model.documents import Document
+from converter.model.documents import Document, SourceKeywords
 
 
 class LinkRecord(NamedTuple):
@@ -29,7 +29,7 @@ def extract_links(
     jobs: int | None = None,
     scheduler: str | None = None,
     on_finding: OnFinding = log_finding,
-    **source_options: Any,
+    **source_options: Unpack[SourceKeywords],
 ) -> Iterator[LinkRecord]:
     """Streams the links in the order of the source. With `resources`, also images, scripts and the like."""
     pages = html_source(source, source_options)

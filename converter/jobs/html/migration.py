@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from converter.html.links.aliases import Aliases, aliases_of
 from converter.html.links.extract import Link
@@ -18,7 +18,7 @@ from converter.jobs.html.order import Position, add_document, read_positions, st
 from converter.jobs.html.reading import html_source, placed
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding
-from converter.model.documents import Document
+from converter.model.documents import Document, SourceKeywords
 from converter.model.errors import InputError, UsageError
 from converter.model.findings import Finding, unreadable
 
@@ -55,7 +55,7 @@ def migrate_pages(
     scheduler: str | None = None,
     on_finding: OnFinding = log_finding,
     on_progress: Callable[[int, int | None], object] = lambda done, total: None,
-    **source_options: Any,
+    **source_options: Unpack[SourceKeywords],
 ) -> PageMigrationReport:
     """`create(post)` gives the new URL, and `update(post, new_url)` replaces what stands there.
 

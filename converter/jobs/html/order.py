@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, Unpack
 
 from converter.html.links.aliases import Aliases, aliases_of
 from converter.html.links.order import (
@@ -20,7 +20,7 @@ from converter.jobs.html.reading import html_source, placed
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding, map_documents
 from converter.model.credentials import redact
-from converter.model.documents import Document
+from converter.model.documents import Document, SourceKeywords
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
 from converter.sources.base import Source
@@ -46,7 +46,7 @@ def order(
     jobs: int | None = None,
     scheduler: str | None = None,
     on_finding: OnFinding = log_finding,
-    **source_options: Any,
+    **source_options: Unpack[SourceKeywords],
 ) -> list[OrderRecord]:
     """Every readable document, by wave. One with `patch` links to its own wave or a later one."""
     pages, graph = html_source(source, source_options), LinkGraph()

@@ -2,18 +2,17 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from converter.html.urls import check_base_url, placed
 from converter.model.credentials import redact
-from converter.model.documents import SourceOptions
+from converter.model.documents import SourceKeywords, SourceOptions
 from converter.sources.base import Source
 from converter.sources.resolve import resolve_source
 
 __all__ = ["html_source", "placed"]
 
 
-def html_source(source: str | Path, options: dict[str, Any]) -> Source:
+def html_source(source: str | Path, options: SourceKeywords) -> Source:
     pages = SourceOptions(source=str(source), **options)
     check_base_url(pages.base_url)
     # Every resolved link would repeat a password.

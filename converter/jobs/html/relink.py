@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from hashlib import file_digest
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple, Unpack
 
 from converter.html.links.aliases import aliases_of
 from converter.html.links.link_map import LABEL_HEADER, URL_HEADER, LinkMap, label_map, url_map
@@ -16,6 +16,7 @@ from converter.jobs.html.reading import html_source
 from converter.jobs.rewrite import Chain, Rewrite, RewriteCounts, rewrite_documents
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding
+from converter.model.documents import SourceKeywords
 from converter.model.errors import InputError, UsageError
 from converter.model.findings import Finding
 from converter.sources.dataset.map_headers import header_or_values, is_address, named_columns, old_and_new
@@ -58,7 +59,7 @@ def relink(
     on_record: Callable[[RelinkRecord], object] | None = None,
     on_finding: OnFinding = log_finding,
     on_progress: Callable[[int, int | None], object] = lambda done, total: None,
-    **source_options: Any,
+    **source_options: Unpack[SourceKeywords],
 ) -> RelinkReport:
     """Only previews, unless given `output` for a changed copy or `apply` to change the source."""
     pages = html_source(source, source_options)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, Unpack
 
 from converter.html.markup import HTML_SUFFIXES
 from converter.html.tables.extract import TableChoice, tables_of
@@ -14,7 +14,7 @@ from converter.jobs.html.table_rows import NUMBERS, CellRows, NumberedTable, Wid
 from converter.jobs.html.table_staging import stage_tables
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding, map_documents
-from converter.model.documents import Document
+from converter.model.documents import Document, SourceKeywords
 from converter.model.errors import UsageError
 from converter.sources.base import Documents, Source
 from converter.sources.folder.output import ResultFolder, csv_text
@@ -39,7 +39,7 @@ def extract_tables(
     jobs: int | None = None,
     scheduler: str | None = None,
     on_finding: OnFinding = log_finding,
-    **source_options: Any,
+    **source_options: Unpack[SourceKeywords],
 ) -> Iterator[TableRecord]:
     """Streams the tables in the order of the source."""
     choice, workers = TableChoice(selector, caption, header_rows), Workers(jobs, scheduler)
@@ -79,7 +79,7 @@ def save_tables(
     jobs: int | None = None,
     scheduler: str | None = None,
     on_finding: OnFinding = log_finding,
-    **source_options: Any,
+    **source_options: Unpack[SourceKeywords],
 ) -> Written:
     """A CSV file for each table in a folder, or a row for each cell in a database or dataset file.
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, Unpack
 
 from converter.html.embedded import EMBEDDING_SUFFIXES, embedded_html, ending_of
 from converter.html.markup import HTML_SUFFIXES
@@ -19,7 +19,7 @@ from converter.jobs.html.text_in_place import write_texts
 from converter.jobs.html.text_rows import text_rows
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding, map_documents
-from converter.model.documents import Document
+from converter.model.documents import Document, SourceKeywords
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
 from converter.sources.base import Source
@@ -56,7 +56,7 @@ def extract_text(
     jobs: int | None = None,
     scheduler: str | None = None,
     on_finding: OnFinding = log_finding,
-    **source_options: Any,
+    **source_options: Unpack[SourceKeywords],
 ) -> Iterator[TextRecord]:
     """Streams the texts in the order of the source."""
     pages = html_source(source, source_options)
@@ -80,7 +80,7 @@ def save_text(
     jobs: int | None = None,
     scheduler: str | None = None,
     on_finding: OnFinding = log_finding,
-    **source_options: Any,
+    **source_options: Unpack[SourceKeywords],
 ) -> Written:
     """Without `output`, rows go back to their source, and files into the current folder."""
     pages, workers = html_source(source, source_options), Workers(jobs, scheduler)

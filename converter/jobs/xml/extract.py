@@ -3,13 +3,13 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import Any, Unpack
 
 from converter.jobs.html.outputs import Failures, is_database, is_source, takes_rows, write_rows
 from converter.jobs.workers import Workers
 from converter.jobs.workers.documents import OnFinding, log_finding, map_source
 from converter.model.credentials import redact
-from converter.model.documents import Document, SourceOptions
+from converter.model.documents import Document, SourceKeywords, SourceOptions
 from converter.model.errors import UsageError
 from converter.model.findings import Finding
 from converter.sources.base import Source
@@ -31,7 +31,7 @@ def extract_fields(
     jobs: int | None = None,
     scheduler: str | None = None,
     on_finding: OnFinding = log_finding,
-    **source_options: Any,
+    **source_options: Unpack[SourceKeywords],
 ) -> Iterator[dict[str, Any]]:
     """A record for each document. A field is None, a string or, with several matches, a list."""
     if "document" in fields:
@@ -64,7 +64,7 @@ def save_fields(
     jobs: int | None = None,
     scheduler: str | None = None,
     on_finding: OnFinding = log_finding,
-    **source_options: Any,
+    **source_options: Unpack[SourceKeywords],
 ) -> Written:
     """Writes the records to a CSV or JSON Lines file or a table. Existing rows change only with `apply`."""
     place, origin = (
@@ -100,7 +100,7 @@ def extract_paths(
     jobs: int | None = None,
     scheduler: str | None = None,
     on_finding: OnFinding = log_finding,
-    **source_options: Any,
+    **source_options: Unpack[SourceKeywords],
 ) -> list[dict[str, Any]]:
     """Each path, with the number of its matches and of the documents that have it."""
     origin = resolve_source(SourceOptions(source=os.fspath(source), **source_options))
