@@ -24,6 +24,7 @@ LARGEST_BYTES = 4_000_000  # a requirement's file may have five million
 PATIENCE_SECONDS = 10
 SHORTEST_SECONDS = 0.01  # less is noise
 ATTEMPTS = 3
+LEAST_COUNT = 3
 
 
 class Run(NamedTuple):
@@ -80,12 +81,14 @@ def growth(table, title, seconds):
     A miss is measured again for longer: that makes noise less, and a fault worse.
     """
     case, count = table.cases[title], table.past_limit.get(title, 100)
-    fixed = run(table, case, 3).seconds  # this one may import something
+    fixed = run(table, case, LEAST_COUNT).seconds  # this one may import something
     for attempt in range(ATTEMPTS):
-        fixed = min(fixed, run(table, case, 3).seconds)
+        fixed = min(fixed, run(table, case, LEAST_COUNT).seconds)
         count, large = grown(table, case, count, fixed + seconds * 2**attempt)
         small = run(table, case, count // 10)
-        spared = 0 if large.outcome.startswith("refused") else fixed  # a refusal may skip that work
+        # The least input has some parts too, whose cost is not fixed. A refusal may skip all that work.
+        of_parts = LEAST_COUNT * (large.seconds - fixed) / (count - LEAST_COUNT)
+        spared = 0 if large.outcome.startswith("refused") else max(fixed - of_parts, 0)
         ratio = (large.seconds - spared) / max(small.seconds - spared, SHORTEST_SECONDS)
         if ratio <= TARGET or large.outcome == "stopped":
             break
