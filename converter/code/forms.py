@@ -166,8 +166,9 @@ def _series_forms(ids: IdForms) -> list[TagForm]:
     bare = re.compile(
         r"(?:(?<![\w/.-])(?P<scope>[a-z0-9][a-z0-9_.-]{0,100}+/)|(?<!\w)(?<![^\W_]-)|(?<=@REQ[-_]))"
         rf"(?P<first>{ids.pattern})"
-        rf"(?:(?: ?(?:\.\.\.?|–|…) ?| to | through |-(?![0-9]))(?P<last>{ids.pattern}|{number})"
-        rf"|(?P<others>(?:/-?{number})+))?"
+        rf"(?:(?: ?(?:\.\.\.?|[–…~〜]) ?| (?:to|through|bis) |-(?![0-9])| - (?![0-9]))"
+        rf"(?P<last>{ids.pattern}|{number})"
+        rf"|(?P<others>(?:(?:/-?|, ?(?=0)){number})+))?"
     )
     name = re.compile(r"(?:\b(?:def|func|fun|fn|void|function) +[Tt]est|(?<!\S)@)[\w-]+")
     words = tuple(

@@ -17,9 +17,10 @@ class Series(NamedTuple):
     prefix: str  # such as FR-
     digits: int  # the fewest that follow it
     is_dotted: bool  # as in FR-1.2
+    needs_dot: bool = False  # as N05.06 does, since N05 alone could be anything
 
     def number(self, dot: str = r"\.") -> str:
-        return f"[0-9]{{{self.digits},}}" + f"(?:{dot}[0-9]+)*" * self.is_dotted
+        return f"[0-9]{{{self.digits},}}" + f"(?:{dot}[0-9]+){{{self.needs_dot:d},}}" * self.is_dotted
 
 
 @dataclass(frozen=True)
@@ -63,9 +64,16 @@ def id_forms(identifiers: Iterable[str]) -> IdForms:
         digits = min(len(match[2]) for match in matches)
         is_labelled = len(prefix) > 2 and prefix.isupper() and prefix[-1] in "-_"
         # SHA-256 or x509 alone is a word; FR-001 alone is the start of a series.
-        if (is_labelled or digits > 2) and (is_padded or len(matches) > 1 or matches[0][2] == "1"):
+        is_series = is_padded or len(matches) > 1 or matches[0][2] == "1"
+        # F-01, N05.06 and FR1 are told by their company. R1 and F10 name too much else.
+        is_marked = len(prefix) > 1 or (is_padded and all(match[3] for match in matches))
+        is_distinct = prefix.isupper() and len(matches) > 2 and is_marked and (is_padded or prefix.isalpha())
+        if ((is_labelled or digits > 2) and is_series) or is_distinct:
             is_dotted = any(match[3] for match in matches)
-            series.append(Series(prefix, 1 if is_labelled and not is_padded else digits, is_dotted))
+            is_short = is_labelled and not is_padded
+            series.append(
+                Series(prefix, 1 if is_short else digits, is_dotted, len(prefix) == 1 and digits < 3)
+            )
     return IdForms(
         tuple(series), any(map(_OUTLINE_NUMBER.fullmatch, names)), any("~" in name for name in names)
     )
