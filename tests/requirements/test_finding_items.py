@@ -50,6 +50,20 @@ from tests.requirements.files_of_many import IDS, KIRO, findings, listed
             {"tests/.doorstop.yml": "settings: {}", "tests/TST001.yml": "text: Try", "ci.yml": "text: x"},
             ["TST001"],
         ),
+        (
+            {f"{folder}/.doorstop.yml": "settings: {}" for folder in ("a", "b", "tests/c", "d", "samples/e")}
+            | {f"{name}.yml": "text: Try" for name in ("a/A001", "a/A002", "tests/c/C001", "d/D001")}
+            | {"samples/e/E001.yml": "text: Try", "d/.doorstop.skip": "", "b/B001.md": "Try"},
+            ["A001", "A002", "B001", "C001"],
+        ),
+        (
+            {
+                "Lastenheft.md": listed(*(f"LH-{n}" for n in range(1, 9))),
+                "Pflichtenheft.md": listed(*(f"PH-{n}" for n in range(1, 5)), verb="must lock at all times")
+                + listed("LH-2", "LH-5", "LH-7", verb="must wait for the next release"),
+            },
+            [*(f"LH-{n}" for n in range(1, 9)), *(f"PH-{n}" for n in range(1, 5))],
+        ),
         ({"docs/base32_requirements.md": listed("SRS-1", "SRS-2")}, ["SRS-1", "SRS-2"]),
     ],
 )
@@ -267,3 +281,15 @@ def test_a_specification_that_loses_some_ids_to_another_gets_a_warning(tmp_path)
     }
     (warning,) = converter.build(write_files(tmp_path / "repo", files), data=tmp_path / "data").findings
     assert (warning.path, warning.message.partition(",")[0]) == ("brd.md", "3 of its IDs")
+
+
+def test_traditional_chinese_is_chinese(built):
+    texts = [
+        "在頁面載入時自動請求使用者的位置權限",
+        "顯示所有已核准的綠色生活地點",
+        "允許使用者回報地點資訊錯誤",
+    ]
+    ask = built(
+        {"requirements.md": "".join(f"- **FR-{n}**: 系統必須{text}\n" for n, text in enumerate(texts))}
+    )
+    assert ask("SELECT DISTINCT (LANG(?text) AS ?tag) { ?r rq:hasContent ?text }") == ["zh"]

@@ -88,6 +88,8 @@ def _classified(prose: str, candidates: frozenset[str] | None) -> str | None:
         return None
     model, language_of = _model_for(candidates) if candidates else (load_model(), {})
     code, probability = model.classify(sample)
+    if code in _CHINESE and not candidates:  # traditional characters split the vote
+        probability = sum(share for each, share in model.rank(sample) if each in _CHINESE)
     is_clear = probability >= (_SURE if words > 2 else _SURE_OF_TWO_WORDS)
     may_be_either = not candidates or "ja" in candidates
     if not is_clear or (code in (*_CHINESE, "ja") and may_be_either and _may_be_kanji(sample)):

@@ -11,7 +11,7 @@ from converter.requirements.conventions import Layout
 from converter.requirements.item_search import find_item_files
 from converter.requirements.layout.definitions import Inventory, plainly_defines_many
 from converter.requirements.layout.evident_patterns import evident_patterns
-from converter.requirements.layout.file_names import is_named_by_id, path_rank
+from converter.requirements.layout.file_names import doorstop_items, is_named_by_id, path_rank
 from converter.requirements.layout.item_files import ItemFiles
 from converter.requirements.layout.patterns import PatternLayout, glob_matcher
 from converter.requirements.layout.survey import Member, Survey, survey
@@ -94,7 +94,8 @@ class _Chooser:
         items = self._items(self.paths, _named(members))
         named, elsewhere = _named(members), items.count_in(items.files.keys() - _paths_of(members))
         # A specification elsewhere is better evidence than pages that merely fit a pattern.
-        if elsewhere > len(named) and not any(path_rank(members[name][0][0]) > 1 for name in named):
+        marked, paths = doorstop_items(self.paths), [members[name][0][0] for name in named]
+        if elsewhere > len(named) and not any(path_rank(path) > 1 or path in marked for path in paths):
             return self._as_items(items)
         if not members:
             return nothing._replace(items=items)

@@ -7,7 +7,12 @@ from typing import NamedTuple
 
 from converter.model.revisions import Files
 from converter.requirements.identifiers import stem
-from converter.requirements.layout.file_names import NAMES_REQUIREMENTS, is_current, is_named_by_id
+from converter.requirements.layout.file_names import (
+    NAMES_REQUIREMENTS,
+    doorstop_items,
+    is_current,
+    is_named_by_id,
+)
 from converter.requirements.layout.patterns import PatternLayout, fitting_patterns, glob_matcher, is_markdown
 from converter.requirements.shapes.wording import reads_as_one_requirement
 
@@ -26,6 +31,7 @@ class EvidentPatterns(NamedTuple):
 
 
 def evident_patterns(tree: Files, paths: list[str], default_language: str) -> EvidentPatterns | None:
+    of_doorstop = doorstop_items(paths)
     paths = [path for path in paths if is_markdown(path) and not re.search(r"(?:^|/)\.", path)]
     # Where each page has a folder, its index file is the page.
     has_page_folders = 2 * sum(stem(path).startswith("index") for path in paths) > len(paths)
@@ -35,6 +41,7 @@ def evident_patterns(tree: Files, paths: list[str], default_language: str) -> Ev
     current = [path for path in paths if is_current(posixpath.dirname(path))]
     patterns = (
         _translated(paths, default_language)
+        or _of_doorstop(paths, of_doorstop)
         or _named_by_ids(current)
         or _in_requirements_folder(current)
         or _worded_as_requirements(tree, current)
@@ -66,6 +73,19 @@ def _translated(paths: list[str], default_language: str) -> tuple[str, ...]:
     is_most = _are_most(sum(map(len, languages.values())), paths)
     is_numbered = len(languages) >= _FEWEST_FILES and all(is_named_by_id(f"{name}.md") for name in languages)
     return tuple(patterns) if is_most and (is_numbered or 10 * translated >= len(languages) > 1) else ()
+
+
+def _of_doorstop(paths: list[str], items: set[str]) -> tuple[str, ...]:
+    """Its items in Markdown, where they make up most of their folders."""
+    folders = defaultdict(list)
+    for path in paths:
+        folders[path[: path.rfind("/") + 1]].append(path)
+    return tuple(
+        pattern
+        for folder, files in sorted(folders.items())
+        if _are_most(len(own := [path for path in files if path in items]), files)
+        for pattern in _patterns(folder, own)
+    )
 
 
 def _named_by_ids(paths: list[str]) -> tuple[str, ...]:

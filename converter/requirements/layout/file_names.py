@@ -59,21 +59,35 @@ def path_rank(path: str) -> int:
 def candidates(paths: list[str]) -> list[str]:
     """The files worth looking into for items when no pattern names any."""
     features = {folder for path in paths if (folder := feature_folder(path))}
-    doorstop = {path.removesuffix(".doorstop.yml") for path in paths if path.endswith(".doorstop.yml")}
+    doorstop = doorstop_items(paths)
 
     def is_candidate(path: str) -> bool:
         folder = path.rpartition("/")[0]
         if not is_markdown(path):
-            # A Doorstop document may well be called "tests".
-            is_item = path.endswith((".yml", ".yaml")) and _is_within(path, doorstop)
-            return is_item and is_current(folder.rpartition("/")[0])
+            return path in doorstop
         if feature_folder(path):
-            # So may a feature.
+            # A feature may well be called "tests".
             above = re.split(r"(?i)(?<![^/])(?:(?:\.[\w-]+/)?specs/|features/|\d{3}-)", path)[0]
             return is_current(above) and not re.search("(?i)/(?:checklists|_?archived?)/", path)
         return is_current(folder) and not _is_within(path, features) and not is_named_by_id(path)
 
     return list(filter(is_candidate, paths))
+
+
+def doorstop_items(paths: list[str]) -> set[str]:
+    """In YAML or Markdown, below a `.doorstop.yml`. A document may be called "tests", or lie among them."""
+    marks = [path.partition(".doorstop.") for path in paths if ".doorstop." in path]
+    documents = {folder for folder, _, kind in marks if kind == "yml"}
+    documents -= {folder for folder, _, kind in marks if kind == "skip"}
+    skipped = {folder for folder, _, kind in marks if kind == "skip-all"}
+    return {
+        path
+        for path in (paths if documents else ())
+        if (path.endswith((".yml", ".yaml")) or (is_markdown(path) and is_named_by_id(path)))
+        and _is_within(path, documents)
+        and not _is_within(path, skipped)
+        and is_current(re.sub("(?<![^/])tests?/|[^/]*/?[^/]*$", "", path))
+    }
 
 
 def is_named_as_other(path: str) -> bool:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -30,7 +30,7 @@ def without_repeats(files: list[Candidate], defined: Collection[str], is_guess: 
     # By scope, language and ID. The scope None stands for any.
     defined_in: dict[tuple[str | None, str | None, str], Candidate] = {}
     defining, repeating, doubts = [], [], []
-    for file in sorted(files, key=_precedence, reverse=True):
+    for file in sorted(_without_cited_series(files), key=_precedence, reverse=True):
         scope, language = file.place.scope, file.place.language
         ids = {name: folded(name) for name in file.holds.ids}
         is_specification = path_rank(file.path) > 1
@@ -51,6 +51,37 @@ def without_repeats(files: list[Candidate], defined: Collection[str], is_guess: 
         defining.append(file._replace(holds=holds))
         defined_in.update({(each, language, ids[name]): file for name in own for each in (scope, None)})
     return Definitions(sorted(defining, key=lambda file: file.path), sorted(repeating), doubts)
+
+
+def _without_cited_series(files: list[Candidate]) -> list[Candidate]:
+    """Beside its own IDs, a specification may list some of another's, such as those that it departs from."""
+    # Of each series: the rank of the file that has the most of it, and each ID's place there.
+    fullest: dict[tuple[str, str | None, str], tuple[int, dict[str, int]]] = defaultdict(lambda: (0, {}))
+    for file in files:
+        for series, ids in _by_series(file).items():
+            if len(ids) > len(fullest[key := (file.place.scope, file.place.language, series)][1]):
+                fullest[key] = path_rank(file.path), {name: place for place, name in enumerate(ids)}
+
+    def is_cited(file: Candidate, series: str, ids: list[str]) -> bool:
+        rank, places = fullest[file.place.scope, file.place.language, series]
+        is_part = rank >= path_rank(file.path) and 2 < len(ids) <= len(places) / 2 and places.keys() >= {*ids}
+        # The first few of a series more likely count from 1 again.
+        return is_part and max(places[name] for name in ids) >= len(ids)
+
+    def own_part(file: Candidate) -> Candidate:
+        cited = {series for series, ids in _by_series(file).items() if is_cited(file, series, ids)}
+        own = tuple(name for name in file.holds.ids if series_of(name) not in cited)
+        is_mostly_own = 2 * len(own) > len(file.holds.ids)
+        return file._replace(holds=file.holds._replace(ids=own)) if is_mostly_own else file
+
+    return list(map(own_part, files))
+
+
+def _by_series(file: Candidate) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for name in dict.fromkeys(file.holds.ids):
+        found[series_of(name)].append(name)
+    return found
 
 
 def _repeats(file: Candidate, rivals: dict[str, Candidate], is_guess: bool) -> dict[str, Candidate]:

@@ -8,6 +8,7 @@ from converter.requirements.shapes import brackets
 from converter.requirements.shapes.excerpt import Excerpt
 from converter.requirements.shapes.labels import NUMBER, Label, as_inline, opening_label, without_kind
 from converter.requirements.shapes.outline import LIST_MARKER, RULE, Outline
+from converter.requirements.shapes.wording import is_binding
 
 _QUOTE = re.compile(r"(?m)^ {0,3}> ?")
 _TASK_BOX = re.compile(r"\[[ xX]\] +")
@@ -15,6 +16,8 @@ _LINK_DEFINITION = re.compile(r""" {0,3}\[[^\]]++\]:\s*+<?(?:\w++://|\.{0,2}/|#)
 _ALL_BOLD = re.compile(r"(\*\*|__)(?:(?!\1).)+\1:?\s*$")
 _SENTENCE_GOES_ON = re.compile(r"[a-zß-ÿа-я→、～]|[のはをがにと的和]")
 _FIELD = re.compile(r"[*_]{1,2}[^*_]{1,40}(?::[*_]{1,2}|[*_]{1,2}:)")
+_NO_SENTENCE = re.compile(r".{0,120}[^.!?;。]")
+_REMARK = re.compile(r"[(\[][^()\[\]]*[)\]]")  # such as the priority "(Must)"
 _SHORTEST_NUMBERED_TEXT = 30
 
 
@@ -28,6 +31,7 @@ def find(page: Outline, id_regex: str | None) -> Iterator[Excerpt]:
     bracketed = list(brackets.find(page, id_regex))
     yield from bracketed
     openings = _openings(page, id_regex, {excerpt.line - 1 for excerpt in bracketed})
+    titles = _titles(page, openings)
     for index, (label, is_listed, is_quoted) in openings.items():
         limit = page.section_end(index)
         if is_quoted:
@@ -36,7 +40,7 @@ def find(page: Outline, id_regex: str | None) -> Iterator[Excerpt]:
         elif is_listed:
             end = list_item_end(page, index, limit)
         else:
-            end = _paragraph_end(page, index, limit, openings)
+            end = _paragraph_end(page, index, openings, index in titles)
         end = page.trimmed(index, end)
         body = "\n".join([as_inline(label.rest), *page.lines[index + 1 : end]])
         if body.strip():
@@ -97,11 +101,27 @@ def list_item_end(page: Outline, start: int, limit: int) -> int:
     return limit
 
 
-def _paragraph_end(page: Outline, start: int, limit: int, openings: dict[int, _Opening]) -> int:
+def _titles(page: Outline, openings: dict[int, _Opening]) -> set[int]:
+    """The lines that are only a title. Plain ones that are no sentence are, if most have a text below."""
+    rests = {n: each.label.rest for n, each in openings.items() if not (each.is_listed or each.is_quoted)}
+    sure = {index for index, rest in rests.items() if not rest or _ALL_BOLD.match(rest)}
+    possible = {
+        index
+        for index, rest in rests.items()
+        if index not in sure
+        and _NO_SENTENCE.fullmatch(rest.rstrip("*_ "))
+        and not is_binding([_REMARK.sub("", rest)])
+    }
+    with_text = sum(
+        _paragraph_end(page, index, openings, True) > _paragraph_end(page, index, openings, False)
+        for index in possible
+    )
+    return sure | possible if 2 * with_text > len(possible) else sure
+
+
+def _paragraph_end(page: Outline, start: int, openings: dict[int, _Opening], is_title: bool) -> int:
     """Lists, quotes and fields below it are its own. So is all up to the next ID, if its line is a title."""
-    rest = openings[start].label.rest
-    is_title = not rest or _ALL_BOLD.match(rest)
-    last = page.lines[start]
+    last, limit = page.lines[start], page.section_end(start)
     for index in range(start + 1, limit):
         line, is_announced = page.lines[index], last.rstrip("*_ \t").endswith((":", "："))
         if (index in openings and not openings[index].is_listed) or RULE.match(page.visible[index]):

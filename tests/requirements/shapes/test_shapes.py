@@ -84,6 +84,16 @@ def test_a_paragraph_has_the_list_that_it_announces_and_a_title_all_below_it():
     ) == {"FR-1": "It must hold:\na key", "FR-2": "Bell\nIt must ring.\nLoudly."}
 
 
+@pytest.mark.parametrize("title", ["FR-{0}: Bell {0} (Must)", "**FR-{0}: Bell {0}** (Must)"])
+def test_a_plain_title_has_the_text_below_it(title):
+    text = "".join(f"{title.format(number)}\n\nIt must ring.\n\n" for number in (1, 2))
+    assert texts(text) == {f"FR-{number}": f"Bell {number} (Must)\nIt must ring." for number in (1, 2)}
+
+
+def test_the_words_after_a_run_of_short_lines_are_no_part_of_the_last():
+    assert texts("FR-1: Bell\n\nFR-2: Door\n\nClosing words.\n") == {"FR-1": "Bell", "FR-2": "Door"}
+
+
 def test_brackets_may_stand_within_a_line_and_span_lines():
     assert texts(
         "So **SRS_A_01_001: [** it shall lock **]** and **SRS_A_01_002: [** shall\nring. **]** Or not.\n\n"
