@@ -4,7 +4,7 @@ import dataclasses
 import os
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -58,7 +58,7 @@ def read_value(kind: Any, value: object, place: str) -> Any:
         if value not in arguments:
             raise UsageError(f"{place} must be one of {', '.join(arguments)}, not {value!r}")
         return value
-    if origin is tuple:
+    if origin in (tuple, Sequence):
         items = value if isinstance(value, list) else [value]
         return tuple(read_value(arguments[0], item, f"{place} {n}") for n, item in enumerate(items, 1))
     if origin is dict:
