@@ -134,6 +134,7 @@ def test_faulty_json_ld_is_a_warning_and_costs_the_page_nothing_else(build, tmp_
 def test_broken_links_knows_missing_fragments_and_pictures(build, tmp_path, settings):
     links = {"b.html#größe": "ok", "b.html#old": "ok", "b.html#gone": "other", "#here": "ok", "#no": "own"}
     links |= {"#top": "ok", "b.html#/route": "ok", "https://other.org/#x": "ok", "img/big.png": "large"}
+    links |= {"print.css": "ok", "tool.py": "ok", "v1.2": "page", "old.php?a=b.c": "php"}
     pictures = {"img/ä b.png?v=2": "ok", "img/Logo.png": "logo", "https://other.org/a.png": "ok"}
     pictures |= {"linked/a.png": "ok", "thumb.php?id=1": "ok"}
     page = "<p id=here>" + "".join(f"<a href='{url}'>{label}</a>" for url, label in links.items())
@@ -142,10 +143,17 @@ def test_broken_links_knows_missing_fragments_and_pictures(build, tmp_path, sett
     (tmp_path / "pages/linked").symlink_to(tmp_path)
     files = {"b.html": "<h1 id=größe>B</h1><a name=old></a>", "img/ä b.png": "", "img/logo.png": ""}
     data = build({"a.html": page, **files}, settings)
-    assert sorted(row[2] for row in values(data, "broken-links")) == ["large", "logo", "other", "own"]
+    assert sorted(row[2] for row in values(data, "broken-links")) == [
+        "large",
+        "logo",
+        "other",
+        "own",
+        "page",
+        "php",
+    ]
     assert_sound(data)
     build({"img/Logo.png": "", "img/big.png": "", "b.html": "<p id=gone><p id=old><p id=größe>"}, settings)
-    assert [row[2] for row in values(data, "broken-links")] == ["own"]
+    assert sorted(row[2] for row in values(data, "broken-links")) == ["own", "page", "php"]
     assert ttl_files(data) == ttl_files(build({}, settings, data="fresh"))
     assert converter.build(config=tmp_path / "r.toml", data=data).sources[0].units == 2
 
