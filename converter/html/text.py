@@ -37,6 +37,8 @@ def main_text(
     if is_named_as_word and not is_web_page and isinstance(document.content, bytes):
         refuse_other_formats(document.content)
     base_url = tree.base_url(document.url or "")
+    for box in tree.select("textarea") if selector else ():  # whoever names the main part wants all of it
+        box.tag = "pre"
     remove_unread(tree)
     if is_named_as_word or is_word_page(tree):
         make_word_lists(tree)

@@ -30,6 +30,9 @@ _BINARY_STARTS = (
     b"\xff\xd8\xff",
 )
 _XML_DECLARATION = re.compile(rb"""\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w.-]+)""")
+_XHTML = "http://www.w3.org/1999/xhtml"
+_EMPTY_FOR = {"script": "link", "style": "meta", "title": "meta", "iframe": "embed", "textarea": "input"}
+_CLOSING_ITSELF = re.compile(rf"<({'|'.join(_EMPTY_FOR)})((?:\s[^<>]*)?/>)")
 _BREAK = "\N{PARAGRAPH SEPARATOR}"
 
 
@@ -60,10 +63,26 @@ def _refuse_binary(content: bytes, charset: str | None) -> None:
 
 
 def parse_text(markup: str | bytes, charset: str | None = None) -> Tree:
+    if isinstance(markup, str):
+        markup = _as_html(markup) if _XHTML in markup else markup
+    elif _XHTML.encode() in markup:
+        markup = _as_html(markup.decode("latin-1")).encode("latin-1")
     # A shadow root would hide its content from selectors.
     return turbohtml.parse(
         markup, encoding=charset, source_locations=True, allow_declarative_shadow_roots=False
     )
+
+
+def _as_html(xhtml: str) -> str:
+    """HTML would take all after <script/> for its text. An empty element stands in, at the same offsets."""
+
+    def stand_in(tag: re.Match[str]) -> str:
+        following = re.compile(f"</?{tag[1]}(?!\\w)").search(xhtml, tag.end())
+        if following and following[0][1] == "/":  # it has an end tag all the same
+            return tag[0]
+        return f"<{_EMPTY_FOR[tag[1]]:{len(tag[1])}}{tag[2]}"
+
+    return _CLOSING_ITSELF.sub(stand_in, xhtml)
 
 
 def mark_breaks(element: Element) -> None:

@@ -20,11 +20,22 @@ UNKNOWN_SITE = "https://unknown.invalid/"
 _ESCAPE = re.compile(r"[%\[\]|^'](?:(?<!%)|[0-9A-Fa-f]{2})")
 _DELIMITERS = frozenset("/?#&=+;%")
 _WEB_HOST = re.compile(_SCHEME_AND_WWW.pattern + "([^/]*)")
+_PLACEHOLDER_STARTS = "_{$<@[%"
+_PLACEHOLDER = re.compile(r"__[A-Z_]*URL__|\{[{%$A-Z]|\$[{@]|<[?%]|@@|\[[\[~]|%%")
+_SITE_PLACEHOLDER = re.compile(r"__[A-Z_]*URL__/*")  # as Ghost names its own address
 _parsed_base = lru_cache(maxsize=8)(can_ada.parse)  # a page's links share one
 
 
+def has_placeholder(href: str) -> bool:
+    """Whether it starts with what a CMS or a template fills in, and so only looks like a relative path."""
+    return href[:1] in _PLACEHOLDER_STARTS and bool(_PLACEHOLDER.match(href))
+
+
 def resolve(href: str, base: str = UNKNOWN_SITE) -> str | None:
-    """The absolute URL, or None where a browser would find none."""
+    """The absolute URL, or None where a browser would find none or a placeholder hides it."""
+    if has_placeholder(href):
+        root = _SITE_PLACEHOLDER.match(href)
+        return resolve("/" + href[root.end() :], base) if root else None
     try:
         return (_parsed_base(base) + href).href
     except (ValueError, TypeError):  # the latter for half a surrogate pair

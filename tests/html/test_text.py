@@ -160,3 +160,13 @@ def test_a_key_cannot_lead_out_of_the_folder(tmp_path):
     (tmp_path / "p.jsonl").write_text(json.dumps({"id": "../../x", "body": POST}))
     converter.save_text(tmp_path / "p.jsonl", tmp_path / "a/b/out", key="id", column="body")
     assert [path.parent.name for path in tmp_path.rglob("*.md")] == ["out"]
+
+
+def test_prose_that_is_all_of_a_page_stays_whatever_its_id():
+    page = '<html><body><div id="menu"><p>We are a team of designers.</p></div></body></html>'
+    assert text(page) == "We are a team of designers."
+
+
+def test_a_selector_keeps_the_text_of_a_text_box():
+    page = Document("a.html", "<html><body><textarea>one\ntwo</textarea></body></html>")
+    assert main_text(page, selector="body") == "```\none\ntwo\n```"

@@ -1,5 +1,7 @@
 """The main part as a page's own marks tell it, which in manuals and wikis can be trusted."""
 
+from functools import cache
+
 from converter.html.layout import HEADINGS
 from converter.html.main_part.furniture import remove_furniture
 from converter.html.tree import Element, Tree
@@ -46,15 +48,21 @@ def is_manual_or_wiki(tree: Tree) -> bool:
 def marked_part(body: Element) -> Element:
     """What the page declares as its main part, or else the body, less what is marked as furniture."""
     remove_furniture(body, _AROUND_A_TEXT)
-    remove_furniture(body, _NAMED_LIKE_FURNITURE, unless=_is_section)
+    size = cache(lambda: len(one_line(body.text)))
+    remove_furniture(body, _NAMED_LIKE_FURNITURE, unless=lambda element: _is_section(element, size()))
     return max(reversed(body.select(_DECLARED)), key=lambda element: len(element.text.split()), default=body)
 
 
-def _is_section(element: Element) -> bool:
-    """An ID may only say what a section is about: one with a heading and prose, or amid running text."""
-    linked = sum(len(one_line(link.text)) for link in element.select("a[href]"))
-    if linked > len(one_line(element.text)) / 2:
+def _is_section(element: Element, page_size: int) -> bool:
+    """An ID may only say what a section is about: one with most of the prose, a heading, or text around."""
+    linked, size = (
+        sum(len(one_line(link.text)) for link in element.select("a[href]")),
+        len(one_line(element.text)),
+    )
+    if linked > size / 2:
         return False
-    if element.select_one(f":is({HEADINGS}) ~ :is(p, dl, table, ul, ol)"):
+    if (size > 0.8 * page_size and element.select_one("p")) or element.select_one(
+        f":is({HEADINGS}) ~ :is(p, dl, table, ul, ol)"
+    ):
         return True
     return element.matches(f":is({_RUNNING_TEXT}) ~ :has(~ :is({_RUNNING_TEXT}))")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from converter.html.markdown.blocks import markdown_of
 from converter.html.tree import Element, Text
+from converter.html.urls import has_placeholder, resolve
 from converter.model.superscripts import subscript, superscript
 from converter.model.text import one_line
 
@@ -41,8 +42,16 @@ def to_markdown(part: Element, base_url: str | None, links: bool = True) -> str:
             element.tag = "span"
             element.append(Text(element.attr("alt") or ""))
     if base_url:
-        part.resolve_links(base_url)
+        _resolve_links(part, base_url)
     return markdown_of(part)
+
+
+def _resolve_links(part: Element, base_url: str) -> None:
+    places = ((element, "src" if element.tag == "img" else "href") for element in part.select("a[href], img"))
+    filled_in = [(*place, href) for place in places if has_placeholder(href := place[0].attr(place[1]) or "")]
+    part.resolve_links(base_url)
+    for element, name, href in filled_in:
+        element.attrs[name] = resolve(href, base_url) or href
 
 
 def _write_out(element: Element) -> None:

@@ -23,7 +23,8 @@ _SAMPLE_VALUES = 200
 _HTML_TAG = re.compile(r"(?:<|\\u003[cC])(?:\\?/[a-zA-Z]\w*(?:>|\\u003[eE])|(?:img|br)\b)")
 _KEY_NAME = re.compile(r"(?:^|[@:_-])(?i:id|key|nid)(?:\.0\.value)?$|[a-z]I[dD]$")
 _ADDRESS_NAME = re.compile(r"(?i)(?:^|[@:_-])(?:(?:perma)?link|(?<!author_)(?<!user_)ur[il])\b")
-_ATOM_ADDRESS = 'link[@rel="alternate"]/@href'
+_ATOM_ADDRESS = 'link[not(@rel) or @rel="alternate"]/@href'
+_XHTML = "{http://www.w3.org/1999/xhtml}"
 
 
 def suggested_options(path: Path) -> str:
@@ -83,12 +84,22 @@ def _elements_by_name(path: Path) -> dict[str, list[dict[str, str]]]:
         root = etree.fromstring(start, parser)
     records: dict[str, list[dict[str, str]]] = {}
     for element in () if root is None else root.iter(etree.Element):
-        row = {name: part if isinstance(part, str) else part.text or "" for name, part in parts_of(element)}
-        if (link := element.find("{*}link[@rel='alternate'][@href]")) is not None:
+        row = {name: _value(part) for name, part in parts_of(element)}
+        links = (
+            link for link in element.iterfind("{*}link[@href]") if link.get("rel") in (None, "alternate")
+        )
+        if (link := next(links, None)) is not None:
             row[_ATOM_ADDRESS] = link.get("href")
-        if row:
+        if row and not element.tag.startswith(_XHTML):
             records.setdefault(spelling(element), []).append(row)
     return records
+
+
+def _value(part: Any) -> str:
+    if isinstance(part, str):
+        return part
+    markup = None if part.tag.startswith(_XHTML) else part.find(f"{_XHTML}*")
+    return (part.text or "") if markup is None else str(etree.tostring(markup, encoding="unicode"))
 
 
 def _unique_columns(rows: list[dict[str, str]]) -> dict[str, str]:

@@ -18,7 +18,11 @@ NODES = [{"nid": [{"value": n}], "body": [{"value": "<p>a</p>"}]} for n in range
 @pytest.mark.parametrize(
     ("name", "text", "options"),
     [
-        ("a.xml", ATOM, """//entry --key id --column content --url-column 'link[@rel="alternate"]/@href'"""),
+        (
+            "a.xml",
+            ATOM,
+            """//entry --key id --column content --url-column 'link[not(@rel) or @rel="alternate"]/@href'""",
+        ),
         ("a.xml", COMMENTS, "--records //post --key @d:id --column message"),
         (
             "a.json",
