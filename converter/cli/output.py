@@ -1,5 +1,6 @@
 """Messages, findings and progress. All of it goes to stderr."""
 
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -18,7 +19,12 @@ def printable(text: str) -> str:
 
 
 def print_error(message: object) -> None:
-    print(printable(str(message)), file=sys.stderr)
+    try:
+        print(printable(str(message)), file=sys.stderr)
+    except (
+        OSError
+    ):  # as with a log on a full disk: the job goes on, and the exit code still tells its outcome
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 
 def say(message: object, quiet: bool) -> None:

@@ -65,4 +65,6 @@ def spooled(rows: Iterable[tuple[str | None, Row]]) -> Iterator[Spool]:
             spool.fill(rows)
             yield spool
         except sqlite3.OperationalError as error:
-            raise EnvironmentFailure(f"cannot hold the results in a temporary file: {error}") from None
+            raise EnvironmentFailure(
+                f"cannot hold the results in the temporary folder ($TMPDIR): {error}"
+            ) from None

@@ -9,7 +9,7 @@ from converter.jobs.rewrite.journal import Journal, State, open_journal
 from converter.jobs.workers import batched
 from converter.jobs.workers.documents import OnFinding, log_finding
 from converter.model.documents import Content, Document, Edit, Handle, size_of
-from converter.model.errors import InputError
+from converter.model.errors import EnvironmentFailure, InputError
 from converter.model.findings import Finding
 from converter.sources.base import Writer
 from converter.sources.resolve import resolve_source
@@ -55,7 +55,11 @@ def undo(
         for handle in opened.not_seen():
             leave(handle, _GONE)
         if apply:
-            opened.finish_undo()
+            try:
+                opened.finish_undo()
+            except EnvironmentFailure as error:
+                advice = f"Documents restored: {report.restored:,}. Repeat this command to record that."
+                raise EnvironmentFailure(f"{error}. {advice}") from None
     return report
 
 

@@ -115,7 +115,11 @@ def _fetch(clone: Path, has_head: bool, config: dict[str, str], timeout: float) 
         git(clone, _OWN_REPOSITORY, "fetch", *options, "source", *refspecs, config=config, timeout=timeout)
         if not has_head:
             git(clone, _OWN_REPOSITORY, "update-ref", "-d", _HEAD)
-    except GitError as error:
+    except EnvironmentFailure as error:
+        for partial in clone.glob("objects/*/tmp_*"):  # or each try would take all the room that is left
+            partial.unlink()
+        if not isinstance(error, GitError):
+            raise
         # The remote has just answered, so the clone is the likelier cause, such as a lock that a kill left.
         kind = EnvironmentFailure if "No space left" in str(error) else DamagedCache
         raise kind(str(error)) from None

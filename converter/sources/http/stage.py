@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from converter.model.credentials import redact
-from converter.model.errors import UsageError
+from converter.model.errors import EnvironmentFailure, UsageError
 from converter.sources.http.addresses import current_key
 from converter.sources.http.log import LoggedFetch, open_log
 from converter.sources.http.outcomes import Download, FetchFailure
@@ -43,7 +43,10 @@ class Stage:
         if page.status == 304 and before:
             return self._save(before._replace(status=304, fetched_at=time.time(), failure=None))
         file = (before and before.file) or _file_name(url, page.media_type)
-        write_whole(f"{self._folder}/{file}", page.body, self._draft)
+        try:
+            write_whole(f"{self._folder}/{file}", page.body, self._draft)
+        except OSError as error:
+            raise EnvironmentFailure(f"cannot write to {self._folder}: {error.strerror}") from None
         copy = (file, page.url, page.charset, page.etag, page.last_modified, len(page.body))
         return self._save(LoggedFetch(url, page.status, time.time(), None, *copy, page.checksum))
 

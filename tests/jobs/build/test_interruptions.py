@@ -160,6 +160,23 @@ def test_a_disk_that_fills_under_the_ledger_is_not_blamed_on_the_clone(tmp_path,
     assert any("disk is full" in failure for failure in failures)
 
 
+def test_a_fetch_that_fills_the_disk_gives_the_room_back(repo, small_disk):
+    data, chance = small_disk / "data", random.Random(1)
+    converter.build(repo.url, data=data)
+    repo.commit({f"pictures/{number}.png": chance.randbytes(20_000) for number in range(150)})
+    (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free - 2_000_000))
+    assert converter.build(repo.url, data=data, check=False).exit_code == 3
+    assert shutil.disk_usage(small_disk).free > 1_900_000
+    assert converter.status(data=data).outcome == "failed"
+
+
+def test_a_log_on_a_full_disk_changes_no_exit_code(repo, data):
+    with open("/dev/full", "w") as log:
+        commands = (["build", repo.url], ["build", repo.url, "--ref", "none"])
+        codes = [subprocess.run([PROGRAM, *each, "--data", data], stderr=log).returncode for each in commands]
+    assert codes == [0, 1]
+
+
 def test_a_read_only_directory_is_named_and_still_answers(repo, small_disk, reqs2ttl):
     converter.build(repo.url, data=small_disk)
     subprocess.run(["mount", "-o", "remount,ro", small_disk], check=True)
