@@ -21,9 +21,8 @@ def printable(text: str) -> str:
 def print_error(message: object) -> None:
     try:
         print(printable(str(message)), file=sys.stderr)
-    except (
-        OSError
-    ):  # as with a log on a full disk: the job goes on, and the exit code still tells its outcome
+    except OSError:
+        # As with a log on a full disk. The job goes on, and the exit code still tells its outcome.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 

@@ -166,7 +166,7 @@ def _series_forms(ids: IdForms) -> list[TagForm]:
     bare = re.compile(
         r"(?:(?<![\w/.-])(?P<scope>[a-z0-9][a-z0-9_.-]{0,100}+/)|(?<!\w)(?<![^\W_]-)|(?<=@REQ[-_]))"
         rf"(?P<first>{ids.pattern})"
-        rf"(?:(?: ?(?:\.\.\.?|[–…~〜]) ?| (?:to|through|bis) |-(?![0-9])| - (?![0-9]))"
+        rf"(?:(?: ?(?:\.\.\.?|[–…]) ?|[~〜]| (?:to|through|bis|[~〜]) |-(?![0-9]))"
         rf"(?P<last>{ids.pattern}|{number})"
         rf"|(?P<others>(?:(?:/-?|, ?(?=0)){number})+))?"
     )

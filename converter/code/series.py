@@ -17,10 +17,14 @@ class Series(NamedTuple):
     prefix: str  # such as FR-
     digits: int  # the fewest that follow it
     is_dotted: bool  # as in FR-1.2
-    needs_dot: bool = False  # as N05.06 does, since N05 alone could be anything
+    is_short: bool = False  # as FR1 and N05.06, which need their exact form to be told from other text
 
     def number(self, dot: str = r"\.") -> str:
-        return f"[0-9]{{{self.digits},}}" + f"(?:{dot}[0-9]+){{{self.needs_dot:d},}}" * self.is_dotted
+        digits = f"[0-9]{{{self.digits},{3 if self.is_short else ''}}}"
+        if not self.is_dotted:
+            return digits
+        needs_dot = self.is_short and len(self.prefix) == 1
+        return f"{digits}(?:{dot}[0-9]+){'+' if needs_dot else '*'}"
 
 
 @dataclass(frozen=True)
@@ -68,12 +72,11 @@ def id_forms(identifiers: Iterable[str]) -> IdForms:
         # F-01, N05.06 and FR1 are told by their company. R1 and F10 name too much else.
         is_marked = len(prefix) > 1 or (is_padded and all(match[3] for match in matches))
         is_distinct = prefix.isupper() and len(matches) > 2 and is_marked and (is_padded or prefix.isalpha())
-        if ((is_labelled or digits > 2) and is_series) or is_distinct:
-            is_dotted = any(match[3] for match in matches)
-            is_short = is_labelled and not is_padded
-            series.append(
-                Series(prefix, 1 if is_short else digits, is_dotted, len(prefix) == 1 and digits < 3)
-            )
+        is_dotted = any(match[3] for match in matches)
+        if (is_labelled or digits > 2) and is_series:
+            series.append(Series(prefix, 1 if is_labelled and not is_padded else digits, is_dotted))
+        elif is_distinct:
+            series.append(Series(prefix, digits, is_dotted, is_short=True))
     return IdForms(
         tuple(series), any(map(_OUTLINE_NUMBER.fullmatch, names)), any("~" in name for name in names)
     )

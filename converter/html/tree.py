@@ -32,7 +32,12 @@ _BINARY_STARTS = (
 _XML_DECLARATION = re.compile(rb"""\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w.-]+)""")
 _XHTML = "http://www.w3.org/1999/xhtml"
 _EMPTY_FOR = {"script": "link", "style": "meta", "title": "meta", "iframe": "embed", "textarea": "input"}
-_CLOSING_ITSELF = re.compile(rf"<({'|'.join(_EMPTY_FOR)})((?:\s[^<>]*)?/>)")
+# Within the first three, such a tag closes itself anyway, or is text.
+_CLOSING_ITSELF = re.compile(
+    r"<(?P<kept>svg|xmp|textarea)(?:\s[^<>]*)?(?<!/)>.*?(?:</(?P=kept)|\Z)"
+    rf"|<(?P<name>{'|'.join(_EMPTY_FOR)})(?P<rest>(?:\s[^<>]*)?/>)",
+    re.DOTALL,
+)
 _BREAK = "\N{PARAGRAPH SEPARATOR}"
 
 
@@ -77,10 +82,12 @@ def _as_html(xhtml: str) -> str:
     """HTML would take all after <script/> for its text. An empty element stands in, at the same offsets."""
 
     def stand_in(tag: re.Match[str]) -> str:
-        following = re.compile(f"</?{tag[1]}(?!\\w)").search(xhtml, tag.end())
+        if not (name := tag["name"]):
+            return tag[0]
+        following = re.compile(rf"</?{name}(?!\w)").search(xhtml, tag.end())
         if following and following[0][1] == "/":  # it has an end tag all the same
             return tag[0]
-        return f"<{_EMPTY_FOR[tag[1]]:{len(tag[1])}}{tag[2]}"
+        return "<" + _EMPTY_FOR[name].ljust(len(name)) + tag["rest"]
 
     return _CLOSING_ITSELF.sub(stand_in, xhtml)
 

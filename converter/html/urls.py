@@ -21,8 +21,8 @@ _ESCAPE = re.compile(r"[%\[\]|^'](?:(?<!%)|[0-9A-Fa-f]{2})")
 _DELIMITERS = frozenset("/?#&=+;%")
 _WEB_HOST = re.compile(_SCHEME_AND_WWW.pattern + "([^/]*)")
 _PLACEHOLDER_STARTS = "_{$<@[%"
-_PLACEHOLDER = re.compile(r"__[A-Z_]*URL__|\{[{%$A-Z]|\$[{@]|<[?%]|@@|\[[\[~]|%%")
-_SITE_PLACEHOLDER = re.compile(r"__[A-Z_]*URL__/*")  # as Ghost names its own address
+_PLACEHOLDER = re.compile(r"__[A-Z_]*URL__|\{(?:[{%$]|[A-Z_]+[:}])|\$[{@]|<[?%]|@@|\[[\[~]|%%")
+_SITE_PLACEHOLDER = re.compile(r"__GHOST_URL__/*")
 _parsed_base = lru_cache(maxsize=8)(can_ada.parse)  # a page's links share one
 
 

@@ -54,9 +54,8 @@ class OpenSource:
     describe: Callable[[Any, Any], Description | None]
     # Completes the payloads of a batch of changed units, so that unchanged ones need not be read.
     load: Callable[[list[Any]], list[Any]] = list
-    size_of: Callable[[Any], int] = lambda payload: (
-        0
-    )  # of a loaded one, where that may exceed its unit's `size`
+    # Of a loaded payload, where that may exceed its unit's `size`.
+    size_of: Callable[[Any], int] = lambda payload: 0
     keep: Callable[[str, bytes], None] | None = None  # is given a unit's key and its description's checkpoint
     total: int | None = None
     commit: str | None = None

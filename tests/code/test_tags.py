@@ -42,7 +42,8 @@ def tags(text, path="src/cart.py"):
         ("  @req:1.1 @FR-001 @REQ-FR-002 @fr-003", "1.1:impl FR-001:impl FR-002:impl FR-003:impl"),
         ("# FR-001, req0007 (a/FR-002).", "FR-001:impl req0007:impl a/FR-002:impl"),
         ("# FR-001..003", "FR-001:impl FR-002:impl FR-003:impl"),
-        *((f"# FR-001{to}003", "FR-001:impl FR-002:impl FR-003:impl") for to in ("~", " bis FR-", " - FR-")),
+        *((f"# FR-001{to}003", "FR-001:impl FR-002:impl FR-003:impl") for to in ("~", " bis FR-", " ~ ")),
+        ("# FR-001 ~50 ms; FR-002 - FR-009 needs it", "FR-001:impl FR-002:impl FR-009:impl"),
         ("# FR-001, 003, 10 times - 20", "FR-001:impl FR-003:impl"),
         ("# FR-001–FR-003", "FR-001:impl FR-002:impl FR-003:impl"),
         ("# FR-001/004, FR-005/FR-006", "FR-001:impl FR-004:impl FR-005:impl FR-006:impl"),
@@ -87,7 +88,7 @@ def test_other_text_is_no_tag(text):
 )
 def test_a_short_id_is_a_tag_if_its_series_is_distinct(start, is_tag):
     forms = tag_forms(id_forms([f"{start}{number}" for number in (1, 2, 3)]))
-    found = find_tags("a.py", f"# {start}2, but not N05", forms)
+    found = find_tags("a.py", f"# {start}2, but not N05 or FR40303265045", forms)
     assert [tag.identifier for tag in found] == [f"{start}2"] * is_tag
 
 

@@ -27,12 +27,22 @@ def test_a_tag_that_closes_itself_hides_nothing(tmp_path, moving, tag):
     assert page.read_text() == PAGE.format(tag).replace("old.example", "new.example")
 
 
+def test_a_drawing_stays_a_drawing(tmp_path):
+    (tmp_path / "a.xhtml").write_text(
+        PAGE.format("").replace("Größe:", "<svg><title/><desc>Logo</desc></svg>See")
+    )
+    assert [each.text for each in converter.extract_text(tmp_path)] == ["See [here](https://old.example/a)"]
+
+
 @pytest.mark.parametrize(
     ("href", "url"),
     [
         ("__GHOST_URL__/b/", "https://old.example/b/"),
         ("_static/b", "https://old.example/posts/_static/b"),
-        *((href, None) for href in ("{{site.url}}/b", "${base}/b", "@@PLUGINFILE@@/b", "[~12~]")),
+        *(
+            (href, None)
+            for href in ("{{site.url}}/b", "${base}/b", "__CDN_URL__/b", "@@PLUGINFILE@@/b", "[~12~]")
+        ),
     ],
 )
 def test_a_placeholder_is_no_relative_path(tmp_path, moving, href, url):

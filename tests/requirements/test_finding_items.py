@@ -60,9 +60,14 @@ from tests.requirements.files_of_many import IDS, KIRO, findings, listed
             {
                 "Lastenheft.md": listed(*(f"LH-{n}" for n in range(1, 9))),
                 "Pflichtenheft.md": listed(*(f"PH-{n}" for n in range(1, 5)), verb="must lock at all times")
-                + listed("LH-2", "LH-5", "LH-7", verb="must wait for the next release"),
+                + listed("LH-2", "LH-5", "LH-7", verb="is left for the next release"),
             },
             [*(f"LH-{n}" for n in range(1, 9)), *(f"PH-{n}" for n in range(1, 5))],
+        ),
+        (
+            {f"spec/REQ-00{n}.md": "Try" for n in (1, 2, 3)}
+            | {"tests/data/.doorstop.yml": "", "tests/data/X001.md": "x", "tests/data/X002.yml": "text: x"},
+            ["REQ-001", "REQ-002", "REQ-003"],
         ),
         ({"docs/base32_requirements.md": listed("SRS-1", "SRS-2")}, ["SRS-1", "SRS-2"]),
     ],
@@ -94,8 +99,9 @@ def test_a_chapter_is_read_whatever_word_its_name_has(built, name):
     files = {
         "book/1-Doors.md": listed("FR-1", "FR-2", "FR-3"),
         f"book/2-{name}.md": listed("FR-4", "FR-5", "FR-6"),
-        "book/Changelog.md": listed("FR-3", "FR-7", "FR-8"),
-        "book/Roadmap.md": listed("FR-21", "FR-22", "FR-23", verb="is an idea"),
+        "book/Changelog.md": listed("FR-7", "FR-8", "FR-9"),
+        "book/Test-Plan.md": listed("FR-3", "FR-7", "FR-8"),
+        "book/Our-Roadmap.md": listed("FR-21", "FR-22", "FR-23", verb="is an idea"),
     }
     assert built(files)(IDS) == [f"FR-{number}" for number in range(1, 7)]
 

@@ -44,6 +44,7 @@ class Inventory(NamedTuple):
     size: int  # of an item's text, on average
     digests: frozenset[int] = frozenset()  # of each item's ID and first words, to know its repeats by
     reads_as_one: bool = False  # the whole file, as one requirement
+    remarks: frozenset[str] = frozenset()  # of a binding file: the series whose texts are not worded so
     conflict: Finding | None = None  # of a merge
     languages: frozenset[str] = frozenset({""})  # that its items name; "" where one names none
     notes: tuple[str, ...] = ()  # for the summary
@@ -79,16 +80,21 @@ class Candidate(NamedTuple):
 def inventory(page: Outline, excerpts: list[Excerpt]) -> Inventory:
     headed = page.lines_under(_names_requirements, top_rank=1)
     named_forms = set(filter(_names_requirements, {excerpt.form for excerpt in excerpts}))
+    bodies: dict[str, list[str]] = defaultdict(list)
+    for excerpt in excerpts:
+        bodies[series_of(excerpt.id)].append(excerpt.body)
+    binds = is_binding([excerpt.body for excerpt in excerpts])
     return Inventory(
         tuple(excerpt.id for excerpt in excerpts),
         frozenset(excerpt.shape for excerpt in excerpts),
         frozenset(excerpt.form for excerpt in excerpts),
-        is_binding([excerpt.body for excerpt in excerpts]),
+        binds,
         2 * sum(excerpt.line in headed or excerpt.form in named_forms for excerpt in excerpts)
         > len(excerpts),
         sum(len(excerpt.body) for excerpt in excerpts) // (len(excerpts) or 1),
         frozenset(map(_digest, excerpts)),
         reads_as_one_requirement(page.text),
+        frozenset(name for name, own in bodies.items() if binds and len(bodies) > 1 and not is_binding(own)),
     )
 
 

@@ -42,7 +42,7 @@ def evident_patterns(tree: Files, paths: list[str], default_language: str) -> Ev
     patterns = (
         _translated(paths, default_language)
         or _of_doorstop(paths, of_doorstop)
-        or _named_by_ids(current)
+        + _named_by_ids([path for path in current if path not in of_doorstop])
         or _in_requirements_folder(current)
         or _worded_as_requirements(tree, current)
         or _numbered(paths)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from posixpath import dirname
 
 from converter.model.reqif import is_reqif
 from converter.requirements.identifiers import stem
@@ -24,6 +25,7 @@ _OTHER_FOLDERS = re.compile(
     r"|changes|plans?|planning|tasks|reviews?|reports?|checklists|vendor|third[-_]party|adrs?|decisions|old"
     r"|backup|deprecated|research|notes|meetings|audits?))/"
 )
+_TESTS = re.compile(r"(?i)(?<![^/])tests?/")
 _OTHER_FILES = re.compile(
     r"(?i)(?<![a-z])(?:change_?log|changes|history|release[-_ ]?notes|templates?|plans?|tasks?|todo|roadmap"
     r"|backlog|research|adrs?|decisions|test[-_ ]?(?:cases?|plans?|reports?|results?))(?![a-z])"
@@ -69,24 +71,30 @@ def candidates(paths: list[str]) -> list[str]:
             # A feature may well be called "tests".
             above = re.split(r"(?i)(?<![^/])(?:(?:\.[\w-]+/)?specs/|features/|\d{3}-)", path)[0]
             return is_current(above) and not re.search("(?i)/(?:checklists|_?archived?)/", path)
+        if _OTHER_FILES.fullmatch(stem(path)) and path_rank(path) < 2:
+            return False
         return is_current(folder) and not _is_within(path, features) and not is_named_by_id(path)
 
     return list(filter(is_candidate, paths))
 
 
 def doorstop_items(paths: list[str]) -> set[str]:
-    """In YAML or Markdown, below a `.doorstop.yml`. A document may be called "tests", or lie among them."""
+    """In YAML or Markdown, below a `.doorstop.yml`."""
     marks = [path.partition(".doorstop.") for path in paths if ".doorstop." in path]
     documents = {folder for folder, _, kind in marks if kind == "yml"}
     documents -= {folder for folder, _, kind in marks if kind == "skip"}
     skipped = {folder for folder, _, kind in marks if kind == "skip-all"}
+    # A document may be called "tests". Among the tests it is test data, unless the project has others.
+    above = {folder: dirname(folder.removesuffix("/")) for folder in documents}
+    if any(map(is_current, above.values())):
+        above = {folder: _TESTS.sub("", parent + "/") for folder, parent in above.items()}
+    documents = {folder for folder in documents if is_current(above[folder])}
     return {
         path
         for path in (paths if documents else ())
         if (path.endswith((".yml", ".yaml")) or (is_markdown(path) and is_named_by_id(path)))
         and _is_within(path, documents)
         and not _is_within(path, skipped)
-        and is_current(re.sub("(?<![^/])tests?/|[^/]*/?[^/]*$", "", path))
     }
 
 

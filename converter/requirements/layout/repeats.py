@@ -69,7 +69,11 @@ def _without_cited_series(files: list[Candidate]) -> list[Candidate]:
         return is_part and max(places[name] for name in ids) >= len(ids)
 
     def own_part(file: Candidate) -> Candidate:
-        cited = {series for series, ids in _by_series(file).items() if is_cited(file, series, ids)}
+        cited = {
+            series
+            for series, ids in _by_series(file).items()
+            if series in file.holds.remarks and is_cited(file, series, ids)
+        }
         own = tuple(name for name in file.holds.ids if series_of(name) not in cited)
         is_mostly_own = 2 * len(own) > len(file.holds.ids)
         return file._replace(holds=file.holds._replace(ids=own)) if is_mostly_own else file

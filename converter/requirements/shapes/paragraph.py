@@ -109,6 +109,7 @@ def _titles(page: Outline, openings: dict[int, _Opening]) -> set[int]:
         index
         for index, rest in rests.items()
         if index not in sure
+        and not "".join(page.lines[index + 1 : index + 2]).strip()
         and _NO_SENTENCE.fullmatch(rest.rstrip("*_ "))
         and not is_binding([_REMARK.sub("", rest)])
     }

@@ -134,7 +134,7 @@ def test_faulty_json_ld_is_a_warning_and_costs_the_page_nothing_else(build, tmp_
 def test_broken_links_knows_missing_fragments_and_pictures(build, tmp_path, settings):
     links = {"b.html#größe": "ok", "b.html#old": "ok", "b.html#gone": "other", "#here": "ok", "#no": "own"}
     links |= {"#top": "ok", "b.html#/route": "ok", "https://other.org/#x": "ok", "img/big.png": "large"}
-    links |= {"print.css": "ok", "tool.py": "ok", "v1.2": "page", "old.php?a=b.c": "php"}
+    links |= {"print.css": "ok", "tool.py": "ok", "john.doe": "page", "old.php?a=b.c": "php"}
     pictures = {"img/ä b.png?v=2": "ok", "img/Logo.png": "logo", "https://other.org/a.png": "ok"}
     pictures |= {"linked/a.png": "ok", "thumb.php?id=1": "ok"}
     page = "<p id=here>" + "".join(f"<a href='{url}'>{label}</a>" for url, label in links.items())

@@ -90,6 +90,11 @@ def test_a_plain_title_has_the_text_below_it(title):
     assert texts(text) == {f"FR-{number}": f"Bell {number} (Must)\nIt must ring." for number in (1, 2)}
 
 
+def test_the_first_line_of_a_wrapped_sentence_is_no_title():
+    found = texts("FR-1: When it is dark, the\ndoor must lock.\n\nApproved in May.\n")
+    assert found == {"FR-1": "When it is dark, the door must lock."}
+
+
 def test_the_words_after_a_run_of_short_lines_are_no_part_of_the_last():
     assert texts("FR-1: Bell\n\nFR-2: Door\n\nClosing words.\n") == {"FR-1": "Bell", "FR-2": "Door"}
 
