@@ -116,8 +116,9 @@ def test_an_interrupted_build_publishes_nothing_and_leaves_no_process(tmp_path, 
 def small_disk(tmp_path):
     disk = tmp_path / "disk"
     disk.mkdir()
+    # git packs a clone's loose objects by a sample of them, so they may take over 10 MB first.
     if subprocess.run(
-        ["mount", "-t", "tmpfs", "-o", "size=16m", "tmpfs", disk], capture_output=True
+        ["mount", "-t", "tmpfs", "-o", "size=48m", "tmpfs", disk], capture_output=True
     ).returncode:
         pytest.skip("mounting a small file system needs root")
     yield disk
