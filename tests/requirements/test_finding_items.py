@@ -4,7 +4,7 @@ import pytest
 
 import converter
 from converter import InputError
-from tests.repositories import write_files
+from tests.repositories import values, write_files
 from tests.requirements.files_of_many import IDS, KIRO, findings, listed
 
 
@@ -100,10 +100,25 @@ def test_a_chapter_is_read_whatever_word_its_name_has(built, name):
         "book/1-Doors.md": listed("FR-1", "FR-2", "FR-3"),
         f"book/2-{name}.md": listed("FR-4", "FR-5", "FR-6"),
         "book/Changelog.md": listed("FR-7", "FR-8", "FR-9"),
-        "book/Test-Plan.md": listed("FR-3", "FR-7", "FR-8"),
+        "book/Test-Plan.md": listed("FR-2", "FR-3", "FR-8"),
         "book/Our-Roadmap.md": listed("FR-21", "FR-22", "FR-23", verb="is an idea"),
     }
     assert built(files)(IDS) == [f"FR-{number}" for number in range(1, 7)]
+
+
+def test_such_a_chapter_may_be_short(built):
+    files = {"book/1-Doors.md": listed("FR-1", "FR-2", "FR-3"), "book/2-Recovery-Plan.md": listed("FR-4")}
+    assert built(files)(IDS) == ["FR-1", "FR-2", "FR-3", "FR-4"]
+
+
+def test_an_id_given_twice_does_not_take_such_a_chapter_away(tmp_path):
+    files = {
+        "book/1-Doors.md": listed("FR-1", "FR-2", "FR-3"),
+        "book/2-Recovery-Plan.md": listed("FR-3", "FR-4", "FR-5"),
+    }
+    with pytest.raises(InputError, match="FR-3"):
+        converter.build(write_files(tmp_path / "repo", files), data=tmp_path / "data")
+    assert values(tmp_path / "data", IDS) == ["FR-1", "FR-2", "FR-4", "FR-5"]
 
 
 def test_the_summary_says_what_was_read_and_what_only_repeats(tmp_path):

@@ -136,15 +136,14 @@ def with_signs(files: list[Candidate]) -> list[Candidate]:
 
 
 def further_chapters(files: list[Candidate], sure: list[Candidate]) -> list[Candidate]:
-    """Whatever its name, a file goes with those beside it that are written alike, if its IDs are its own."""
+    """Whatever its name, a file goes with those written alike beside it, if most of its IDs are its own."""
     ways = {(file.folder, file.holds.is_binding, kind) for file in sure for kind in file.kinds}
     taken = {(file.place.scope, name) for file in sure for name in file.holds.ids}
     documents = {
         (file.place.scope, file.place.document)
         for file in files
-        if len(set(file.holds.ids)) >= _FEWEST_IDS
-        and all((file.folder, file.holds.is_binding, kind) in ways for kind in file.kinds)
-        and taken.isdisjoint((file.place.scope, name) for name in file.holds.ids)
+        if all((file.folder, file.holds.is_binding, kind) in ways for kind in file.kinds)
+        and 2 * sum((file.place.scope, name) in taken for name in file.holds.ids) < len(file.holds.ids)
     }
     return [file for file in files if (file.place.scope, file.place.document) in documents]
 
