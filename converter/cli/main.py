@@ -11,7 +11,7 @@ from typing import Annotated, Any, ClassVar
 import typer
 from typer.core import TyperGroup
 
-from converter.cli.output import print_error
+from converter.cli.output import discard_output, print_error
 from converter.cli.signals import exit_after_clean_up_on_signal
 from converter.model.errors import ExitCode, Reqs2ttlError
 from converter.model.version import VERSION
@@ -112,5 +112,5 @@ def main() -> None:
     except OSError as error:
         if not isinstance(error, BrokenPipeError):
             print_error(f"error: {error}")
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would flush again
+        discard_output(sys.stdout.fileno())
         sys.exit(ExitCode.ENVIRONMENT)

@@ -18,12 +18,17 @@ def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 
+def discard_output(descriptor: int) -> None:
+    """For a stream that has failed, which Python would flush again at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+
+
 def print_error(message: object) -> None:
     try:
         print(printable(str(message)), file=sys.stderr)
     except OSError:
         # As with a log on a full disk. The job goes on, and the exit code still tells its outcome.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+        discard_output(sys.stderr.fileno())
 
 
 def say(message: object, quiet: bool) -> None:

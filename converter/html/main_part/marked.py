@@ -55,14 +55,12 @@ def marked_part(body: Element) -> Element:
 
 def _is_section(element: Element, page_size: int) -> bool:
     """An ID may only say what a section is about: one with most of the prose, a heading, or text around."""
-    linked, size = (
-        sum(len(one_line(link.text)) for link in element.select("a[href]")),
-        len(one_line(element.text)),
-    )
+    size = len(one_line(element.text))
+    linked = sum(len(one_line(link.text)) for link in element.select("a[href]"))
     if linked > size / 2:
         return False
-    if (size > 0.8 * page_size and element.select_one("p")) or element.select_one(
-        f":is({HEADINGS}) ~ :is(p, dl, table, ul, ol)"
-    ):
+    if size > 0.8 * page_size and element.select_one("p"):
+        return True
+    if element.select_one(f":is({HEADINGS}) ~ :is(p, dl, table, ul, ol)"):
         return True
     return element.matches(f":is({_RUNNING_TEXT}) ~ :has(~ :is({_RUNNING_TEXT}))")

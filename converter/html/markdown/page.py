@@ -47,10 +47,13 @@ def to_markdown(part: Element, base_url: str | None, links: bool = True) -> str:
 
 
 def _resolve_links(part: Element, base_url: str) -> None:
-    places = ((element, "src" if element.tag == "img" else "href") for element in part.select("a[href], img"))
-    filled_in = [(*place, href) for place in places if has_placeholder(href := place[0].attr(place[1]) or "")]
+    placeholders = []  # which `resolve_links` would take for relative paths
+    for element in part.select("a[href], img"):
+        name = "src" if element.tag == "img" else "href"
+        if has_placeholder(href := element.attr(name) or ""):
+            placeholders.append((element, name, href))
     part.resolve_links(base_url)
-    for element, name, href in filled_in:
+    for element, name, href in placeholders:
         element.attrs[name] = resolve(href, base_url) or href
 
 
