@@ -48,3 +48,8 @@ def missing_program():
         pytest.skip(f"{name} is not installed")
 
     return report
+
+
+@pytest.fixture(autouse=True)
+def _state_of_its_own(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))

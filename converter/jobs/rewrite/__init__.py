@@ -124,7 +124,7 @@ def _in_place(run: "_Run", source: Source, path: Path | None, apply: bool) -> It
     )
     is_chained = run.rewrite.chain is not None
     if is_chained and path:
-        check_not_elsewhere(path, header.source, run.rewrite.map_file)
+        check_not_elsewhere(path, header.source, run.rewrite.map_file, apply)
     with journal_for(header, path, is_chained=is_chained, apply=apply) as journal:
         run.journal = journal
         run.resumes = bool(journal and not journal.is_empty())

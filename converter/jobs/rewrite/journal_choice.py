@@ -41,17 +41,30 @@ def journal_for(
                 FOLDER.rmdir()  # only if it is empty
 
 
-def check_not_elsewhere(path: Path, source: SourceOptions, map_file: Path | None) -> None:
+def check_not_elsewhere(path: Path, source: SourceOptions, map_file: Path | None, apply: bool) -> None:
     """From another working folder, the same relative name would start a second journal."""
+    if path.is_absolute() or path.exists():
+        return
     location = source.source.partition("?")[0]
     folders = [Path(location.removeprefix("sqlite:///")).parent, *([map_file.parent] if map_file else [])]
-    for other in () if path.exists() else filter(os.path.isfile, (folder / path for folder in folders)):
+    link = _link_to_journal(path, location)
+    for other in map(Path.resolve, filter(os.path.isfile, [link, *(folder / path for folder in folders)])):
         with suppress(InputError), open_journal(other) as journal:
             if journal.header and journal.header.source.source.partition("?")[0] == location:
                 raise UsageError(
-                    f"{other.absolute()} is from an earlier run on this source, and this map is chained. "
+                    f"{other} is from an earlier run on this source, and this map is chained. "
                     "Give --journal that path to continue it, or another name to map the values again."
                 )
+    if apply and link.is_absolute():  # without a home, "~" stays as it is
+        with suppress(OSError):  # a service's home may be read-only
+            link.parent.mkdir(0o700, parents=True, exist_ok=True)
+            link.unlink(missing_ok=True)
+            link.symlink_to(path.absolute())
+
+
+def _link_to_journal(path: Path, location: str) -> Path:
+    state = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
+    return Path(state, "reqs2ttl/journals", sha256(os.fsencode(f"{location}\0{path}")).hexdigest())
 
 
 @contextmanager

@@ -35,6 +35,21 @@ def test_the_same_command_in_another_folder_does_not_start_a_second_journal(sqli
     assert stored(sqlite) == [doc("b")]
 
 
+@pytest.mark.parametrize("server", ["sqlite", "mariadb"])
+def test_a_journal_is_found_again_though_it_lies_beside_neither_source_nor_map(request, server, monkeypatch):
+    fill(database := request.getfixturevalue(server), [doc("a")])
+    for name in ("first", "second"):
+        Path(name).mkdir()
+    monkeypatch.chdir("first")
+    migrate(database, CHAIN, journal="j")
+    monkeypatch.chdir("../second")
+    with pytest.raises(converter.UsageError, match="/first/j is from an earlier run"):
+        migrate(database, CHAIN, journal="j")
+    assert stored(database) == [doc("b")]
+    migrate(database, CHAIN, journal="another")
+    assert stored(database) == [doc("c")]
+
+
 @pytest.mark.parametrize("change", [{"key": "id"}, {"new_values": CHAIN | {"x": "y"}}])
 def test_a_changed_command_is_not_sent_to_a_new_journal(sqlite, change):
     fill(sqlite, [doc("a")])
